@@ -1,0 +1,36 @@
+package cluster
+
+import "time"
+
+// The states of a live application.
+const (
+	ApplicationAccepted = "accepted"
+	ApplicationRunning  = "running"
+)
+
+// Application is one live application.
+type Application struct {
+	ID, Name, User, Type string
+	// Queue is the full path of its leaf, or empty if that could not be told.
+	Queue string
+	State string
+	// Age is the time since it was submitted.
+	Age Optional[time.Duration]
+	// Waiting is true until its master has a container.
+	Waiting bool
+	// MasterPartition is where its master runs or is to run, or empty if that is not known.
+	MasterPartition string
+	// HeldByMasterLimit is true while the queue's or the user's limit on masters keeps it from starting.
+	HeldByMasterLimit bool
+	// NonFiniteUsage is true if the scheduler gives its share of the queue as infinite or NaN.
+	NonFiniteUsage bool
+	Containers     Optional[int64]
+	// Usage has an entry for each partition that it uses or asks for. It is nil unless the provider was set up to get it.
+	Usage []Usage
+}
+
+// UserHolding is what one user holds and asks for in one leaf.
+type UserHolding struct {
+	User, Queue string
+	Usage       []Usage
+}

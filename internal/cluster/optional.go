@@ -1,0 +1,26 @@
+package cluster
+
+// Optional is a figure that may not be known.
+type Optional[T any] struct {
+	Value T
+	Known bool
+}
+
+// Some returns a known figure.
+func Some[T any](value T) Optional[T] { return Optional[T]{Value: value, Known: true} }
+
+// Or returns the figure if it is known, and the fallback if not.
+func (o Optional[T]) Or(fallback Optional[T]) Optional[T] {
+	if o.Known {
+		return o
+	}
+	return fallback
+}
+
+// Sum adds two counts. It is known only if both are.
+func Sum(a, b Optional[int64]) Optional[int64] {
+	if !a.Known || !b.Known {
+		return Optional[int64]{}
+	}
+	return Some(a.Value + b.Value)
+}

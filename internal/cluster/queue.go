@@ -1,0 +1,115 @@
+package cluster
+
+import (
+	"iter"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// Queue is one queue and, through its children, the tree below it. A parent's usage, demand and counts include its children's.
+type Queue struct {
+	// Path is the full name, from "root".
+	Path string
+	// Leaf is true for a queue that takes applications. A parent can be childless.
+	Leaf     bool
+	Children []*Queue
+	// Dynamic is true for a queue that was created on demand.
+	Dynamic bool
+	// State is "running", "stopped" or "draining", or empty where the scheduler has no states.
+	State string
+	// Preemptable says whether the scheduler may take the queue's containers away.
+	Preemptable Optional[bool]
+	// Shares has an entry for each partition that the scheduler lists for the queue.
+	Shares []Share
+
+	// Containers and Totals cover all partitions together.
+	Containers Containers
+	Totals     Totals
+
+	// ActiveApplications may ask for containers. PendingApplications are accepted, but not yet let in.
+	ActiveApplications, PendingApplications Optional[int64]
+	MaxApplications, MaxApplicationsPerUser Optional[int64]
+	// Users are those with applications in a leaf.
+	Users []User
+}
+
+// Usage is what something holds and asks for on one partition.
+type Usage struct {
+	// Partition is the node label, or DefaultPartition.
+	Partition string
+	// Allocated is held by containers, and excludes Reserved. Pending includes it.
+	Allocated, Reserved, Pending resource.Vector
+}
+
+// Share is a queue's standing on one partition.
+type Share struct {
+	Usage
+	Guaranteed, Max resource.Vector
+	// AMUsed and AMLimit are about application masters, on leaves.
+	AMUsed, AMLimit resource.Vector
+	// FairShare is the share among the queues that are busy now, and MinShare the configured floor, under Fair.
+	FairShare, MinShare resource.Vector
+	// PendingContainers is the number of containers that make up Pending. It can lag behind it by some seconds.
+	PendingContainers Optional[int64]
+	// The ratios are the scheduler's own percentages over 100.
+	UsedRatio, AbsoluteRatio, AbsoluteUsedRatio, AbsoluteMaxRatio Optional[float64]
+}
+
+// Containers counts a queue's containers. A reserved container is also pending.
+type Containers struct {
+	Allocated, Pending, Reserved Optional[int64]
+}
+
+// Totals only grow, until the ResourceManager restarts or fails over.
+type Totals struct {
+	AllocatedContainers, ReleasedContainers, PreemptedContainers Optional[int64]
+	// Preempted is the size of the preempted containers. PreemptedSeconds is each one's size times the whole seconds that it ran.
+	Preempted, PreemptedSeconds resource.Vector
+	// These count applications.
+	Submitted, Completed, Failed, Killed Optional[int64]
+}
+
+// User is one user's standing against a leaf's user limit.
+type User struct {
+	Name string
+	// Limit is the limit that the scheduler worked out last, on a partition that it does not name.
+	Limit resource.Vector
+	// Used is what counts against the limit, allocated and reserved together, by partition.
+	Used map[string]resource.Vector
+}
+
+// Available is the unused guarantee, never below zero. It is not free capacity.
+func (s *Share) Available() resource.Vector {
+	return s.Guaranteed.Sub(s.Allocated).Sub(s.Reserved).Max(resource.Zero())
+}
+
+// Share returns the queue's standing on a partition, or nil if the scheduler lists none.
+func (q *Queue) Share(partition string) *Share {
+	for i := range q.Shares {
+		if q.Shares[i].Partition == partition {
+			return &q.Shares[i]
+		}
+	}
+	return nil
+}
+
+// All yields the queue and everything below it, parents first. A nil queue yields nothing.
+func (q *Queue) All() iter.Seq[*Queue] {
+	return func(yield func(*Queue) bool) {
+		if q != nil {
+			q.walk(yield)
+		}
+	}
+}
+
+func (q *Queue) walk(yield func(*Queue) bool) bool {
+	if !yield(q) {
+		return false
+	}
+	for _, child := range q.Children {
+		if !child.walk(yield) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,92 @@
+// Package cluster is the model of a YARN cluster: queues, partitions, nodes, applications, and what follows from them.
+//
+// The zero value of every figure means "not known", so that a figure nobody filled in is absent and never a false zero.
+package cluster
+
+import (
+	"context"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// Provider yields snapshots of one cluster. It is safe for concurrent use.
+type Provider interface {
+	// Snapshot returns by the context's deadline with what it could learn of the wanted subjects.
+	// It never returns nil: failures are part of the snapshot.
+	Snapshot(ctx context.Context, want Subjects) *Snapshot
+}
+
+// Scheduler is a kind of scheduler.
+type Scheduler string
+
+// The kinds of scheduler.
+const (
+	Capacity Scheduler = "capacity"
+	Fair     Scheduler = "fair"
+	FIFO     Scheduler = "fifo"
+	Embedded Scheduler = "embedded"
+)
+
+// Snapshot is a cluster at one moment. Nothing changes it once its Provider has returned it.
+type Snapshot struct {
+	// Time is when the snapshot was put together.
+	Time time.Time
+	// Managers are the configured ResourceManagers. The fields below come from the active one, and are empty without one.
+	Managers []Manager
+	// Readings say how each wanted subject was obtained. A provider that cannot fail leaves them out.
+	Readings []Reading
+
+	Scheduler Scheduler
+	// Types gives meaning to every Vector in the snapshot.
+	Types      resource.Types
+	Partitions []Partition
+	// Root is nil when the queues are not known.
+	Root         *Queue
+	Nodes        Optional[[]Node]
+	Applications Optional[[]Application]
+	// UserHoldings is set where the scheduler accounts for its users better than for its applications.
+	UserHoldings Optional[[]UserHolding]
+	Health       Health
+}
+
+// Manager is one ResourceManager of an HA set, or the only one.
+type Manager struct {
+	Address string
+	// Err says why it did not answer. The fields below are then empty.
+	Err     error
+	Active  bool
+	Version string
+	// Started is when it started or last became active, which resets its counters.
+	Started Optional[time.Time]
+}
+
+// Up reports whether any ResourceManager answered, active or standby.
+func (s *Snapshot) Up() bool {
+	for _, manager := range s.Managers {
+		if manager.Err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Standby reports whether some ResourceManager answered and none is active.
+func (s *Snapshot) Standby() bool {
+	for _, manager := range s.Managers {
+		if manager.Active {
+			return false
+		}
+	}
+	return s.Up()
+}
+
+// Health is the state of the ResourceManager's process and of its scheduling loop.
+type Health struct {
+	ManagerEvents, SchedulerEvents Optional[int64]
+	// Allocations counts the scheduler's attempts to place containers, and the commits count their outcomes.
+	Allocations, Commits, FailedCommits, NodeUpdates Optional[int64]
+	HeapUsedBytes, HeapMaxBytes                      Optional[float64]
+	Collections                                      Optional[int64]
+	CollectionSeconds                                Optional[float64]
+}

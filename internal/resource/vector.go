@@ -1,0 +1,89 @@
+package resource
+
+import "math"
+
+// Unknown marks one amount of a Vector as not known.
+const Unknown int64 = math.MinInt64
+
+// Vector holds an amount for each of a cluster's Types, in the type's own unit.
+//
+// Unknown differs from zero. A nil Vector is unknown as a whole, and Unknown marks a single amount.
+// Any other Vector is zero past its end. Arithmetic on an unknown amount gives an unknown amount,
+// and so does overflow. No method changes its receiver.
+type Vector []int64
+
+// Zero returns the Vector that is a known zero in every resource.
+func Zero() Vector { return Vector{} }
+
+// At returns the amount at a position, and whether it is known.
+func (v Vector) At(i int) (int64, bool) {
+	if i >= len(v) {
+		return 0, v != nil
+	}
+	if v[i] == Unknown {
+		return 0, false
+	}
+	return v[i], true
+}
+
+// IsZero reports whether every amount is a known zero.
+func (v Vector) IsZero() bool {
+	return v != nil && !v.Any(func(amount int64) bool { return amount != 0 }) && v.Complete()
+}
+
+// Complete reports whether every amount is known.
+func (v Vector) Complete() bool {
+	for _, amount := range v {
+		if amount == Unknown {
+			return false
+		}
+	}
+	return v != nil
+}
+
+// Any reports whether some known amount passes the test.
+func (v Vector) Any(test func(amount int64) bool) bool {
+	for _, amount := range v {
+		if amount != Unknown && test(amount) {
+			return true
+		}
+	}
+	return false
+}
+
+// Add returns v + w.
+func (v Vector) Add(w Vector) Vector { return combine(v, w, add) }
+
+// Sub returns v - w.
+func (v Vector) Sub(w Vector) Vector {
+	return combine(v, w, func(a, b int64) int64 { return add(a, -b) })
+}
+
+// Max returns the larger amount of each resource.
+func (v Vector) Max(w Vector) Vector {
+	return combine(v, w, func(a, b int64) int64 { return max(a, b) })
+}
+
+func add(a, b int64) int64 {
+	sum := a + b
+	if (sum > a) != (b > 0) {
+		return Unknown
+	}
+	return sum
+}
+
+func combine(v, w Vector, operation func(a, b int64) int64) Vector {
+	if v == nil || w == nil {
+		return nil
+	}
+	result := make(Vector, max(len(v), len(w)))
+	for i := range result {
+		a, aKnown := v.At(i)
+		b, bKnown := w.At(i)
+		result[i] = Unknown
+		if aKnown && bKnown {
+			result[i] = operation(a, b)
+		}
+	}
+	return result
+}
