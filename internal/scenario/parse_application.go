@@ -1,0 +1,100 @@
+package scenario
+
+import (
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// submitted is what later steps need to know of a submit.
+type submitted struct {
+	line             int
+	numbered, killed bool
+}
+
+func (p *parser) submit(node *yaml.Node) Step {
+	entry := p.object(node, "submit", "application", "count", "queue", "user", "type", "master", "requests").require("application", "queue")
+	submit := Submit{
+		Application: entry.text("application", ""),
+		Queue:       entry.text("queue", ""),
+		User:        entry.text("user", "user"),
+		Type:        entry.text("type", "SPARK"),
+		Master:      entry.amounts("master"),
+	}
+	for item := range entry.list("requests") {
+		submit.Requests = append(submit.Requests, p.containers(p.object(item, "a request", "containers", "resources", "label", "runs")))
+	}
+	return Step{Count: entry.count("count", 0, maxCount), Action: submit}
+}
+
+// noteApplication takes a name, and with a numbered one all of NAME-1, NAME-2 and so on.
+func (p *parser) noteApplication(node *yaml.Node, name string, numbered bool) {
+	if earlier := p.applications[name]; earlier != nil {
+		p.fail(node, "the application name %q clashes with the submit on line %d", name, earlier.line)
+	}
+	p.applications[name] = &submitted{line: node.Line, numbered: numbered}
+	if numbered {
+		for other, earlier := range p.applications {
+			if !earlier.numbered && p.family(other) != nil {
+				p.fail(node, "the numbered names of %q clash with a single application's", name)
+			}
+		}
+	} else if family := p.family(name); family != nil {
+		p.fail(node, "the application name %q clashes with the numbered names of the submit on line %d", name, family.line)
+	}
+}
+
+// family finds the counted or recurring submit that a name such as job-3 belongs to.
+func (p *parser) family(name string) *submitted {
+	stem := strings.TrimRight(name, "0123456789")
+	if found := p.applications[strings.TrimSuffix(stem, "-")]; found != nil && found.numbered && stem != name && strings.HasSuffix(stem, "-") {
+		return found
+	}
+	return nil
+}
+
+func (p *parser) containers(entry object) Containers {
+	entry.require("resources")
+	return Containers{
+		Count:     entry.count("containers", 1, maxContainers),
+		Resources: entry.amounts("resources"),
+		Label:     p.knownLabel(entry),
+		Runs:      entry.span("runs"),
+	}
+}
+
+func (p *parser) knownApplication(entry object) string {
+	name := entry.require("application").text("application", "")
+	switch found := p.applications[name]; {
+	case found == nil && p.family(name) == nil:
+		p.fail(entry.at("application"), "no application named %q has been submitted by this step", name)
+	case found != nil && found.numbered:
+		p.fail(entry.at("application"), "%q stands for several applications: name one, such as %q", name, name+"-1")
+	case found != nil && found.killed:
+		p.fail(entry.at("application"), "application %q has been killed by this step", name)
+	}
+	return name
+}
+
+func (p *parser) request(node *yaml.Node) Step {
+	entry := p.object(node, "request", "application", "containers", "resources", "label", "runs")
+	return Step{Action: Request{Application: p.knownApplication(entry), Containers: p.containers(entry)}}
+}
+
+func (p *parser) release(node *yaml.Node) Step {
+	entry := p.object(node, "release", "application", "containers")
+	return Step{Action: Release{Application: p.knownApplication(entry), Count: entry.count("containers", 1, maxContainers)}}
+}
+
+func (p *parser) move(node *yaml.Node) Step {
+	entry := p.object(node, "move", "application", "queue").require("queue")
+	return Step{Action: Move{Application: p.knownApplication(entry), Queue: entry.text("queue", "")}}
+}
+
+func (p *parser) kill(node *yaml.Node) Step {
+	name := p.knownApplication(p.object(node, "kill", "application"))
+	if found := p.applications[name]; found != nil {
+		found.killed = true
+	}
+	return Step{Action: Kill{Application: name}}
+}

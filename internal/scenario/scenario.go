@@ -1,0 +1,138 @@
+// Package scenario reads scenario files: a cluster's labels and nodes, and what happens on it over time.
+// The lab plays them on a real ResourceManager, and the embedded scheduler on its virtual clock.
+package scenario
+
+import (
+	"fmt"
+	"time"
+)
+
+// FileName is the name of the scenario file in a folder that also holds Hadoop's configuration.
+const FileName = "scenario.yaml"
+
+// Scenario is one scenario file.
+type Scenario struct {
+	Description string
+	// Duration is when the scenario ends. It is never before the last step.
+	Duration time.Duration
+	// Steps are in order of time. The file's labels and nodes come first, as steps at time 0.
+	Steps []Step
+}
+
+// Step is something that happens at one time, or again and again.
+type Step struct {
+	Position Position
+	At       time.Duration
+	// Every is the period of a recurring Submit, or 0. Until is when it stops recurring, or 0 for never.
+	Every, Until time.Duration
+	// Count turns a Join or a Submit into that many, numbered from 1. With 0 there is one, under the plain name.
+	Count  int
+	Action Action
+}
+
+// Position is a place in a scenario file.
+type Position struct {
+	File string
+	Line int
+}
+
+// Wrap says where an error arose. A step that was built in code has no position, and its error stays as it is.
+func (p Position) Wrap(err error) error {
+	if err == nil || p.File == "" {
+		return err
+	}
+	return fmt.Errorf("%s:%d: %w", p.File, p.Line, err)
+}
+
+// Action is one of AddLabel, Join, Relabel, Mark, Submit, Request, Release, Move, Kill and Refresh.
+type Action interface{ isAction() }
+
+// AddLabel adds a partition.
+type AddLabel struct {
+	Name      string
+	Exclusive bool
+}
+
+// Join registers a node. An empty label means the default partition, here and below.
+type Join struct {
+	Name, Label string
+	Resources   Amounts
+}
+
+// Relabel moves nodes to another partition.
+type Relabel struct {
+	Nodes []string
+	Label string
+}
+
+// NodeState is a state of a node, in Hadoop's word for it.
+type NodeState string
+
+// The states that a scenario can put a node in.
+const (
+	Running   NodeState = "running"
+	Unhealthy NodeState = "unhealthy"
+	Lost      NodeState = "lost"
+	Shutdown  NodeState = "shutdown"
+)
+
+// Mark changes the state of nodes. A node that stops running loses its containers.
+type Mark struct {
+	Nodes []string
+	State NodeState
+}
+
+// Submit submits an application.
+type Submit struct {
+	Application, Queue, User, Type string
+	// Master is the size of its master container. With nil the master runs outside the cluster.
+	Master Amounts
+	// Requests are made as soon as the master runs.
+	Requests []Containers
+}
+
+// Containers is a number of like containers.
+type Containers struct {
+	Count     int
+	Resources Amounts
+	Label     string
+	// Runs is how long each one works. With 0 it stays until it is released or taken away.
+	// A container with a run time is asked for again if it is taken away, and an application
+	// finishes when one completes and leaves it with nothing held and nothing to wait for.
+	Runs time.Duration
+}
+
+// Request asks for more containers, after those that the application has asked for before.
+type Request struct {
+	Application string
+	Containers
+}
+
+// Release gives back an application's oldest containers, or all of them if it holds fewer.
+type Release struct {
+	Application string
+	Count       int
+}
+
+// Move moves an application to another queue.
+type Move struct{ Application, Queue string }
+
+// Kill ends an application.
+type Kill struct{ Application string }
+
+// Refresh replaces capacity-scheduler.xml and has the scheduler read it.
+type Refresh struct {
+	// File is the path of the replacement.
+	File string
+}
+
+func (AddLabel) isAction() {}
+func (Join) isAction()     {}
+func (Relabel) isAction()  {}
+func (Mark) isAction()     {}
+func (Submit) isAction()   {}
+func (Request) isAction()  {}
+func (Release) isAction()  {}
+func (Move) isAction()     {}
+func (Kill) isAction()     {}
+func (Refresh) isAction()  {}

@@ -1,0 +1,12 @@
+<?xml version="1.0"?>
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>main,old</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.a100.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.main.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.main.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.main.accessible-node-labels</name><value>a100</value></property>
+  <property><name>yarn.scheduler.capacity.root.main.accessible-node-labels.a100.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.old.capacity</name><value>0</value></property>
+  <property><name>yarn.scheduler.capacity.root.old.state</name><value>STOPPED</value></property>
+</configuration>

@@ -1,0 +1,25 @@
+<?xml version="1.0"?>
+<configuration>
+  <property><name>yarn.scheduler.capacity.resource-calculator</name><value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value></property>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>prod,research</value></property>
+  <property><name>yarn.scheduler.capacity.root.accessible-node-labels.a100.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.queues</name><value>etl,serve</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.accessible-node-labels</name><value>a100</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.accessible-node-labels.a100.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.etl.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.etl.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.serve.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.serve.accessible-node-labels.a100.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.serve.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.queues</name><value>batch,train</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.capacity</name><value>50</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.accessible-node-labels</name><value>a100</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.accessible-node-labels.a100.capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.batch.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.batch.user-limit-factor</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.train.capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.train.accessible-node-labels.a100.capacity</name><value>100</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.train.accessible-node-labels.a100.maximum-capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.research.train.user-limit-factor</name><value>100</value></property>
+</configuration>
