@@ -1,0 +1,127 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+)
+
+// Apply carries out one action, and sends no heartbeat. If the ResourceManager refuses it, the error is a *RefusedError.
+func (r *RM) Apply(ctx context.Context, action scenario.Action) error {
+	switch a := action.(type) {
+	case scenario.AddLabel:
+		return r.send(ctx, "label", url.Values{"label": {a.Name}, "exclusive": {strconv.FormatBool(a.Exclusive)}}, nil)
+	case scenario.Join:
+		r.partitions[a.Name] = a.Label
+		return r.send(ctx, "join", url.Values{"node": {a.Name}, "label": {a.Label}}, a.Resources)
+	case scenario.Relabel:
+		for _, node := range a.Nodes {
+			r.partitions[node] = a.Label
+		}
+		return r.sendToNodes(ctx, "relabel", a.Nodes, url.Values{"label": {a.Label}})
+	case scenario.Mark:
+		return r.sendToNodes(ctx, "mark", a.Nodes, url.Values{"state": {string(a.State)}})
+	case scenario.Submit:
+		return r.submit(ctx, a)
+	case scenario.Request:
+		return r.request(ctx, a.Application, a.Containers)
+	case scenario.Release:
+		return r.send(ctx, "release", url.Values{"application": {a.Application}, "count": {strconv.Itoa(a.Count)}}, nil)
+	case scenario.Move:
+		return r.move(ctx, a)
+	case scenario.Kill:
+		return r.send(ctx, "kill", url.Values{"application": {a.Application}}, nil)
+	case scenario.Refresh:
+		queues, err := os.ReadFile(a.File)
+		if err != nil {
+			return err
+		}
+		return r.Refresh(ctx, queues)
+	}
+	return fmt.Errorf("unknown action %T", action)
+}
+
+// Refresh replaces capacity-scheduler.xml and runs refreshQueues.
+func (r *RM) Refresh(ctx context.Context, queues []byte) error {
+	if err := writeFiles(r.Dir, map[string][]byte{queuesFile: queues}); err != nil {
+		return err
+	}
+	return r.send(ctx, "refresh", nil, nil)
+}
+
+func (r *RM) submit(ctx context.Context, submit scenario.Submit) error {
+	err := r.send(ctx, "submit", url.Values{
+		"application": {submit.Application}, "queue": {r.queueName(submit.Queue)}, "user": {cmp.Or(submit.User, "user")},
+		"type": {cmp.Or(submit.Type, "SPARK")}, "managed": {strconv.FormatBool(submit.Master != nil)},
+	}, submit.Master)
+	if err != nil {
+		return err
+	}
+	r.queues[submit.Application] = submit.Queue
+	for _, containers := range submit.Requests {
+		if err := r.request(ctx, submit.Application, containers); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *RM) request(ctx context.Context, application string, containers scenario.Containers) error {
+	return r.send(ctx, "request", url.Values{
+		"application": {application}, "count": {strconv.Itoa(containers.Count)},
+		"label": {containers.Label}, "runs": {strconv.FormatInt(containers.Runs.Milliseconds(), 10)},
+	}, containers.Resources)
+}
+
+func (r *RM) move(ctx context.Context, move scenario.Move) error {
+	err := r.send(ctx, "move", url.Values{"application": {move.Application}, "queue": {r.queueName(move.Queue)}}, nil)
+	if err == nil {
+		r.queues[move.Application] = move.Queue
+	}
+	return err
+}
+
+func (r *RM) queueName(path string) string {
+	if r.shortNames {
+		return path[strings.LastIndex(path, ".")+1:]
+	}
+	return path
+}
+
+func (r *RM) sendToNodes(ctx context.Context, command string, nodes []string, arguments url.Values) error {
+	for _, node := range nodes {
+		arguments.Set("node", node)
+		if err := r.send(ctx, command, arguments, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *RM) send(ctx context.Context, command string, arguments url.Values, amounts scenario.Amounts) error {
+	if amounts != nil {
+		vector, err := amounts.Vector(r.Types)
+		if err != nil {
+			return err
+		}
+		for position, amount := range vector {
+			arguments.Set(r.amountField(position), strconv.FormatInt(amount, 10))
+		}
+	}
+	_, err := r.driver.call(ctx, command, arguments)
+	return err
+}
+
+func (r *RM) amountField(position int) string {
+	if position == resource.Memory {
+		return "amount.memory-mb"
+	}
+	return "amount." + r.Types[position].Name
+}
