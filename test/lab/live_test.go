@@ -1,0 +1,106 @@
+//go:build integration
+
+package lab
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestARefusalToStartCarriesHadoopsMessage(t *testing.T) {
+	queues := Properties{"yarn.scheduler.capacity.root.queues": "a", "yarn.scheduler.capacity.root.a.capacity": "70"}
+	_, err := Start(t.Context(), Options{Files: map[string][]byte{queuesFile: queues.XML()}})
+	if refused, ok := errors.AsType[*RefusedError](err); !ok || !strings.Contains(refused.Message, "0.7") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPairFailsOverAndRecords(t *testing.T) {
+	s, confDir, err := Load("am_limit", DefaultVersion)
+	must(t, err)
+	first, second, err := StartPair(t.Context(), Options{ConfDir: confDir})
+	must(t, err)
+	defer first.Close()
+	defer second.Close()
+	must(t, first.Activate(t.Context()))
+	must(t, first.Standby(t.Context()))
+	must(t, second.Activate(t.Context()))
+	must(t, second.Play(t.Context(), s))
+	checkListensOnLoopback(t, second)
+
+	// The second recording has to replace the first one's files.
+	dir := t.TempDir()
+	must(t, first.Record(t.Context(), dir))
+	redirect, err := os.ReadFile(filepath.Join(dir, "scheduler.http"))
+	if err != nil || !strings.HasPrefix(string(redirect), "307\n") {
+		t.Errorf("the standby's reply is %q: %v", redirect, err)
+	}
+	must(t, second.Record(t.Context(), dir))
+	if stale, _ := filepath.Glob(filepath.Join(dir, "*.http")); len(stale) > 0 {
+		t.Errorf("left behind: %v", stale)
+	}
+	account, err := os.ReadFile(filepath.Join(dir, "containers.txt"))
+	if want := "one|root.default|d1|_default|memory=4096Mi,vcores=1|held\n"; err != nil || string(account) != want {
+		t.Errorf("got %q and %v, want %q", account, err, want)
+	}
+}
+
+func checkListensOnLoopback(t *testing.T, rm *RM) {
+	descriptors, err := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", rm.PID()))
+	must(t, err)
+	own := map[string]bool{}
+	for _, descriptor := range descriptors {
+		target, _ := os.Readlink(descriptor) // It may have been closed since.
+		own[target] = true
+	}
+	const listening, loopbackInHex = "0A", "0100007F:"
+	table, err := os.ReadFile("/proc/net/tcp")
+	must(t, err)
+	servers := 0
+	for line := range strings.Lines(string(table)) {
+		if fields := strings.Fields(line); fields[3] == listening && own["socket:["+fields[9]+"]"] {
+			servers++
+			if !strings.HasPrefix(fields[1], loopbackInHex) {
+				t.Errorf("it listens on %s", fields[1])
+			}
+		}
+	}
+	if servers != 5 {
+		t.Errorf("found %d of its 5 servers", servers)
+	}
+}
+
+func TestALargeClusterFillsAndRefusesWhatIsTooLarge(t *testing.T) {
+	rm, err := StartLarge(t.Context(), Size{Parents: 2, Leaves: 2, Nodes: 3, Applications: 2}, Options{})
+	must(t, err)
+	defer rm.Close()
+	err = rm.Apply(t.Context(), scenario.Request{Application: "a0", Containers: scenario.Containers{Count: 1, Resources: largeAmounts(999, 1, 0, 0)}})
+	if _, ok := errors.AsType[*RefusedError](err); !ok {
+		t.Errorf("a request for 999 GiB gives %v", err)
+	}
+	must(t, rm.Do(t.Context(), scenario.Kill{Application: "a0"}, scenario.Release{Application: "a1", Count: 3}))
+	got, err := rm.Containers(t.Context())
+	must(t, err)
+	amounts, err := largeAmounts(8, 2, 1, 50).Vector(rm.Types)
+	must(t, err)
+	want := []Container{{Application: "a1", Queue: "root.org1.team1x0", Node: "n1", Partition: "a100", Amounts: amounts}}
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Container{}, "Ran")); diff != "" {
+		t.Error(diff)
+	}
+}
