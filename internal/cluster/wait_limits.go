@@ -1,0 +1,164 @@
+package cluster
+
+import (
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// zeroMax finds a resource that the partition has, and that the leaf or an ancestor may hold none of.
+func (in *inquiry) zeroMax(d *demand, own *room) verdict {
+	return in.first(ReasonZeroMax, func(position int) bool {
+		isZero := func(queue *Queue) bool {
+			share := queue.Share(d.Partition)
+			if share == nil {
+				return false
+			}
+			limit, known := share.Max.At(position)
+			return known && limit == 0
+		}
+		size, _ := own.size.At(position)
+		return d.need[position] > 0 && size > 0 && (isZero(d.leaf) || slices.ContainsFunc(in.ancestors, isZero))
+	})
+}
+
+// maximum finds the nearest queue whose maximum leaves no room for the demand.
+func (in *inquiry) maximum(d *demand, own *room) verdict {
+	if !in.facesLimits(d) {
+		return verdict{}
+	}
+	if found := in.overMaximum(ReasonQueueMax, d, d.Share, own); found.proved() {
+		return found
+	}
+	for _, ancestor := range slices.Backward(in.ancestors) {
+		if share := ancestor.Share(d.Partition); share != nil {
+			if found := in.overMaximum(ReasonAncestorMax, d, share, own); found.proved() {
+				return found
+			}
+		}
+	}
+	return verdict{}
+}
+
+// overMaximum also counts a resource that is not asked for: a queue above its maximum in any gets nothing.
+func (in *inquiry) overMaximum(reason WaitReason, d *demand, share *Share, own *room) verdict {
+	return in.first(reason, func(position int) bool {
+		limit, limitKnown := share.Max.At(position)
+		allocated, allocatedKnown := share.Allocated.At(position)
+		size, _ := own.size.At(position)
+		// A maximum of the whole partition is nobody's limit: reaching it means that the partition is full.
+		if !limitKnown || !allocatedKnown || limit >= size {
+			return false
+		}
+		// The leaf can trade its own reservations for containers, but not those of other queues.
+		others := max(in.reserved(share, position)-in.reserved(d.Share, position), 0)
+		return d.need[position] > limit-allocated-others
+	})
+}
+
+func (in *inquiry) masterLimit(d *demand) verdict {
+	held := in.heldMasters(d)
+	if held == 0 {
+		return verdict{}
+	}
+	found := in.first(ReasonAMLimit, func(position int) bool {
+		used, usedKnown := d.AMUsed.At(position)
+		limit, limitKnown := d.AMLimit.At(position)
+		master := min(used, 1)
+		if d.sized && d.containers == held { // Nothing else is pending, so this is a master's size.
+			master = d.need[position]
+		}
+		return len(in.enforced) == 1 || usedKnown && limitKnown && master > 0 && master > limit-used
+	})
+	if !found.proved() {
+		return verdict{ReasonAMLimit, noResource}
+	}
+	return found
+}
+
+// heldMasters counts the applications that the queue's or a user's limit on masters keeps out.
+func (in *inquiry) heldMasters(d *demand) int64 {
+	notLetIn := d.leaf.PendingApplications
+	if !in.likeCapacity || !notLetIn.Known {
+		return d.masters.held
+	}
+	if notLetIn.Value <= 0 || d.masters.held > 0 {
+		return max(min(d.masters.held, notLetIn.Value), 0)
+	}
+	// The queue's own count names no partition, but a held master is pending, and the limit spares the first one.
+	if running, _ := d.AMUsed.At(resource.Memory); running > 0 && d.pends() && d.leaf.pendsOnlyOn(d.Partition) {
+		return notLetIn.Value
+	}
+	return 0
+}
+
+// userLimit needs every user of the leaf to be over the limit, since the demand may be any one's.
+func (in *inquiry) userLimit(d *demand) verdict {
+	if !in.likeCapacity || !in.facesLimits(d) {
+		return verdict{}
+	}
+	var found verdict
+	for i := range d.leaf.Users {
+		user := &d.leaf.Users[i]
+		if found = in.overUserLimit(d, user); !found.proved() || !in.limitBelongsTo(d, user) {
+			return verdict{}
+		}
+	}
+	return found
+}
+
+// overUserLimit compares as the scheduler does: by the largest share of the whole cluster in any resource.
+// A user who is exactly at the limit still gets one more container.
+func (in *inquiry) overUserLimit(d *demand, user *User) verdict {
+	var usedShare, limitShare float64
+	dominant := noResource
+	for _, position := range in.enforced {
+		used, usedKnown := user.Used[d.Partition].At(position)
+		limit, limitKnown := user.Limit.At(position)
+		total, totalKnown := in.rooms.clusterSize.At(position)
+		if !usedKnown || !limitKnown || !totalKnown {
+			return verdict{}
+		}
+		if total <= 0 {
+			continue
+		}
+		limitShare = max(limitShare, float64(limit)/float64(total))
+		if share := float64(used-in.reserved(d.Share, position)) / float64(total); share > usedShare {
+			usedShare, dominant = share, position
+		}
+	}
+	// A limit of zero is one that the scheduler has yet to work out.
+	if limitShare == 0 || usedShare <= limitShare {
+		return verdict{}
+	}
+	return verdict{ReasonUserLimit, dominant}
+}
+
+// limitBelongsTo reports whether a user's limit can only have been worked out for the demand's partition.
+// The scheduler also works one out wherever the user runs, and wherever the leaf asks or may borrow.
+func (in *inquiry) limitBelongsTo(d *demand, user *User) bool {
+	if d.Partition == DefaultPartition && in.rooms.lent != nil && !outgrows(user.Limit, in.rooms.lent) {
+		return false
+	}
+	for partition, used := range user.Used {
+		if partition != d.Partition && !used.IsZero() && !outgrows(user.Limit, in.rooms.of(partition)) {
+			return false
+		}
+	}
+	for i := range d.leaf.Shares {
+		if other := &d.leaf.Shares[i]; other != d.Share && other.pends() && !outgrows(user.Limit, in.rooms.of(other.Partition)) {
+			return false
+		}
+	}
+	return true
+}
+
+// outgrows reports whether a limit grants a custom resource that a room has none of, and so is not that room's.
+func outgrows(limit resource.Vector, other *room) bool {
+	for position := resource.FirstCustom; position < len(limit); position++ {
+		if size, known := other.size.At(position); known && size == 0 && limit[position] > 0 {
+			return true
+		}
+	}
+	return false
+}
