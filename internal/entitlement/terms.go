@@ -1,0 +1,138 @@
+package entitlement
+
+import (
+	"math"
+
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// divideByTerms divides a parent's share outside legacy queue mode: one resource at a time, first to the children
+// with amounts, then percentages of what is left, then weights of what is left after that.
+func (p *partition) divideByTerms(parent *standing, children []*standing) {
+	var claimants []*standing
+	for _, child := range children {
+		if parent.settings != nil && child.settings != nil && child.settings.Terms != nil {
+			child.Guaranteed, child.Max = make(resource.Vector, len(p.size)), make(resource.Vector, len(p.size))
+			claimants = append(claimants, child)
+		}
+	}
+	if len(claimants) == 0 {
+		return
+	}
+	scales := p.amountScales(parent, claimants)
+	for position := range p.size {
+		pool := pool{
+			position: position, size: float64(p.size[position]), scale: scales[position],
+			guaranteed: float64(parent.Guaranteed[position]), max: float64(parent.Max[position]),
+			allOrNothing: parent.queue.Creation == hadoopconf.LegacyCreation,
+		}
+		pool.divide(claimants)
+	}
+	for _, child := range claimants {
+		p.deriveCapacities(p.size, parent, child)
+	}
+}
+
+// amountScales returns, for each resource, the factor that fits the children's amounts into their parent's guarantee.
+func (p *partition) amountScales(parent *standing, claimants []*standing) []float64 {
+	scales := make([]float64, len(p.size))
+	scaled := false
+	for position := range scales {
+		if parent.queue.Creation == hadoopconf.LegacyCreation || parent.settings.Terms == nil {
+			break
+		}
+		var wanted int64
+		for _, child := range claimants {
+			if term := child.settings.Terms[position]; term.Kind == hadoopconf.Amount {
+				wanted = truncate(float64(wanted) + term.Value)
+			}
+		}
+		// Hadoop takes this sum for base units, so amounts of a type that is declared in Gi come to nothing.
+		divisor := wanted
+		if position != resource.Memory {
+			divisor, _ = resource.Convert(wanted, "", p.config.Types[position].Unit)
+		}
+		if divisor != 0 {
+			scales[position], scaled = float64(float32(min(wanted, parent.Guaranteed[position]))/float32(divisor)), true
+		}
+	}
+	if !scaled {
+		for position := range scales {
+			scales[position] = 1
+		}
+	}
+	return scales
+}
+
+// pool is one resource of a parent, while its children draw on it. A parent with none of it makes their guarantees NaN, which ends as 0.
+type pool struct {
+	position              int
+	size, guaranteed, max float64
+	scale, weights        float64
+	// offered is what the children of the current kind divide, and left what has not been given out yet.
+	offered, left float64
+	// allOrNothing gives a child nothing if its whole claim is not left.
+	allOrNothing bool
+}
+
+func (p *pool) divide(claimants []*standing) {
+	for _, child := range claimants {
+		if term := child.settings.Terms[p.position]; term.Kind == hadoopconf.Weight {
+			p.weights += term.Value
+		}
+	}
+	p.left = p.guaranteed
+	for _, kind := range [...]hadoopconf.TermKind{hadoopconf.Amount, hadoopconf.Percent, hadoopconf.Weight} {
+		p.offered = p.left
+		for _, child := range claimants {
+			if child.settings.Terms[p.position].Kind == kind {
+				p.serve(child)
+			}
+		}
+	}
+}
+
+func (p *pool) serve(child *standing) {
+	guarantee, limit := p.claim(child.settings.Terms[p.position]), p.limit(child.settings.MaxTerms[p.position])
+	if p.position != resource.Memory && child.Guaranteed[resource.Memory] == 0 {
+		guarantee = 0
+	}
+	if limit < guarantee {
+		guarantee = limit
+	}
+	if guarantee > p.left {
+		if guarantee = p.left; p.allOrNothing {
+			guarantee = 0
+		}
+	}
+	p.left -= guarantee
+	child.Guaranteed[p.position], child.Max[p.position] = truncate(guarantee), truncate(limit)
+}
+
+func (p *pool) claim(term hadoopconf.Term) float64 {
+	offeredShare := p.offered / p.guaranteed
+	switch term.Kind {
+	case hadoopconf.Amount:
+		return math.Floor(p.scale * offeredShare * term.Value)
+	case hadoopconf.Percent:
+		return math.Floor(p.size * (p.guaranteed / p.size * offeredShare * term.Value / 100))
+	}
+	claim := p.offered
+	if weight := term.Value / p.weights; weight != 1 {
+		claim = p.size * (p.guaranteed / p.size * offeredShare * weight)
+	}
+	return float64(truncate(math.Round(claim)))
+}
+
+// limit returns a child's maximum. One that comes to 0 counts as not set, and is then the parent's.
+func (p *pool) limit(term hadoopconf.Term) float64 {
+	limit := term.Value
+	if term.Kind == hadoopconf.Percent {
+		limit = p.size * (p.max / p.size * term.Value / 100)
+	}
+	if limit = math.Floor(limit); limit == 0 {
+		return p.max
+	}
+	return math.Min(limit, p.max)
+}

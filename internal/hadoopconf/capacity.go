@@ -1,0 +1,155 @@
+package hadoopconf
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// capacitySyntax recognises the forms of a capacity. Like Java's, its patterns let one line break follow.
+type capacitySyntax struct {
+	// amounts is the list of legacy mode, and terms the list that may also hold percentages and weights.
+	amounts, terms *regexp.Regexp
+	uniform        *regexp.Regexp
+}
+
+func newCapacitySyntax() capacitySyntax {
+	return capacitySyntax{
+		amounts: regexp.MustCompile(`^\[[\w.,=/ -]+\]\n?$`),
+		terms:   regexp.MustCompile(`^\[([\w.,%/-]+=[\w.,%/-]+)+\]\n?$`),
+		uniform: regexp.MustCompile(`^([0-9.]+)(.*)`),
+	}
+}
+
+func (s capacitySyntax) isList(value string) bool {
+	return s.amounts.MatchString(value) || s.terms.MatchString(withoutSpaces(value))
+}
+
+func withoutSpaces(text string) string { return strings.ReplaceAll(text, " ", "") }
+
+// pairs yields the names and values of a list in brackets.
+func pairs(list string) iter.Seq2[string, string] {
+	return func(yield func(name, value string) bool) {
+		for pair := range strings.SplitSeq(trim(strings.Trim(list, "[]\n")), ",") {
+			if parts := strings.Split(pair, "="); len(parts) > 1 && parts[1] != "" && !yield(trim(parts[0]), parts[1]) {
+				return
+			}
+		}
+	}
+}
+
+// declaredAmounts returns zero in each type's declared unit.
+func (c *Config) declaredAmounts() *Amounts {
+	amounts := &Amounts{Values: make(resource.Vector, len(c.Types)), Units: make([]resource.Unit, len(c.Types))}
+	for i, t := range c.Types {
+		amounts.Units[i] = t.Unit
+	}
+	return amounts
+}
+
+// parseAmounts reads a list as legacy mode does. A list without memory counts as not set.
+func (c *Config) parseAmounts(r reader, p Property) *Amounts {
+	if !c.syntax.amounts.MatchString(p.Value) {
+		if c.LegacyMode && c.syntax.isList(p.Value) {
+			r.warn(p, "ignored-value", "Legacy queue mode ignores a list that holds a percentage or has a space outside its brackets.",
+				"Write amounts only, with nothing around the brackets. "+mixedModesFix)
+		}
+		return nil
+	}
+	amounts := c.declaredAmounts()
+	for name, text := range pairs(p.Value) {
+		position, known := c.Types.Index(name)
+		digits, unit := splitUnit(text)
+		if !known || unit.Validate() != nil {
+			if known && c.LegacyMode {
+				r.warn(p, "ignored-value", fmt.Sprintf("Hadoop does not know the unit in %s=%s, and takes the amount for 0.", name, text), unitFix)
+			}
+			continue
+		}
+		amount, err := strconv.ParseInt(digits, 10, 64)
+		if err != nil {
+			r.refuse(p, "bad-capacity", fmt.Sprintf("%q is not an amount of %s.", text, name), "Write a whole number of 64 bits with no space around it, as in 4096 or 4Gi.")
+		}
+		if unit != "" {
+			amount = r.toMebi(p, amount, unit)
+		}
+		amounts.Values[position] = amount
+		if position >= resource.FirstCustom {
+			amounts.Units[position] = unit
+		}
+	}
+	if amounts.Values[resource.Memory] == 0 {
+		return nil
+	}
+	return amounts
+}
+
+// parseTerms reads a capacity as the newer mode does. Hadoop runs this parser in legacy mode too, and fails if it does.
+func (c *Config) parseTerms(r reader, p Property) []Term {
+	value := withoutSpaces(p.Value)
+	if c.syntax.terms.MatchString(value) {
+		return c.parseTermList(r, p, value)
+	}
+	if match := c.syntax.uniform.FindStringSubmatch(value); match != nil && (match[2] == "" || match[2] == "w") {
+		number, _ := parseReal(match[1], 32)
+		if match[2] == "w" {
+			return c.uniformTerms(Weight, number)
+		}
+		return c.uniformTerms(Percent, number)
+	}
+	if _, isNumber := parseReal(p.Value, 32); isNumber && !c.LegacyMode && trim(p.Value) != "-1" {
+		r.warn(p, "ignored-value", fmt.Sprintf("Outside legacy queue mode Hadoop ignores %q.", p.Value), "Write plain digits, on the same line as <value>.")
+	}
+	return nil
+}
+
+func (c *Config) parseTermList(r reader, p Property, list string) []Term {
+	terms := c.uniformTerms(Amount, 0)
+	for name, text := range pairs(list) {
+		suffix := strings.TrimLeft(text, "0123456789.")
+		if strings.ContainsAny(suffix, "0123456789.") {
+			continue
+		}
+		number, ok := parseReal(strings.TrimSuffix(text, suffix), 32)
+		if !ok {
+			r.refuse(p, "bad-capacity", fmt.Sprintf("%q is not an amount of %s.", text, name), "Start it with a number.")
+		}
+		position, known := c.Types.Index(name)
+		if !known {
+			r.undeclaredType(p, name)
+			continue
+		}
+		terms[position] = c.parseTerm(r, p, position, number, suffix)
+	}
+	if terms[resource.Memory].Value == 0 {
+		if strings.ContainsAny(list, "123456789") {
+			r.warn(p, "ignored-value", "Hadoop ignores a list that gives no memory.", "Add memory to the list.")
+		}
+		return nil
+	}
+	return terms
+}
+
+func (c *Config) parseTerm(r reader, p Property, position int, number float64, suffix string) Term {
+	switch unit := resource.Unit(suffix); {
+	case suffix == "%":
+		return Term{Percent, number}
+	case suffix == "w":
+		return Term{Weight, number}
+	case suffix == "":
+	case unit.Validate() == nil:
+		if declared := c.Types[position]; declared.Unit != resource.Mebi {
+			r.warn(p, "converted-unit", fmt.Sprintf("Hadoop converts %v%s to Mi, though %s is not counted in Mi.", number, suffix, declared.Name),
+				"Write the amount in the type's declared unit, with no suffix.")
+		}
+		number = float64(float32(r.toMebi(p, int64(min(number, math.MaxInt64/2)), unit)))
+	case !c.LegacyMode:
+		r.warn(p, "ignored-value", fmt.Sprintf("Hadoop does not know the unit %q, and takes the bare number.", suffix), unitFix)
+	}
+	return Term{Amount, number}
+}

@@ -1,0 +1,201 @@
+package hadoopconf
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+const (
+	legacyPrefix   = "auto-create-child-queue."
+	legacyTemplate = "leaf-queue-template"
+	flexiblePrefix = "auto-queue-creation-v2."
+)
+
+// AddQueue creates the leaf at a full path on demand, with any parents that it lacks. It returns the new queues, top first.
+func (c *Config) AddQueue(path string) ([]*Queue, error) {
+	parent, names, err := c.placeFor(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot create queue %s: %w", path, err)
+	}
+	r := reader{c.reader.properties, &problems{}, c.reader.asked}
+	var created []*Queue
+	for i, name := range names {
+		parent = c.fromTemplate(r, parent, name, i == len(names)-1)
+		created = append(created, parent)
+	}
+	if len(r.errors) > 0 {
+		return nil, fmt.Errorf("cannot create queue %s: %w", path, RefusedError(r.errors))
+	}
+	for _, q := range created {
+		c.attach(q)
+	}
+	return created, nil
+}
+
+func (c *Config) attach(q *Queue) {
+	q.Parent.Children = append(q.Parent.Children, q)
+	c.queues[q.Path] = q
+}
+
+// placeFor finds the deepest queue that exists on a path, and the names below it.
+func (c *Config) placeFor(path string) (*Queue, []string, error) {
+	names := strings.Split(path, ".")
+	if names[0] != "root" || slices.Contains(names, "") || c.Root == nil {
+		return nil, nil, errors.New("it is not a full path from root")
+	}
+	depth := len(names) - 1
+	parent, static := c.Root, c.Root
+	for names = names[1:]; len(names) > 0 && c.queues[parent.Path+"."+names[0]] != nil; names = names[1:] {
+		if parent = c.queues[parent.Path+"."+names[0]]; !parent.Dynamic {
+			static, depth = parent, depth-1
+		}
+	}
+	if len(names) == 0 {
+		return nil, nil, errors.New("it exists")
+	}
+	if parent.Creation == NoCreation {
+		return nil, nil, fmt.Errorf("%s does not create queues on demand", parent.Path)
+	}
+	r := reader{c.reader.properties, &problems{}, c.reader.asked}
+	if limit := r.creationDepth(static); int64(depth) > limit {
+		return nil, nil, fmt.Errorf("%s creates queues at most %d deep", static.Path, limit)
+	}
+	if limit := r.childLimit(parent); int64(len(parent.Children)) >= limit {
+		return nil, nil, fmt.Errorf("%s has its limit of %d queues", parent.Path, limit)
+	}
+	if c.lacksWeights(parent) {
+		return nil, nil, fmt.Errorf("the queues under %s do not use weights", parent.Path)
+	}
+	return parent, names, nil
+}
+
+// lacksWeights reports whether legacy mode forbids flexible creation under a parent.
+func (c *Config) lacksWeights(parent *Queue) bool {
+	return c.LegacyMode && parent.Creation == FlexibleCreation && len(parent.Children) > 0 &&
+		!parent.Children[len(parent.Children)-1].Dynamic && modesOf(parent, parent.Children).kind() != Weight
+}
+
+func (r reader) creationDepth(q *Queue) int64 {
+	if q.Creation == LegacyCreation {
+		return 1
+	}
+	const name = flexiblePrefix + "maximum-queue-depth"
+	return r.integer(firstSet(r.get(Prefix+q.Path+"."+name), r.get(Prefix+name)), 2, 32)
+}
+
+func (r reader) childLimit(q *Queue) int64 {
+	if q.Creation == LegacyCreation {
+		return r.integer(r.setting(q, legacyPrefix+"max-queues"), 1000, 32)
+	}
+	return r.integer(r.setting(q, flexiblePrefix+"max-queues"), 1000, 32)
+}
+
+// fromTemplate makes a queue, but does not add it to the tree.
+func (c *Config) fromTemplate(r reader, parent *Queue, name string, leaf bool) *Queue {
+	q := newQueue(parent, name)
+	q.Leaf, q.Dynamic, q.Declared = leaf, true, parent.Declared
+	template := parent.Path + "." + legacyTemplate
+	if parent.Creation == LegacyCreation {
+		q.prefixes = append([]string{Prefix + template + "."}, q.prefixes...)
+	} else {
+		// Hadoop takes the labels from this one template, and not from wildcards or those for leaves or parents.
+		template = parent.Path + "." + flexiblePrefix + "template"
+		q.prefixes = append(q.prefixes, r.flexibleTemplates(parent, leaf)...)
+	}
+	if !leaf {
+		q.Creation = FlexibleCreation
+	}
+	labels := c.labels[template]
+	if len(labels) == 0 {
+		labels = c.labels[q.Path]
+	}
+	c.readSettings(r, q, labels)
+	if c.LegacyMode && parent.Creation == FlexibleCreation {
+		if s := firstShare(modesOf(parent, []*Queue{q})); s != nil {
+			r.refuse(s.Capacity, "mixed-modes", "In legacy queue mode a queue that is created on demand needs a weight.", "Write a weight, as in 1w. "+mixedModesFix)
+		}
+	}
+	return q
+}
+
+// firstShare returns a capacity that is not a weight, or nil.
+func firstShare(m modes) *Share {
+	if m.percent != nil {
+		return m.percent
+	}
+	return m.amounts
+}
+
+// flexibleTemplates lists the prefixes of a parent's templates, strongest first. A wildcard can stand for the last parts of its path.
+func (r reader) flexibleTemplates(parent *Queue, leaf bool) []string {
+	specific := "parent-template."
+	if leaf {
+		specific = "leaf-template."
+	}
+	var prefixes []string
+	for _, template := range [...]string{specific, "template."} {
+		parts := strings.Split(parent.Path, ".")
+		for wildcards := 0; wildcards < len(parts) && int64(wildcards) <= r.creationDepth(parent); wildcards++ {
+			prefixes = append(prefixes, Prefix+strings.Join(parts, ".")+"."+flexiblePrefix+template)
+			parts[len(parts)-1-wildcards] = "*"
+		}
+	}
+	return prefixes
+}
+
+// checkTemplates makes trial queues under a parent. Hadoop finds most faults of a template only when it creates a queue,
+// so those are warnings.
+func (c *Config) checkTemplates(parent *Queue) {
+	if parent.Creation == NoCreation {
+		return
+	}
+	if parent.Creation == LegacyCreation {
+		c.checkLegacyTemplate(parent)
+	}
+	if c.lacksWeights(parent) {
+		c.reader.warn(c.reader.setting(parent, flexiblePrefix+"enabled"), "bad-template",
+			fmt.Sprintf("No queue can be created under %s, because its children do not use weights.", parent.Path), "Give them weights. "+mixedModesFix)
+	}
+	const deepestTrial = 4
+	trial := reader{c.reader.properties, &problems{}, c.reader.asked}
+	trial.childLimit(parent)
+	for depth := min(c.reader.creationDepth(parent), deepestTrial); depth > 0; depth-- {
+		c.fromTemplate(trial, parent, "NAME", true)
+		if depth > 1 {
+			parent = c.fromTemplate(trial, parent, "NAME", false)
+		}
+	}
+	for _, p := range trial.errors {
+		if !c.reader.refused(p.Property) {
+			c.reader.warn(p.Property, "bad-template", "No queue can be created from this template. "+p.Message, p.Fix)
+		}
+	}
+	for _, p := range trial.warnings {
+		c.reader.add(&c.reader.warnings, p)
+	}
+}
+
+// checkLegacyTemplate covers the part of a legacy template that Hadoop reads when it starts.
+func (c *Config) checkLegacyTemplate(parent *Queue) {
+	r, template := c.reader, newQueue(parent, legacyTemplate)
+	for _, partition := range append([]string{cluster.DefaultPartition}, c.labels[template.Path]...) {
+		s := &Share{
+			Capacity: r.setting(template, PartitionKey(partition, "capacity")),
+			Maximum:  r.setting(template, PartitionKey(partition, "maximum-capacity")),
+		}
+		c.readFractions(r, template, partition, s)
+		r.weight(s.Capacity)
+		r.float(r.setting(template, PartitionKey(partition, "maximum-am-resource-percent")), 0)
+		if c.parseAmounts(r, s.Capacity) != nil && !parent.Absolute {
+			r.refuse(s.Capacity, "mixed-modes", fmt.Sprintf("The template has amounts, but %s has not.", parent.Path), "Give amounts to both or to neither.")
+		}
+		if !parent.CanAccess(partition) || (slices.Contains(parent.Labels, AnyLabel) && parent.Shares[partition] == nil) {
+			r.refuse(parent.at(firstSet(s.Maximum, s.Capacity)), "label-access", fmt.Sprintf("The template names %s, which is not one of the labels of %s.", partition, parent.Path),
+				"Give the parent access to the label and a capacity there.")
+		}
+	}
+}

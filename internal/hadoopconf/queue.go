@@ -1,0 +1,165 @@
+package hadoopconf
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// AnyLabel in a queue's Labels gives it access to every partition.
+const AnyLabel = "*"
+
+// Creation is the way in which a parent creates queues on demand.
+type Creation int
+
+// The ways to create queues on demand.
+const (
+	NoCreation Creation = iota
+	// LegacyCreation is auto-create-child-queue, which makes leaves from leaf-queue-template.
+	LegacyCreation
+	// FlexibleCreation is auto-queue-creation-v2, which also makes parents.
+	FlexibleCreation
+)
+
+// Queue is a queue's settings, after defaults, inheritance and templates.
+type Queue struct {
+	// Path is the full name, from "root", and Name its last part.
+	Path, Name string
+	Parent     *Queue
+	// Children are in the order of the file, and then of creation.
+	Children []*Queue
+	// Leaf is true for a queue that takes applications. A parent that creates queues can be childless.
+	Leaf bool
+	// Dynamic is true for a queue that was created on demand.
+	Dynamic  bool
+	Creation Creation
+	Stopped  bool
+	// Declared is the list of queues that names this one.
+	Declared Property
+
+	// Labels are the accessible node labels, sorted, or AnyLabel alone.
+	Labels []string
+	// DefaultPartition is where a request without a label goes.
+	DefaultPartition string
+	// Shares holds the default partition, and each label that one of the queue's own keys names.
+	// On any other partition its guarantee and maximum are 0. Root has every label that any key names.
+	Shares map[string]*Share
+	// Absolute is true if the queue's capacities are amounts.
+	Absolute bool
+
+	// MinimumUserLimitPercent is from 0 to 100. A UserLimitFactor of -1 is no limit. Only leaves have them.
+	MinimumUserLimitPercent, UserLimitFactor float32
+	// MaxAMShare is maximum-am-resource-percent, in which 1 is 100%. Each Share has its own, which defaults to this.
+	MaxAMShare float32
+	// MaxApplications is negative if it follows from the queue's capacity.
+	MaxApplications   int64
+	MaximumAllocation resource.Vector
+	// Preemptable is false if monitors are off, or preemption is disabled for the queue.
+	Preemptable bool
+
+	// prefixes start the keys that can hold the queue's settings, strongest first.
+	prefixes []string
+	// configuredState is "RUNNING", "STOPPED", or empty if the queue has no such key.
+	configuredState string
+	inherited       inheritedChecks
+}
+
+// Share is what a queue's keys say about one partition. Hadoop parses the same two keys in several ways,
+// and the mode decides which of them count.
+type Share struct {
+	// Capacity and Maximum are the two keys. They need not be set.
+	Capacity, Maximum Property
+	// Fraction and MaxFraction are percentages over 100. They are 0 and 1 if the key is not a percentage.
+	Fraction, MaxFraction float32
+	// Weight is -1 if the capacity is not a weight.
+	Weight float32
+	// Amounts and MaxAmounts are nil if the key does not give amounts. MaxAmounts can be the parent's.
+	Amounts, MaxAmounts *Amounts
+	// Terms and MaxTerms have an entry for each resource type, and count outside legacy mode.
+	// Terms is nil if the capacity is missing or unusable.
+	Terms, MaxTerms []Term
+	MaxAMShare      float32
+}
+
+// Amounts is a capacity such as [memory=4096,vcores=4].
+type Amounts struct {
+	Values resource.Vector
+	// Units are the suffixes that custom types were written with. Hadoop schedules by Values as if they were in the
+	// declared units, but applies these when it compares or scales them.
+	Units []resource.Unit
+}
+
+// TermKind says how to read a Term. Siblings are served in this order.
+type TermKind int
+
+// The kinds of term.
+const (
+	Amount TermKind = iota
+	Percent
+	Weight
+)
+
+// Term is a capacity in one resource.
+type Term struct {
+	Kind  TermKind
+	Value float64
+}
+
+// CanAccess reports whether the queue may ask for a partition.
+func (q *Queue) CanAccess(partition string) bool {
+	return partition == cluster.DefaultPartition || slices.Contains(q.Labels, AnyLabel) || slices.Contains(q.Labels, partition)
+}
+
+// All yields the queue and everything below it, parents first.
+func (q *Queue) All() iter.Seq[*Queue] {
+	return func(yield func(*Queue) bool) {
+		for stack := []*Queue{q}; len(stack) > 0; {
+			next := stack[len(stack)-1]
+			stack = stack[:len(stack)-1]
+			if !yield(next) {
+				return
+			}
+			for _, child := range slices.Backward(next.Children) {
+				stack = append(stack, child)
+			}
+		}
+	}
+}
+
+// FromLegacyTemplate reports whether the queue was made by LegacyCreation.
+func (q *Queue) FromLegacyTemplate() bool {
+	return q.Dynamic && q.Parent.Creation == LegacyCreation
+}
+
+// Queue finds a queue by its full path, or returns nil.
+func (c *Config) Queue(path string) *Queue { return c.queues[path] }
+
+// Setting returns one of a queue's own keys, such as "state", or its template's, and counts it as read.
+// If it is not set, Key is where to set it.
+func (c *Config) Setting(q *Queue, name string) Property {
+	return reader{c.reader.properties, &problems{}, c.reader.asked}.setting(q, name)
+}
+
+func (r reader) setting(q *Queue, name string) Property {
+	for _, prefix := range q.prefixes {
+		if p := r.get(prefix + name); p.IsSet() {
+			return p
+		}
+	}
+	return r.get(q.prefixes[0] + name)
+}
+
+// settingOrGlobal falls back on the key of the same name that applies to all queues.
+func (r reader) settingOrGlobal(q *Queue, name string) Property {
+	return firstSet(r.setting(q, name), r.get(Prefix+name))
+}
+
+// at gives a key that is not set the position at which its queue is declared.
+func (q *Queue) at(p Property) Property {
+	if !p.IsSet() && q.Declared.IsSet() {
+		p.File, p.Line = q.Declared.File, q.Declared.Line
+	}
+	return p
+}

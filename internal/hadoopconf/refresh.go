@@ -1,0 +1,60 @@
+package hadoopconf
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Refresh returns the configuration after refreshQueues with a new capacity-scheduler.xml, which errors call by the given name.
+// Queues that were created on demand are carried over while their parent exists. If Hadoop would refuse the file
+// or the change, the error is a RefusedError. The receiver stays as it is.
+func (c *Config) Refresh(name string, content []byte) (*Config, error) {
+	if c.Root == nil {
+		return nil, fmt.Errorf("cannot refresh from %s: the scheduler is not Capacity", name)
+	}
+	scheduler, err := c.site.withContent(name, content)
+	if err != nil {
+		return nil, err
+	}
+	next := newConfig(c.site, scheduler)
+	// The ResourceManager chooses its calculator and starts its monitors only once.
+	next.NodeAmounts, next.Dominant = c.NodeAmounts, c.Dominant
+	for old := range c.Root.All() {
+		next.carryOver(old)
+	}
+	if len(next.reader.errors) > 0 {
+		return nil, RefusedError(next.reader.errors)
+	}
+	next.Warnings = slices.Concat(next.reader.warnings, scheduler.shadowed)
+	return next, nil
+}
+
+func (c *Config) carryOver(old *Queue) {
+	r, q := c.reader, c.queues[old.Path]
+	switch {
+	case q == nil && old.Dynamic:
+		if parent := c.queues[old.Parent.Path]; parent != nil && !parent.Leaf {
+			c.attach(c.fromTemplate(r, parent, old.Name, old.Leaf))
+		}
+	case q == nil:
+		if state := r.setting(old, "state"); !old.Stopped && state.Value != stopped {
+			r.refuse(state, "refresh", old.Path+" cannot be deleted while it is running.", "Set this key to STOPPED.")
+		}
+	default:
+		c.checkChange(old, q)
+		// A stopped queue starts again only if its own key says so.
+		q.Stopped = q.Stopped || (old.Stopped && old.Leaf == q.Leaf && q.configuredState != running)
+	}
+}
+
+func (c *Config) checkChange(old, q *Queue) {
+	r := c.reader
+	switch {
+	case old.Leaf && !q.Leaf && !old.Stopped && !q.Stopped:
+		r.refuse(q.at(r.setting(q, "state")), "refresh", q.Path+" cannot become a parent while it is running.", "Set this key to STOPPED.")
+	case !old.Leaf && (old.Creation == LegacyCreation) != (q.Creation == LegacyCreation):
+		r.refuse(q.at(r.setting(q, legacyPrefix+"enabled")), "refresh", "A refresh cannot switch this on or off for a parent.", "Restart the ResourceManager instead.")
+	case old.Leaf && q.Leaf && old.MaximumAllocation.Sub(q.MaximumAllocation).Any(func(loss int64) bool { return loss > 0 }):
+		r.refuse(q.at(r.setting(q, "maximum-allocation")), "refresh", "A refresh cannot lower the maximum allocation of "+q.Path+".", "Restart the ResourceManager instead.")
+	}
+}

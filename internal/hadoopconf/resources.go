@@ -1,0 +1,177 @@
+package hadoopconf
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+const (
+	typesKey         = "yarn.resource-types"
+	nodeAmountPrefix = "yarn.nodemanager.resource-type."
+	minimumMemoryKey = "yarn.scheduler.minimum-allocation-mb"
+	maximumMemoryKey = "yarn.scheduler.maximum-allocation-mb"
+	minimumVCoresKey = "yarn.scheduler.minimum-allocation-vcores"
+	maximumVCoresKey = "yarn.scheduler.maximum-allocation-vcores"
+	// GPU is Hadoop's name for the GPU resource.
+	GPU  = "yarn.io/gpu"
+	fpga = "yarn.io/fpga"
+)
+
+func (r reader) resourceTypes() resource.Types {
+	declared := r.get(typesKey)
+	names := regexp.MustCompile(`\s*[,\n]\s*`).Split(trim(declared.Value), -1)
+	for len(names) > 0 && names[len(names)-1] == "" {
+		names = names[:len(names)-1]
+	}
+	validName := regexp.MustCompile(`^(([[:alnum:]]([[:alnum:]-]*[[:alnum:]])?\.)*[[:alnum:]]([[:alnum:]-]*[[:alnum:]])?/)?[[:alpha:]][\w.-]*$`)
+	types := resource.NewTypes()
+	for _, name := range names {
+		position, known := types.Index(name)
+		switch {
+		case known && position < resource.FirstCustom:
+			r.refuse(declared, "bad-resource-name", fmt.Sprintf("%s is built in and cannot be declared.", name), "Remove it from the list.")
+		case known:
+			r.refuse(declared, "bad-resource-name", fmt.Sprintf("%s is declared twice.", name), "List it once.")
+		case !validName.MatchString(name):
+			r.refuse(declared, "bad-resource-name", fmt.Sprintf("%q is not a valid resource name.", name),
+				"Start with a letter and go on with letters, digits, '.', '_' or '-'. A namespace such as example.com/ may come first.")
+		case len(types) >= maxTypes:
+			r.refuse(declared, "limit", fmt.Sprintf("There are more resource types than this program's limit of %d.", maxTypes), "Declare fewer.")
+			return types
+		default:
+			types = append(types, r.resourceType(name))
+		}
+	}
+	return types
+}
+
+func (r reader) resourceType(name string) resource.Type {
+	if kind := r.get(typesKey + "." + name + ".type"); kind.IsSet() && kind.Value != "COUNTABLE" {
+		r.refuse(kind, "bad-value", fmt.Sprintf("%q is not a kind of resource.", kind.Value), "Write COUNTABLE, or remove the key.")
+	}
+	units := r.get(typesKey + "." + name + ".units")
+	unit := resource.Unit(units.Value)
+	if err := unit.Validate(); err != nil {
+		r.refuse(units, "bad-unit", fmt.Sprintf("Hadoop does not know the unit %q.", units.Value), unitFix)
+		return resource.Type{Name: name}
+	}
+	if unit != "" && (name == GPU || name == fpga) {
+		r.refuse(units, "bad-unit", name+" is a plain count and cannot have a unit.", "Remove the key.")
+	}
+	return resource.Type{Name: name, Unit: unit}
+}
+
+const unitFix = "Use no unit, or one of p n u m k M G T P Ki Mi Gi Ti Pi. Case and spaces matter."
+
+// allocations returns the smallest and the largest container.
+func (r reader) allocations(types resource.Types) (minimum, maximum resource.Vector) {
+	minimum, maximum = make(resource.Vector, len(types)), make(resource.Vector, len(types))
+	minimum[resource.Memory], maximum[resource.Memory] = r.builtInAllocation("memory-mb", minimumMemoryKey, maximumMemoryKey)
+	minimum[resource.VCores], maximum[resource.VCores] = r.builtInAllocation("vcores", minimumVCoresKey, maximumVCoresKey)
+	for i := resource.FirstCustom; i < len(types); i++ {
+		minimum[i] = r.integer(r.get(typesKey+"."+types[i].Name+".minimum-allocation"), 0, 64)
+		maximum[i] = r.integer(r.get(typesKey+"."+types[i].Name+".maximum-allocation"), math.MaxInt64, 64)
+	}
+	return minimum, maximum
+}
+
+func (r reader) builtInAllocation(name, minimumKey, maximumKey string) (minimum, maximum int64) {
+	limit := func(key, suffix string) (scheduler, effective int64) {
+		text, _ := defaultValue(key)
+		fallback, _ := strconv.ParseInt(text, 10, 32)
+		scheduler = r.integer(r.get(key), fallback, 32)
+		if effective = r.integer(r.get(typesKey+"."+name+suffix), -1, 64); effective == -1 {
+			effective = scheduler
+		}
+		return scheduler, effective
+	}
+	low, minimum := limit(minimumKey, ".minimum-allocation")
+	high, maximum := limit(maximumKey, ".maximum-allocation")
+	if low <= 0 || low > high {
+		r.refuse(firstSet(r.get(minimumKey), r.get(maximumKey)), "bad-allocation",
+			fmt.Sprintf("The minimum allocation of %s is %d and the maximum is %d.", name, low, high),
+			fmt.Sprintf("Keep %s above 0 and no larger than %s.", minimumKey, maximumKey))
+	}
+	return minimum, maximum
+}
+
+// nodeAmounts returns what a NodeManager with these files offers. Memory and vcores are unknown unless they are set.
+func (r reader) nodeAmounts(types resource.Types) resource.Vector {
+	amounts := make(resource.Vector, len(types))
+	for i, key := range [...]string{"yarn.nodemanager.resource.memory-mb", "yarn.nodemanager.resource.cpu-vcores"} {
+		// The ResourceManager never reads these, and they often hold a variable that only the nodes define.
+		quiet := reader{properties: r.properties, problems: &problems{}}
+		if amounts[i] = quiet.integer(quiet.get(key), -1, 32); amounts[i] < 0 {
+			amounts[i] = resource.Unknown
+		}
+	}
+	for _, p := range r.withPrefix(nodeAmountPrefix) {
+		name := strings.TrimPrefix(p.Key, nodeAmountPrefix)
+		switch position, known := types.Index(name); {
+		case !known:
+			r.undeclaredType(p, name)
+		case position < resource.FirstCustom:
+			r.refuse(p, "bad-resource-name", fmt.Sprintf("A NodeManager does not start with %s set in this way.", name),
+				"Use yarn.nodemanager.resource.memory-mb and yarn.nodemanager.resource.cpu-vcores.")
+		default:
+			amounts[position] = r.nodeAmount(p, types[position])
+		}
+	}
+	return amounts
+}
+
+func (r reader) nodeAmount(p Property, declared resource.Type) int64 {
+	digits, unit := splitUnit(p.Value)
+	amount, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil {
+		r.refuse(p, "bad-number", fmt.Sprintf("A NodeManager does not start: %q is not a whole number of 64 bits directly followed by a unit.", p.Value),
+			"Write it as 4 or 100Gi, with no space, fraction or variable.")
+		return 0
+	}
+	if unit.Validate() != nil {
+		r.refuse(p, "bad-unit", fmt.Sprintf("A NodeManager does not start: Hadoop does not know the unit %q.", unit), unitFix)
+		return 0
+	}
+	converted, err := resource.Convert(amount, unit, declared.Unit)
+	if err != nil {
+		r.refuse(p, "overflow", fmt.Sprintf("A NodeManager does not start: %v.", err), "Lower the amount, or declare the type in a larger unit.")
+		return 0
+	}
+	if converted == 0 && amount != 0 {
+		r.warn(p, "node-amount-zero", fmt.Sprintf("%s is less than 1%s, so the node offers no %s.", p.Value, declared.Unit, declared.Name),
+			fmt.Sprintf("Write the amount in the declared unit, as in %d%s.", amount, declared.Unit))
+	}
+	return converted
+}
+
+// splitUnit cuts the letters off the end of an amount.
+func splitUnit(text string) (digits string, unit resource.Unit) {
+	digits = strings.TrimRightFunc(text, unicode.IsLetter)
+	return digits, resource.Unit(text[len(digits):])
+}
+
+func (r reader) undeclaredType(p Property, name string) {
+	r.warn(p, "undeclared-type", fmt.Sprintf("%q is not a declared resource type, so the ResourceManager ignores it.", name),
+		fmt.Sprintf("Correct the name, or add it to %s in %s.", typesKey, resourceTypesFile))
+}
+
+// warnOfUndeclaredSettings finds the units and limits of types that are missing from the list.
+func (r reader) warnOfUndeclaredSettings(types resource.Types) {
+	for _, p := range r.withPrefix(typesKey + ".") {
+		rest := strings.TrimPrefix(p.Key, typesKey+".")
+		dot := strings.LastIndex(rest, ".")
+		if dot < 0 || !slices.Contains([]string{"units", "type", "tags", "minimum-allocation", "maximum-allocation"}, rest[dot+1:]) {
+			continue
+		}
+		if _, known := types.Index(rest[:dot]); !known && !slices.Contains(commaList(r.get(typesKey).Value), rest[:dot]) {
+			r.undeclaredType(p, rest[:dot])
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package hadoopconf
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// inheritedChecks carries down the tree the settings that are validated, but have no field in Queue.
+type inheritedChecks struct {
+	maxLifetime int64
+	// userWeights is keyed by the end of the key, so that a child's weight for a user replaces its parent's.
+	userWeights map[string]Property
+}
+
+// checkGlobalSettings validates the keys for all queues that have no field in Config.
+func (c *Config) checkGlobalSettings() {
+	r := c.reader.unnoted()
+	for _, name := range [...]string{
+		"node-locality-delay", "rack-locality-additional-delay", "max-parallel-apps",
+		"per-node-heartbeat.maximum-offswitch-assignments", "per-node-heartbeat.maximum-container-assignments",
+	} {
+		r.integer(r.get(Prefix+name), 0, 32)
+	}
+}
+
+// checkOtherSettings validates a queue's keys that have no field in Queue.
+func (c *Config) checkOtherSettings(r reader, q *Queue) {
+	if q.Parent != nil {
+		q.inherited = q.Parent.inherited
+	}
+	r.integer(r.setting(q, "priority"), 0, 32)
+	if p := r.setting(q, "max-parallel-apps"); p.IsSet() {
+		if _, err := strconv.ParseInt(p.Value, 10, 32); err != nil {
+			r.badNumber(p, "a whole number", "Write digits only, with no space around them.")
+		}
+	}
+	if p := r.setting(q, "reservable"); r.boolean(p, false) && !q.Leaf {
+		r.refuse(p, "bad-value", "Only a leaf can be reservable.", "Remove the key.")
+	}
+	if q.Leaf {
+		r.integer(r.setting(q, "default-application-priority"), 0, 32)
+	}
+	r.checkOrdering(q)
+	r.checkLifetimes(q)
+	c.checkUserWeights(r, q)
+}
+
+func (r reader) checkOrdering(q *Queue) {
+	choices := []string{"utilization", "priority-utilization"}
+	if q.Leaf {
+		choices = []string{"fifo", "fair", "fifo-with-partitions", "fifo-for-pending-apps"}
+	}
+	p := r.setting(q, "ordering-policy")
+	policy := trim(p.Value)
+	ownClass := strings.HasPrefix(policy, "org.apache.hadoop.") && strings.Contains(policy, "OrderingPolicy")
+	if p.IsSet() && !slices.Contains(choices, policy) && !ownClass {
+		r.unknownClass(p, "one of "+strings.Join(choices, ", "))
+	}
+}
+
+func (r reader) checkLifetimes(q *Queue) {
+	if limit := r.integer(r.setting(q, "maximum-application-lifetime"), -1, 64); limit >= 0 {
+		q.inherited.maxLifetime = limit
+	}
+	p := r.setting(q, "default-application-lifetime")
+	if lifetime, limit := r.integer(p, -1, 64), q.inherited.maxLifetime; q.Parent != nil && limit > 0 && lifetime > limit {
+		r.refuse(p, "bad-value", fmt.Sprintf("The default lifetime is above the maximum of %d seconds.", limit), "Lower it, or raise maximum-application-lifetime.")
+	}
+}
+
+func (c *Config) checkUserWeights(r reader, q *Queue) {
+	if own := c.userWeights[q.Path]; len(own) > 0 {
+		weights := map[string]Property{}
+		maps.Copy(weights, q.inherited.userWeights)
+		for _, p := range own {
+			p = r.get(p.Key)
+			r.float(p, 1)
+			weights[strings.TrimPrefix(p.Key, Prefix+q.Path)] = p
+		}
+		q.inherited.userWeights = weights
+	}
+	if !q.Leaf {
+		return
+	}
+	limit := 100 / min(100, q.MinimumUserLimitPercent)
+	for _, user := range slices.Sorted(maps.Keys(q.inherited.userWeights)) {
+		p := q.inherited.userWeights[user]
+		if weight := r.float(p, 1); weight < 0 || weight > limit {
+			r.refuse(p, "bad-value", fmt.Sprintf("In %s a user's weight must be from 0 to %v.", q.Path, limit), "Change the weight, or lower minimum-user-limit-percent.")
+		}
+	}
+}
