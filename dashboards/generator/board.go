@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/grafana/grafana-foundation-sdk/go/cog"
+	"github.com/grafana/grafana-foundation-sdk/go/common"
+	"github.com/grafana/grafana-foundation-sdk/go/dashboard"
+)
+
+const tag = "yarn-exporter"
+
+// board is one dashboard. Its variables follow the data source and the cluster, which all boards have.
+type board struct {
+	uid, title, description string
+	// refresh is set where a minute is too often.
+	refresh   string
+	variables []*dashboard.QueryVariableBuilder
+	rows      []row
+}
+
+// row is a heading and its panels, whose widths fill whole lines of 24.
+type row struct {
+	title  string
+	panels []cog.Builder[dashboard.Panel]
+}
+
+func newRow(title string, panels ...cog.Builder[dashboard.Panel]) row { return row{title, panels} }
+
+func (b board) build() (dashboard.Dashboard, error) {
+	builder := dashboard.NewDashboardBuilder(b.title) //nolint:staticcheck // Every Grafana in use imports the classic schema.
+	builder.Uid(b.uid).
+		Description(b.description).
+		Tags([]string{tag}).
+		Time("now-6h", "now").
+		Refresh(cmp.Or(b.refresh, "1m")).
+		Tooltip(dashboard.DashboardCursorSyncCrosshair)
+	builder.Link(dashboard.NewDashboardLinkBuilder("YARN").
+		Type(dashboard.DashboardLinkTypeDashboards).Tags([]string{tag}).IncludeVars(true).KeepTime(true))
+	builder.WithVariable(dashboard.NewDatasourceVariableBuilder("datasource").Label("Data source").Type("prometheus"))
+	// With no cluster label the variable is empty, and cluster="" selects the series that lack the label.
+	builder.WithVariable(variable("cluster", "Cluster", `up{job="yarn"}`))
+	for _, v := range b.variables {
+		builder.WithVariable(v)
+	}
+	for _, r := range b.rows {
+		builder.WithRow(dashboard.NewRowBuilder(r.title))
+		for _, panel := range r.panels {
+			builder.WithPanel(panel)
+		}
+	}
+	built, err := builder.Build()
+	// The SDK's default would hide the links in a menu.
+	for i := range built.Links {
+		built.Links[i].Placement = nil
+	}
+	for i, entry := range built.Panels {
+		if id := uint32(i + 1); entry.Panel != nil {
+			entry.Panel.Id = &id
+		} else {
+			entry.RowPanel.Id = id
+		}
+	}
+	return built, err
+}
+
+func datasource() common.DataSourceRef {
+	return common.DataSourceRef{Type: new("prometheus"), Uid: new("${datasource}")}
+}
+
+// variable offers the values of the label of its own name. It holds one value, so no panel can mix two.
+func variable(name, title, selector string) *dashboard.QueryVariableBuilder {
+	return queryVariable(name, title, "label_values("+selector+", "+name+")")
+}
+
+func queryVariable(name, title, query string) *dashboard.QueryVariableBuilder {
+	return dashboard.NewQueryVariableBuilder(name).
+		Label(title).
+		Datasource(datasource()).
+		Query(dashboard.StringOrMap{String: &query}).
+		Definition(query).
+		Refresh(dashboard.VariableRefreshOnTimeRangeChanged).
+		Sort(dashboard.VariableSortAlphabeticalAsc)
+}
+
+func preselect(v *dashboard.QueryVariableBuilder, value string) *dashboard.QueryVariableBuilder {
+	choice := dashboard.StringOrArrayOfString{String: &value}
+	return v.Current(dashboard.VariableOption{Text: choice, Value: choice})
+}
