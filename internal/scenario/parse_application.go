@@ -17,8 +17,8 @@ func (p *parser) submit(node *yaml.Node) Step {
 	submit := Submit{
 		Application: entry.text("application", ""),
 		Queue:       entry.text("queue", ""),
-		User:        entry.text("user", "user"),
-		Type:        entry.text("type", "SPARK"),
+		User:        entry.text("user", DefaultUser),
+		Type:        entry.text("type", DefaultType),
 		Master:      entry.amounts("master"),
 	}
 	for item := range entry.list("requests") {

@@ -10,6 +10,12 @@ import (
 // FileName is the name of the scenario file in a folder that also holds Hadoop's configuration.
 const FileName = "scenario.yaml"
 
+// The user and the type of an application that names none.
+const (
+	DefaultUser = "user"
+	DefaultType = "SPARK"
+)
+
 // Scenario is one scenario file.
 type Scenario struct {
 	Description string

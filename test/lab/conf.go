@@ -108,6 +108,8 @@ func writeConf(dir string, options Options, m member) error {
 	yarn["yarn.nm.liveness-monitor.expiry-interval-ms"] = sixHours
 	yarn["yarn.am.liveness-monitor.expiry-interval-ms"] = sixHours
 	yarn[managerPrefix+"rm.container-allocation.expiry-interval-ms"] = sixHours
+	// Otherwise a request that is larger than every node is accepted during the first ten seconds, and refused after them.
+	yarn[managerPrefix+"work-preserving-recovery.scheduling-wait-ms"] = "0"
 	maps.Copy(yarn, options.YarnSite)
 	core := Properties{"hadoop.tmp.dir": dir, "hadoop.prometheus.endpoint.enabled": "true", "ipc.client.connect.max.retries": "0"}
 	maps.Copy(core, options.CoreSite)

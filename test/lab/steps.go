@@ -58,8 +58,8 @@ func (r *RM) Refresh(ctx context.Context, queues []byte) error {
 
 func (r *RM) submit(ctx context.Context, submit scenario.Submit) error {
 	err := r.send(ctx, "submit", url.Values{
-		"application": {submit.Application}, "queue": {r.queueName(submit.Queue)}, "user": {cmp.Or(submit.User, "user")},
-		"type": {cmp.Or(submit.Type, "SPARK")}, "managed": {strconv.FormatBool(submit.Master != nil)},
+		"application": {submit.Application}, "queue": {r.queueName(submit.Queue)}, "user": {cmp.Or(submit.User, scenario.DefaultUser)},
+		"type": {cmp.Or(submit.Type, scenario.DefaultType)}, "managed": {strconv.FormatBool(submit.Master != nil)},
 	}, submit.Master)
 	if err != nil {
 		return err

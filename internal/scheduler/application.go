@@ -1,0 +1,176 @@
+package scheduler
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+)
+
+type application struct {
+	number     int64
+	name, kind string
+	submitted  time.Duration
+	leaf       *queue
+	user       *user
+
+	// masterSize counts against the master limit on masterPartition while the application is active.
+	masterSize      vector
+	masterPartition *partition
+	// managed is true if the master needs a container, and hasMaster once it runs.
+	managed, hasMaster bool
+	// registered is true once the master talks to the scheduler. Until then its requests are held back.
+	registered bool
+	heldBack   []heldRequest
+	// active is true once the master limit has let it in, and competing while it counts towards its user's competing.
+	active, competing bool
+
+	asks       []*ask
+	containers map[*container]struct{}
+	accounts   accounts
+}
+
+type heldRequest struct {
+	scenario.Containers
+	position scenario.Position
+}
+
+type outcome int
+
+const (
+	completed outcome = iota
+	killed
+	outcomes
+)
+
+func (s *Scheduler) submit(submit scenario.Submit) error {
+	if s.applications[submit.Application] != nil {
+		return fmt.Errorf("application %s exists", submit.Application)
+	}
+	leaf, err := s.findOrCreateLeaf(submit.Queue)
+	if err != nil {
+		return err
+	}
+	userName := cmp.Or(submit.User, scenario.DefaultUser)
+	if err := s.checkRoom(leaf, userName); err != nil {
+		return err
+	}
+	app := &application{
+		name: submit.Application, kind: cmp.Or(submit.Type, scenario.DefaultType), submitted: s.now, leaf: leaf,
+		masterSize: s.minimum, masterPartition: s.defaultPartition(), managed: submit.Master != nil,
+		containers: map[*container]struct{}{},
+	}
+	var master *ask
+	if app.managed {
+		if master, err = s.newAsk(app, scenario.Containers{Count: 1, Resources: submit.Master}); err != nil {
+			return fmt.Errorf("the master of %s: %w", app.name, err)
+		}
+		master.priority = masterPriority
+		app.masterSize, app.masterPartition, app.asks = master.size, master.partition, []*ask{master}
+	}
+	s.submissions++
+	app.number, s.applications[app.name] = s.submissions, app
+	app.hasMaster, app.registered = !app.managed, !app.managed
+	for q := leaf; q != nil; q = q.parent {
+		q.totals.submitted++
+	}
+	s.enter(app, leaf, userName)
+	if app.managed {
+		s.want(master, 1)
+	}
+	for _, containers := range submit.Requests {
+		if err := s.request(app, containers); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Scheduler) checkRoom(leaf *queue, userName string) error {
+	path := leaf.settings.Path
+	for q := leaf; q != nil; q = q.parent {
+		if q.settings.Stopped {
+			return fmt.Errorf("%s is stopped", q.settings.Path)
+		}
+	}
+	var own int64
+	if u := leaf.user(userName); u != nil {
+		own = u.applications
+	}
+	switch {
+	case int64(len(s.applications)) >= s.config.MaxApplications:
+		return fmt.Errorf("the cluster has its maximum of %d applications", s.config.MaxApplications)
+	case leaf.settings.FromLegacyTemplate():
+		return nil
+	case leaf.applicationCount() >= leaf.maxApplications:
+		return fmt.Errorf("%s has its maximum of %d applications", path, leaf.maxApplications)
+	case own >= leaf.maxApplicationsPerUser:
+		return fmt.Errorf("%s has its maximum of %d applications from %s", path, leaf.maxApplicationsPerUser, userName)
+	}
+	return nil
+}
+
+// isIdle reports whether the application holds nothing but its master, and waits for nothing.
+func (app *application) isIdle() bool {
+	held := len(app.containers)
+	return (held == 0 || held == 1 && app.managed) && !app.isAsking()
+}
+
+func (app *application) isAsking() bool {
+	return slices.ContainsFunc(app.accounts, func(a *account) bool { return a.containers[pending] > 0 })
+}
+
+func (s *Scheduler) end(app *application, how outcome) {
+	for c := range app.containers {
+		s.release(c)
+	}
+	for _, a := range app.asks {
+		for len(a.reservations) > 0 {
+			s.unreserve(a.reservations[0])
+		}
+		if a.outstanding > 0 {
+			s.noteWait(a)
+			s.want(a, -a.outstanding)
+		}
+	}
+	for q := app.leaf; q != nil; q = q.parent {
+		q.totals.ended[how]++
+	}
+	delete(s.applications, app.name)
+	s.leave(app)
+}
+
+func (s *Scheduler) move(app *application, name string) error {
+	to, err := s.findLeaf(name)
+	if err != nil || to == app.leaf {
+		return err
+	}
+	if err := s.checkRoom(to, app.user.name); err != nil {
+		return err
+	}
+	for _, p := range s.partitions {
+		if !app.accounts.on(p).isEmpty() && !to.shares[p.index].accessible {
+			return fmt.Errorf("%s has no access to label %s, which %s uses", to.settings.Path, p.name, app.name)
+		}
+	}
+	s.bookEverything(app, -1)
+	s.leave(app)
+	s.enter(app, to, app.user.name)
+	s.bookEverything(app, 1)
+	s.setCompeting(app, app.isAsking())
+	return nil
+}
+
+func (s *Scheduler) bookEverything(app *application, sign int64) {
+	for c := range app.containers {
+		s.book(app, c.node.partition, allocated, c.ask.size, sign)
+	}
+	for _, a := range app.asks {
+		s.book(app, a.partition, pending, a.size, sign*a.outstanding)
+		for _, n := range a.reservations {
+			s.book(app, n.partition, reserved, a.size, sign)
+		}
+	}
+}

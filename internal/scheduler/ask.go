@@ -1,0 +1,117 @@
+package scheduler
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+)
+
+const (
+	masterPriority = 0
+	// mostPending keeps every sum of the ledger inside 64 bits.
+	mostPending = 1 << 60
+)
+
+// ask is one request of an application.
+type ask struct {
+	app *application
+	// priority orders an application's asks. The lowest is served first, and preempted last.
+	priority    int
+	size        vector
+	partition   *partition
+	runs        time.Duration
+	outstanding int64
+	// since is when it began to have containers outstanding.
+	since time.Duration
+	// reservations are in the order of the nodes. passedOver counts their heartbeats since one was last made or dropped.
+	reservations []*node
+	passedOver   int64
+	// missedOffers counts the nodes that an ask without a label has been offered since it last got one of its own partition.
+	missedOffers int
+}
+
+func (a *ask) isMaster() bool { return a.priority == masterPriority }
+
+// newAsk checks a request, and rounds it up to whole minimum allocations.
+func (s *Scheduler) newAsk(app *application, containers scenario.Containers) (*ask, error) {
+	settings := app.leaf.settings
+	asked, err := containers.Resources.Vector(s.config.Types)
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.findPartition(cmp.Or(containers.Label, settings.DefaultPartition))
+	if err != nil {
+		return nil, err
+	}
+	if !settings.CanAccess(p.name) {
+		return nil, fmt.Errorf("%s has no access to label %s", settings.Path, p.name)
+	}
+	largest := vector(settings.MaximumAllocation)
+	if len(s.running) > 0 {
+		largest = s.calc.minEach(largest, s.largest)
+	}
+	size := s.calc.rounded(func(i int) int64 { return min(stepUp(max(asked[i], s.minimum[i]), s.minimum[i]), largest[i]) })
+	for i, kind := range s.config.Types {
+		if asked[i] > largest[i] {
+			return nil, fmt.Errorf("a container with %s=%d%s is more than the maximum allocation of %s, or the largest node, allows: %d%[3]s",
+				kind.Name, asked[i], kind.Unit, settings.Path, largest[i])
+		}
+		if size[i] > (mostPending-s.root.shares[p.index].amounts[pending][i])/int64(max(containers.Count, 1)) {
+			return nil, fmt.Errorf("more %s is asked for than can be counted", kind.Name)
+		}
+	}
+	return &ask{app: app, priority: len(app.asks) + 1, size: vector(size.export()), partition: p, runs: containers.Runs}, nil
+}
+
+func (s *Scheduler) request(app *application, containers scenario.Containers) error {
+	if !app.registered {
+		app.heldBack = append(app.heldBack, heldRequest{containers, s.position})
+		s.afterRound(app, func() { s.register(app) })
+		return nil
+	}
+	a, err := s.newAsk(app, containers)
+	if err != nil {
+		return fmt.Errorf("a request of %s: %w", app.name, err)
+	}
+	app.asks = append(app.asks, a)
+	s.want(a, int64(containers.Count))
+	return nil
+}
+
+// register has a running master make the requests that were held back. As in the lab, one with none stays unregistered.
+func (s *Scheduler) register(app *application) {
+	if !app.hasMaster || len(app.heldBack) == 0 {
+		return
+	}
+	app.registered = true
+	for _, held := range app.heldBack {
+		s.report(held.position, s.request(app, held.Containers))
+	}
+	app.heldBack = nil
+}
+
+// want changes how many containers an ask has outstanding.
+func (s *Scheduler) want(a *ask, more int64) {
+	s.book(a.app, a.partition, pending, a.size, more)
+	if a.outstanding == 0 {
+		a.since = s.now
+		s.setCompeting(a.app, true)
+	}
+	if a.outstanding += more; !a.app.isAsking() {
+		s.setCompeting(a.app, false)
+	}
+}
+
+// mayClaimNode reports whether an ask may take or reserve one more node without giving up a reservation.
+// It may hold more reservations than it needs once these have been passed over often enough, and sooner for a small container.
+func (s *Scheduler) mayClaimNode(a *ask, passedOver int64) bool {
+	held := int64(len(a.reservations))
+	if held < a.outstanding {
+		return true
+	}
+	largest := vector(a.app.leaf.settings.MaximumAllocation)
+	bulk := min(float32(s.calc.dominantShare(largest, a.size)), float32(s.calc.dominantShare(largest, s.calc.sub(largest, s.minimum))))
+	return held > 0 && int64(float32(passedOver)/float32(held)*(1-bulk))+a.outstanding > held
+}

@@ -1,0 +1,131 @@
+package scheduler
+
+import (
+	"cmp"
+	"container/heap"
+	"maps"
+	"slices"
+	"time"
+)
+
+type container struct {
+	id   int64
+	ask  *ask
+	node *node
+	// started is when it was allocated, and ends when its run time is over.
+	started, ends time.Duration
+	gone          bool
+}
+
+func oldestFirst(containers map[*container]struct{}) []*container {
+	return slices.SortedFunc(maps.Keys(containers), func(a, b *container) int { return cmp.Compare(a.id, b.id) })
+}
+
+func (s *Scheduler) allocate(a *ask, n *node) {
+	s.allocations++
+	c := &container{id: s.allocations, ask: a, node: n, started: s.now}
+	n.containers[c], a.app.containers[c] = struct{}{}, struct{}{}
+	n.free.addTimes(a.size, -1)
+	s.book(a.app, n.partition, allocated, a.size, 1)
+	s.noteAllocation(c)
+	s.noteWait(a)
+	s.want(a, -1)
+	if a.runs > 0 {
+		// A node reports that a container has completed in its next heartbeat.
+		c.ends = (s.now + a.runs + heartbeatInterval - 1).Truncate(heartbeatInterval)
+		heap.Push(&s.endings, c)
+	}
+	if a.isMaster() {
+		a.app.hasMaster = true
+		s.afterRound(a.app, func() { s.register(a.app) })
+	}
+}
+
+func (s *Scheduler) release(c *container) {
+	app := c.ask.app
+	c.gone = true
+	delete(c.node.containers, c)
+	delete(app.containers, c)
+	c.node.free.addTimes(c.ask.size, 1)
+	s.book(app, c.node.partition, allocated, c.ask.size, -1)
+	for q := app.leaf; q != nil; q = q.parent {
+		q.totals.released++
+	}
+}
+
+// takeAway ends a container against its application's will. The application learns of it at its next heartbeat.
+func (s *Scheduler) takeAway(c *container) {
+	s.release(c)
+	switch a := c.ask; {
+	case a.isMaster():
+		s.afterRound(a.app, func() { s.end(a.app, killed) })
+	case a.runs > 0:
+		s.afterRound(a.app, func() { s.want(a, 1) })
+	}
+}
+
+func (s *Scheduler) releaseOldest(app *application, count int) {
+	for _, c := range oldestFirst(app.containers) {
+		if count > 0 && !c.ask.isMaster() {
+			s.release(c)
+			count--
+		}
+	}
+}
+
+func (s *Scheduler) completeContainers() {
+	for s.endings.next() <= s.now {
+		c := heap.Pop(&s.endings).(*container)
+		s.release(c)
+		if c.ask.app.isIdle() {
+			s.end(c.ask.app, completed)
+		}
+	}
+}
+
+func (s *Scheduler) reserve(a *ask, n *node) {
+	n.reservedFor, a.passedOver = a, 0
+	at, _ := slices.BinarySearchFunc(a.reservations, n, byIndex)
+	a.reservations = slices.Insert(a.reservations, at, n)
+	s.book(a.app, n.partition, reserved, a.size, 1)
+}
+
+func (s *Scheduler) unreserve(n *node) {
+	a := n.reservedFor
+	if a == nil {
+		return
+	}
+	n.reservedFor, a.passedOver = nil, 0
+	at, _ := slices.BinarySearchFunc(a.reservations, n, byIndex)
+	a.reservations = slices.Delete(a.reservations, at, at+1)
+	s.book(a.app, n.partition, reserved, a.size, -1)
+}
+
+func byIndex(a, b *node) int { return cmp.Compare(a.index, b.index) }
+
+// endings is a heap of the containers that have a run time.
+type endings []*container
+
+// next is when the next container completes. It drops those that have gone before their time.
+func (e *endings) next() time.Duration {
+	for len(*e) > 0 && (*e)[0].gone {
+		heap.Pop(e)
+	}
+	if len(*e) == 0 {
+		return never
+	}
+	return (*e)[0].ends
+}
+
+func (e *endings) Len() int      { return len(*e) }
+func (e *endings) Swap(i, j int) { (*e)[i], (*e)[j] = (*e)[j], (*e)[i] }
+func (e *endings) Less(i, j int) bool {
+	a, b := (*e)[i], (*e)[j]
+	return a.ends < b.ends || a.ends == b.ends && a.id < b.id
+}
+func (e *endings) Push(x any) { *e = append(*e, x.(*container)) }
+func (e *endings) Pop() any {
+	last := (*e)[len(*e)-1]
+	*e = slices.Delete(*e, len(*e)-1, len(*e))
+	return last
+}

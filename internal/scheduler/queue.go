@@ -1,0 +1,191 @@
+package scheduler
+
+import (
+	"fmt"
+	"iter"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/entitlement"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+type queue struct {
+	settings *hadoopconf.Queue
+	parent   *queue
+	children []*queue
+	// shares has an entry for each partition, by its index.
+	shares []*share
+	totals totals
+
+	// The rest is for leaves. Applications and users are in the order of their arrival.
+	active, inactive []*application
+	users            []*user
+	// fair serves the application with the least memory first, in place of the oldest.
+	fair                                    bool
+	maxApplications, maxApplicationsPerUser int64
+	// lastLimit is what the queue could grow to when it was last offered a node. Its master limit is a share of that.
+	lastLimit vector
+}
+
+type totals struct {
+	allocated, released, submitted int64
+	ended                          [outcomes]int64
+}
+
+// share is a queue's standing on one partition.
+type share struct {
+	account
+	history
+	guaranteed, max vector
+	// capacity and maxCapacity are the same two as fractions of the partition.
+	capacity, maxCapacity float32
+	// configured is the capacity where the queue gives it as amounts, and zero elsewhere.
+	configured           vector
+	accessible           bool
+	usedRatio            float32
+	masters, masterLimit vector
+}
+
+func (s *Scheduler) newShare() *share {
+	types := len(s.minimum)
+	return &share{
+		account: newAccount(types), masters: make(vector, types), guaranteed: s.calc.zero, max: s.calc.zero,
+		history: history{peak: make(vector, types), preempted: resource.Zero(), preemptedSeconds: resource.Zero()},
+	}
+}
+
+// all yields the queue and everything below it, parents first.
+func (q *queue) all() iter.Seq[*queue] {
+	return func(yield func(*queue) bool) { q.walk(yield) }
+}
+
+func (q *queue) walk(yield func(*queue) bool) bool {
+	return yield(q) && !slices.ContainsFunc(q.children, func(child *queue) bool { return !child.walk(yield) })
+}
+
+func (q *queue) applicationCount() int64 { return int64(len(q.active) + len(q.inactive)) }
+
+// configure builds the tree from a configuration. A queue that is still there keeps its applications and its history.
+func (s *Scheduler) configure(config *hadoopconf.Config) {
+	before := s.queues
+	s.config, s.queues = config, map[string]*queue{}
+	for settings := range config.Root.All() {
+		q := before[settings.Path]
+		if q == nil {
+			q = &queue{}
+		}
+		s.attach(q, settings)
+	}
+	s.root = s.queues[config.Root.Path]
+	s.warnOfUnmodelled()
+}
+
+func (s *Scheduler) attach(q *queue, settings *hadoopconf.Queue) {
+	q.settings, q.children = settings, nil
+	q.fair = strings.TrimSpace(s.config.Setting(settings, "ordering-policy").Value) == "fair"
+	if settings.Parent != nil {
+		q.parent = s.queues[settings.Parent.Path]
+		q.parent.children = append(q.parent.children, q)
+	}
+	for len(q.shares) < len(s.partitions) {
+		q.shares = append(q.shares, s.newShare())
+	}
+	s.queues[settings.Path] = q
+	s.stale = true
+}
+
+func (s *Scheduler) refresh(file string) error {
+	content, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	next, err := s.config.Refresh(file, content)
+	if err != nil {
+		return err
+	}
+	for q := range s.root.all() {
+		if after := next.Queue(q.settings.Path); q.applicationCount() > 0 && (after == nil || !after.Leaf) {
+			return fmt.Errorf("%s still has applications, so it has to remain a leaf", q.settings.Path)
+		}
+	}
+	s.configure(next)
+	return nil
+}
+
+// update works out what follows from the tree and the nodes. Waiting until it is needed makes many changes cost as much as one.
+func (s *Scheduler) update() {
+	if !s.stale {
+		return
+	}
+	s.stale = false
+	s.measureNodes()
+	sizes := map[string]resource.Vector{}
+	for _, p := range s.partitions {
+		sizes[p.name] = resource.Vector(p.size)
+	}
+	entitlements := entitlement.Compute(s.config, sizes)
+	for q := range s.root.all() {
+		s.entitle(q, entitlements[q.settings.Path])
+	}
+	s.admitBelow(s.root, s.size)
+	s.changed()
+}
+
+func (s *Scheduler) entitle(q *queue, entitled *entitlement.Queue) {
+	q.maxApplications, q.maxApplicationsPerUser = entitled.MaxApplications, entitled.MaxApplicationsPerUser
+	for _, p := range s.partitions {
+		share, given := q.shares[p.index], entitled.Shares[p.name]
+		share.guaranteed, share.max = vector(given.Guaranteed), vector(given.Max)
+		share.capacity, share.maxCapacity = given.AbsoluteCapacity, given.AbsoluteMaxCapacity
+		share.accessible, share.configured = q.settings.CanAccess(p.name), s.calc.zero
+		if keys := q.settings.Shares[p.name]; keys != nil && keys.Amounts != nil {
+			share.configured = vector(keys.Amounts.Values)
+		}
+		share.usedRatio = s.usedRatio(share, p)
+	}
+}
+
+// childLimit is what a child could grow to, if its parent can grow to the given limit and its siblings keep what they have.
+func (s *Scheduler) childLimit(parent, child *share, limit vector) vector {
+	return s.calc.rounded(func(i int) int64 { return stepDown(limit[i]-parent.used[i]+child.used[i], s.minimum[i]) })
+}
+
+// findLeaf takes a full path, or the last part of one if no other queue shares it.
+func (s *Scheduler) findLeaf(name string) (*queue, error) {
+	found := s.queues[name]
+	if found == nil && !strings.Contains(name, ".") {
+		for q := range s.root.all() {
+			if q.settings.Name != name {
+				continue
+			}
+			if found != nil {
+				return nil, fmt.Errorf("several queues are named %s: give the full path", name)
+			}
+			found = q
+		}
+	}
+	switch {
+	case found == nil:
+		return nil, fmt.Errorf("there is no queue %s", name)
+	case !found.settings.Leaf:
+		return nil, fmt.Errorf("%s is a parent, and only a leaf takes applications", name)
+	}
+	return found, nil
+}
+
+func (s *Scheduler) findOrCreateLeaf(name string) (*queue, error) {
+	if s.queues[name] == nil && strings.Contains(name, ".") {
+		created, err := s.config.AddQueue(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, settings := range created {
+			s.attach(&queue{}, settings)
+		}
+	}
+	s.update()
+	return s.findLeaf(name)
+}

@@ -1,0 +1,163 @@
+package scheduler
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// address stands where a ResourceManager has its address and its version.
+const address = "embedded"
+
+// Snapshot returns the cluster as it is at the virtual clock's time.
+func (s *Scheduler) Snapshot(_ context.Context, want cluster.Subjects) *cluster.Snapshot {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.update()
+	snapshot := &cluster.Snapshot{
+		Time:      s.options.Start.Add(s.now),
+		Managers:  []cluster.Manager{{Address: address, Version: address, Active: true, Started: cluster.Some(s.options.Start)}},
+		Scheduler: cluster.Embedded,
+		Types:     s.config.Types,
+		Root:      s.exportQueue(s.root),
+		Health: cluster.Health{
+			ManagerEvents: cluster.Some[int64](0), SchedulerEvents: cluster.Some[int64](0), Allocations: cluster.Some(s.allocations),
+			Commits: cluster.Some(s.commits), FailedCommits: cluster.Some(s.failedCommits), NodeUpdates: cluster.Some(s.nodeUpdates),
+		},
+	}
+	for _, p := range s.partitions {
+		snapshot.Partitions = append(snapshot.Partitions, cluster.Partition{Name: p.name, Exclusive: cluster.Some(p.exclusive), Capacity: p.size.export()})
+	}
+	if want&cluster.Nodes != 0 {
+		snapshot.Nodes = cluster.Some(s.exportNodes())
+	}
+	if want&cluster.Applications != 0 {
+		snapshot.Applications = cluster.Some(s.exportApplications())
+	}
+	return snapshot
+}
+
+func (a *account) export(p *partition) cluster.Usage {
+	return cluster.Usage{Partition: p.name, Allocated: a.amounts[allocated].export(), Reserved: a.amounts[reserved].export(), Pending: a.amounts[pending].export()}
+}
+
+func (s *Scheduler) exportQueue(q *queue) *cluster.Queue {
+	settings := q.settings
+	out := &cluster.Queue{
+		Path: settings.Path, Leaf: settings.Leaf, Dynamic: settings.Dynamic, State: "running", Preemptable: cluster.Some(settings.Preemptable),
+		ActiveApplications: cluster.Some(int64(len(q.active))), PendingApplications: cluster.Some(int64(len(q.inactive))),
+	}
+	if settings.Stopped {
+		out.State = "stopped"
+	}
+	out.Containers, out.Totals = q.exportCounts()
+	for _, p := range s.partitions {
+		if q.isListedOn(p) {
+			out.Shares = append(out.Shares, s.exportShare(q, p))
+		}
+	}
+	if settings.Leaf {
+		out.MaxApplications, out.MaxApplicationsPerUser = cluster.Some(q.maxApplications), cluster.Some(q.maxApplicationsPerUser)
+	}
+	for _, u := range q.users {
+		out.Users = append(out.Users, s.exportUser(q, u))
+	}
+	for _, child := range q.children {
+		exported := s.exportQueue(child)
+		out.Children = append(out.Children, exported)
+		out.ActiveApplications.Value += exported.ActiveApplications.Value
+		out.PendingApplications.Value += exported.PendingApplications.Value
+	}
+	return out
+}
+
+// isListedOn reports whether the queue may use a partition, or has.
+func (q *queue) isListedOn(p *partition) bool {
+	own := q.shares[p.index]
+	return own.accessible || !own.isEmpty() || !own.peak.isZero()
+}
+
+func (q *queue) exportCounts() (cluster.Containers, cluster.Totals) {
+	var containers [columns]int64
+	totals := cluster.Totals{
+		AllocatedContainers: cluster.Some(q.totals.allocated), ReleasedContainers: cluster.Some(q.totals.released),
+		PreemptedContainers: cluster.Some[int64](0), Preempted: resource.Zero(), PreemptedSeconds: resource.Zero(),
+		Submitted: cluster.Some(q.totals.submitted), Completed: cluster.Some(q.totals.ended[completed]),
+		Killed: cluster.Some(q.totals.ended[killed]), Failed: cluster.Some[int64](0),
+	}
+	for _, own := range q.shares {
+		for kind, count := range own.containers {
+			containers[kind] += count
+		}
+		totals.PreemptedContainers.Value += own.preemptedContainers
+		totals.Preempted, totals.PreemptedSeconds = totals.Preempted.Add(own.preempted), totals.PreemptedSeconds.Add(own.preemptedSeconds)
+	}
+	return cluster.Containers{Allocated: cluster.Some(containers[allocated]), Pending: cluster.Some(containers[pending]), Reserved: cluster.Some(containers[reserved])}, totals
+}
+
+func (s *Scheduler) exportShare(q *queue, p *partition) cluster.Share {
+	own := q.shares[p.index]
+	out := cluster.Share{
+		Usage: own.export(p), Guaranteed: own.guaranteed.export(), Max: own.max.export(), PendingContainers: cluster.Some(own.containers[pending]),
+		UsedRatio: cluster.Some(float64(own.usedRatio)), AbsoluteUsedRatio: cluster.Some(s.calc.dominantShare(p.size, own.used)),
+		AbsoluteRatio: cluster.Some(float64(own.capacity)), AbsoluteMaxRatio: cluster.Some(float64(own.maxCapacity)),
+	}
+	if q.settings.Leaf {
+		out.AMUsed, out.AMLimit = own.masters.export(), own.masterLimit.export()
+	}
+	return out
+}
+
+// exportUser gives the limit on a partition where the user waits, which is the one that Hadoop would have worked out last.
+func (s *Scheduler) exportUser(leaf *queue, u *user) cluster.User {
+	out, limited := cluster.User{Name: u.name, Used: map[string]resource.Vector{}}, s.defaultPartition()
+	for _, p := range s.partitions {
+		own := u.accounts.on(p)
+		if !own.isEmpty() {
+			out.Used[p.name] = own.used.export()
+		}
+		if own.containers[pending] > 0 {
+			limited = p
+		}
+	}
+	out.Limit = s.userLimit(leaf, limited, false).export()
+	return out
+}
+
+func (s *Scheduler) exportNodes() []cluster.Node {
+	nodes := make([]cluster.Node, len(s.nodes))
+	for i, n := range s.nodes {
+		nodes[i] = cluster.Node{
+			ID: n.name, Rack: "/default-rack", Partition: n.partition.name, State: string(n.state), Containers: cluster.Some(int64(len(n.containers))),
+			Capacity: n.size.export(), Allocated: s.calc.sub(n.size, n.free).export(), Free: n.free.export(),
+		}
+	}
+	return nodes
+}
+
+func (s *Scheduler) exportApplications() []cluster.Application {
+	applications := make([]cluster.Application, 0, len(s.applications))
+	for _, app := range slices.SortedFunc(maps.Values(s.applications), func(a, b *application) int { return cmp.Compare(a.number, b.number) }) {
+		out := cluster.Application{
+			ID: fmt.Sprintf("application_0_%04d", app.number), Name: app.name, User: app.user.name, Type: app.kind,
+			Queue: app.leaf.settings.Path, State: cluster.ApplicationAccepted, Age: cluster.Some(s.now - app.submitted),
+			Waiting: !app.hasMaster, MasterPartition: app.masterPartition.name, HeldByMasterLimit: !app.active && !s.size.isZero(),
+			Containers: cluster.Some(int64(len(app.containers))), Usage: []cluster.Usage{},
+		}
+		if app.registered {
+			out.State = cluster.ApplicationRunning
+		}
+		for i, own := range app.accounts {
+			if !own.isEmpty() {
+				out.Usage = append(out.Usage, own.export(s.partitions[i]))
+			}
+		}
+		applications = append(applications, out)
+	}
+	return applications
+}

@@ -1,0 +1,67 @@
+package scheduler
+
+// unlimited is the user-limit-factor that lets one user have the queue's maximum.
+const unlimited = -1
+
+// user is one user in one leaf.
+type user struct {
+	name                 string
+	applications, active int64
+	// competing counts the applications that are asking for containers. A leaf is divided among the users that have any.
+	competing         int
+	accounts, masters accounts
+}
+
+func (q *queue) user(name string) *user {
+	for _, u := range q.users {
+		if u.name == name {
+			return u
+		}
+	}
+	return nil
+}
+
+// setCompeting leaves out an application that begins to ask while none of its user's is active, as Hadoop does.
+func (s *Scheduler) setCompeting(app *application, competing bool) {
+	switch {
+	case competing && !app.competing && app.user.active > 0:
+		app.competing = true
+		app.user.competing++
+	case !competing && app.competing:
+		app.competing = false
+		app.user.competing--
+	}
+}
+
+// userLimit is the usage beyond which a user of a leaf gets no further container on a partition. It is an equal part of what the
+// competing users have, but at least the minimum percentage of what the leaf has or is guaranteed, and at most the factor allows.
+func (s *Scheduler) userLimit(leaf *queue, p *partition, spill bool) vector {
+	c, share, settings := s.calc, leaf.shares[p.index], leaf.settings
+	var fraction float32
+	var competitors int64
+	contested := c.add(c.zero, s.minimum)
+	for _, u := range leaf.users {
+		used := u.accounts.on(p).used
+		fraction += float32(c.dominantShare(p.size, used))
+		if u.competing > 0 {
+			competitors++
+			contested.addTimes(used, 1)
+		}
+	}
+	guaranteed := c.greaterOf(p.size, share.guaranteed, s.minimum)
+	base := guaranteed
+	if consumed := c.timesUp(p.size, float64(fraction), s.minimum); !c.greater(p.size, guaranteed, consumed) {
+		base = c.add(consumed, s.minimum)
+	}
+	limit := c.greaterOf(p.size, c.splitUp(contested, competitors), c.splitUp(c.times(base, float64(settings.MinimumUserLimitPercent)), 100))
+
+	ceiling := p.size
+	switch {
+	case spill:
+	case settings.UserLimitFactor == unlimited || share.guaranteed.isZero():
+		ceiling = c.roundDown(share.max, s.minimum)
+	default:
+		ceiling = c.times(guaranteed, float64(settings.UserLimitFactor))
+	}
+	return c.roundUp(c.lesserOf(p.size, limit, ceiling), s.minimum)
+}
