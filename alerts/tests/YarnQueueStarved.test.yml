@@ -1,0 +1,189 @@
+rule_files: [../scheduling.rules.yml]
+evaluation_interval: 1m
+tests:
+  - name: below it in all that it asks for, while the reason changes
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="partition_full", limiting_resource="yarn.io/gpu"}
+        values: 1x19 stale
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="fragmented", limiting_resource="yarn.io/gpu"}
+        values: _x20 1x20
+    alert_rule_test:
+      - {eval_time: 29m, alertname: YarnQueueStarved, exp_alerts: []}
+      - eval_time: 40m
+        alertname: YarnQueueStarved
+        exp_alerts:
+          - exp_labels: {severity: warning, queue: root.ml, partition: a100}
+            exp_annotations:
+              summary: A queue waits although it is below its guarantee.
+              description: root.ml holds 50% of its guarantee on partition a100, and waits for 32GiB memory, 4 yarn.io/gpu.
+              reason: fragmented (yarn.io/gpu)
+              runbook_url: docs/runbooks/YarnQueueStarved.md
+
+  - name: a sibling has borrowed up to the parent's maximum
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="ancestor_max", limiting_resource="yarn.io/gpu"}
+        values: 1x40
+    alert_rule_test:
+      - eval_time: 40m
+        alertname: YarnQueueStarved
+        exp_alerts:
+          - exp_labels: {severity: warning, queue: root.ml, partition: a100}
+            exp_annotations:
+              summary: A queue waits although it is below its guarantee.
+              description: root.ml holds 50% of its guarantee on partition a100, and waits for 32GiB memory, 4 yarn.io/gpu.
+              reason: ancestor_max (yarn.io/gpu)
+              runbook_url: docs/runbooks/YarnQueueStarved.md
+
+  - name: wait reasons are switched off
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+    alert_rule_test:
+      - eval_time: 40m
+        alertname: YarnQueueStarved
+        exp_alerts:
+          - exp_labels: {severity: warning, queue: root.ml, partition: a100}
+            exp_annotations:
+              summary: A queue waits although it is below its guarantee.
+              description: root.ml holds 50% of its guarantee on partition a100, and waits for 32GiB memory, 4 yarn.io/gpu.
+              reason: unknown
+              runbook_url: docs/runbooks/YarnQueueStarved.md
+
+  - name: its GPU guarantee is used up
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="partition_full", limiting_resource="yarn.io/gpu"}
+        values: 1x40
+    alert_rule_test:
+      - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}
+
+  - name: it asks for GPUs and is guaranteed none
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 0x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 0x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+    alert_rule_test:
+      - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}
+
+  - name: its own user limit is in the way
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="user_limit", limiting_resource="memory"}
+        values: 1x40
+    alert_rule_test:
+      - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}
+
+  - name: its own master limit is in the way
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="am_limit", limiting_resource="memory"}
+        values: 1x40
+    alert_rule_test:
+      - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}
+
+  - name: it asks for nothing
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 0x40
+    alert_rule_test:
+      - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}
+
+  - name: a brief wait
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 0x19 34359738368x20
+    alert_rule_test:
+      - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}

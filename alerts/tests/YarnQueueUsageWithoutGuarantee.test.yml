@@ -1,0 +1,72 @@
+rule_files: [../usage.rules.yml]
+evaluation_interval: 1m
+tests:
+  - name: no guarantee in any resource
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 8589934592x20
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="vcores"}
+        values: 2x20
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 0x20
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="vcores"}
+        values: 0x20
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="_default", resource="memory"}
+        values: 68719476736x20
+      - series: yarn_partition_info{partition="a100", exclusive="true"}
+        values: 1x20
+    alert_rule_test:
+      - {eval_time: 14m, alertname: YarnQueueUsageWithoutGuarantee, exp_alerts: []}
+      - eval_time: 20m
+        alertname: YarnQueueUsageWithoutGuarantee
+        exp_alerts:
+          - exp_labels: {severity: warning, resource: memory, queue: root.ml, partition: a100}
+            exp_annotations:
+              summary: A queue runs containers where it is guaranteed nothing.
+              description: root.ml holds 8GiB of memory on partition a100, where its guarantee is 0 in every resource.
+              runbook_url: docs/runbooks/YarnQueueUsageWithoutGuarantee.md
+
+  - name: only the GPU guarantee rounds down to 0
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 8589934592x20
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 1x20
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 4294967296x20
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 0x20
+    alert_rule_test:
+      - {eval_time: 20m, alertname: YarnQueueUsageWithoutGuarantee, exp_alerts: []}
+
+  - name: it holds nothing
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 0x20
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 0x20
+    alert_rule_test:
+      - {eval_time: 20m, alertname: YarnQueueUsageWithoutGuarantee, exp_alerts: []}
+
+  - name: the partition is non-exclusive
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 8589934592x20
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 0x20
+      - series: yarn_partition_info{partition="a100", exclusive="false"}
+        values: 1x20
+    alert_rule_test:
+      - {eval_time: 20m, alertname: YarnQueueUsageWithoutGuarantee, exp_alerts: []}
+
+  - name: the guarantee is not known
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 8589934592x20
+    alert_rule_test:
+      - {eval_time: 20m, alertname: YarnQueueUsageWithoutGuarantee, exp_alerts: []}
