@@ -27,6 +27,10 @@ func (c *Config) readMaximumAllocation(r reader, q *Queue) {
 	if list := r.setting(q, "maximum-allocation"); list.Value != "" {
 		for position, amount := range c.parseAllocation(r, list) {
 			set(list, position, amount)
+			if amount == 0 && position < resource.FirstCustom {
+				r.warn(list, "ignored-value", fmt.Sprintf("This allows containers no %s at all.", c.Types[position].Name),
+					"Give both memory-mb and vcores, as in memory-mb=8192,vcores=4.")
+			}
 		}
 		return
 	}
@@ -55,7 +59,7 @@ func (c *Config) parseAllocation(r reader, list Property) resource.Vector {
 			position, known = c.Types.Index("yarn.io/" + name)
 		}
 		if !known {
-			r.refuse(list, "bad-resource-name", fmt.Sprintf("%q is not a declared resource type.", name), "Correct the name, or add it to "+typesKey+".")
+			r.refuse(list, "bad-resource-name", fmt.Sprintf("%q is not a declared resource type.", name), "Correct the name, or add it to "+TypesKey+".")
 			return nil
 		}
 		amounts[position] = int64(amount)

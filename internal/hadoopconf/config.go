@@ -14,8 +14,9 @@ import (
 
 const (
 	// Prefix starts every key of the Capacity Scheduler.
-	Prefix           = "yarn.scheduler.capacity."
-	schedulerKey     = "yarn.resourcemanager.scheduler.class"
+	Prefix = "yarn.scheduler.capacity."
+	// SchedulerKey chooses the scheduler.
+	SchedulerKey     = "yarn.resourcemanager.scheduler.class"
 	monitorsKey      = "yarn.resourcemanager.scheduler.monitor.enable"
 	policiesKey      = "yarn.resourcemanager.scheduler.monitor.policies"
 	preemptionPrefix = "yarn.resourcemanager.monitor.capacity.preemption."
@@ -113,7 +114,7 @@ func Inspect(source Source) (*Config, error) {
 
 // usesCapacity takes any class but Hadoop's two other schedulers for Capacity or a subclass of it.
 func usesCapacity(site *properties) bool {
-	class := trim(reader{properties: site, problems: &problems{}}.get(schedulerKey).Value)
+	class := trim(reader{properties: site, problems: &problems{}}.get(SchedulerKey).Value)
 	return !strings.HasSuffix(class, ".FairScheduler") && !strings.HasSuffix(class, ".FifoScheduler")
 }
 
@@ -191,7 +192,7 @@ func (c *Config) Unread() []Property {
 }
 
 func concernsScheduling(key string) bool {
-	for _, prefix := range [...]string{"yarn.scheduler.", "yarn.resourcemanager.monitor.capacity.", "yarn.resourcemanager.scheduler.monitor.", typesKey} {
+	for _, prefix := range [...]string{"yarn.scheduler.", "yarn.resourcemanager.monitor.capacity.", "yarn.resourcemanager.scheduler.monitor.", TypesKey} {
 		if strings.HasPrefix(key, prefix) {
 			return !strings.HasPrefix(key, "yarn.scheduler.fair.")
 		}
@@ -206,3 +207,6 @@ func PartitionKey(partition, setting string) string {
 	}
 	return labelsSetting + "." + partition + "." + setting
 }
+
+// Keys lists the properties whose key starts with a prefix, unexpanded. It does not count them as read.
+func (c *Config) Keys(prefix string) []Property { return c.reader.withPrefix(prefix) }

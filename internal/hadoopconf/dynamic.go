@@ -194,7 +194,7 @@ func (c *Config) checkLegacyTemplate(parent *Queue) {
 			r.refuse(s.Capacity, "mixed-modes", fmt.Sprintf("The template has amounts, but %s has not.", parent.Path), "Give amounts to both or to neither.")
 		}
 		if !parent.CanAccess(partition) || (slices.Contains(parent.Labels, AnyLabel) && parent.Shares[partition] == nil) {
-			r.refuse(parent.at(firstSet(s.Maximum, s.Capacity)), "label-access", fmt.Sprintf("The template names %s, which is not one of the labels of %s.", partition, parent.Path),
+			r.refuse(parent.At(firstSet(s.Maximum, s.Capacity)), "label-access", fmt.Sprintf("The template names %s, which is not one of the labels of %s.", partition, parent.Path),
 				"Give the parent access to the label and a capacity there.")
 		}
 	}

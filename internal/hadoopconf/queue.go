@@ -156,8 +156,8 @@ func (r reader) settingOrGlobal(q *Queue, name string) Property {
 	return firstSet(r.setting(q, name), r.get(Prefix+name))
 }
 
-// at gives a key that is not set the position at which its queue is declared.
-func (q *Queue) at(p Property) Property {
+// At gives a key that is not set the position at which its queue is declared.
+func (q *Queue) At(p Property) Property {
 	if !p.IsSet() && q.Declared.IsSet() {
 		p.File, p.Line = q.Declared.File, q.Declared.Line
 	}

@@ -22,6 +22,11 @@ func (c *Config) Refresh(name string, content []byte) (*Config, error) {
 	for old := range c.Root.All() {
 		next.carryOver(old)
 	}
+	for old := range c.Root.All() {
+		if q := next.queues[old.Path]; q != nil && !old.Leaf && old.Creation != LegacyCreation {
+			reorder(old, q)
+		}
+	}
 	if len(next.reader.errors) > 0 {
 		return nil, RefusedError(next.reader.errors)
 	}
@@ -51,10 +56,10 @@ func (c *Config) checkChange(old, q *Queue) {
 	r := c.reader
 	switch {
 	case old.Leaf && !q.Leaf && !old.Stopped && !q.Stopped:
-		r.refuse(q.at(r.setting(q, "state")), "refresh", q.Path+" cannot become a parent while it is running.", "Set this key to STOPPED.")
+		r.refuse(q.At(r.setting(q, "state")), "refresh", q.Path+" cannot become a parent while it is running.", "Set this key to STOPPED.")
 	case !old.Leaf && (old.Creation == LegacyCreation) != (q.Creation == LegacyCreation):
-		r.refuse(q.at(r.setting(q, legacyPrefix+"enabled")), "refresh", "A refresh cannot switch this on or off for a parent.", "Restart the ResourceManager instead.")
+		r.refuse(q.At(r.setting(q, legacyPrefix+"enabled")), "refresh", "A refresh cannot switch this on or off for a parent.", "Restart the ResourceManager instead.")
 	case old.Leaf && q.Leaf && old.MaximumAllocation.Sub(q.MaximumAllocation).Any(func(loss int64) bool { return loss > 0 }):
-		r.refuse(q.at(r.setting(q, "maximum-allocation")), "refresh", "A refresh cannot lower the maximum allocation of "+q.Path+".", "Restart the ResourceManager instead.")
+		r.refuse(q.At(r.setting(q, "maximum-allocation")), "refresh", "A refresh cannot lower the maximum allocation of "+q.Path+".", "Restart the ResourceManager instead.")
 	}
 }

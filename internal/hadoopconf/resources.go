@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	typesKey         = "yarn.resource-types"
+	// TypesKey lists the custom resource types.
+	TypesKey         = "yarn.resource-types"
 	nodeAmountPrefix = "yarn.nodemanager.resource-type."
 	minimumMemoryKey = "yarn.scheduler.minimum-allocation-mb"
 	maximumMemoryKey = "yarn.scheduler.maximum-allocation-mb"
@@ -25,14 +26,10 @@ const (
 )
 
 func (r reader) resourceTypes() resource.Types {
-	declared := r.get(typesKey)
-	names := regexp.MustCompile(`\s*[,\n]\s*`).Split(trim(declared.Value), -1)
-	for len(names) > 0 && names[len(names)-1] == "" {
-		names = names[:len(names)-1]
-	}
+	declared := r.get(TypesKey)
 	validName := regexp.MustCompile(`^(([[:alnum:]]([[:alnum:]-]*[[:alnum:]])?\.)*[[:alnum:]]([[:alnum:]-]*[[:alnum:]])?/)?[[:alpha:]][\w.-]*$`)
 	types := resource.NewTypes()
-	for _, name := range names {
+	for _, name := range trimmedList(declared.Value) {
 		position, known := types.Index(name)
 		switch {
 		case known && position < resource.FirstCustom:
@@ -53,10 +50,10 @@ func (r reader) resourceTypes() resource.Types {
 }
 
 func (r reader) resourceType(name string) resource.Type {
-	if kind := r.get(typesKey + "." + name + ".type"); kind.IsSet() && kind.Value != "COUNTABLE" {
+	if kind := r.get(TypesKey + "." + name + ".type"); kind.IsSet() && kind.Value != "COUNTABLE" {
 		r.refuse(kind, "bad-value", fmt.Sprintf("%q is not a kind of resource.", kind.Value), "Write COUNTABLE, or remove the key.")
 	}
-	units := r.get(typesKey + "." + name + ".units")
+	units := r.get(TypesKey + "." + name + ".units")
 	unit := resource.Unit(units.Value)
 	if err := unit.Validate(); err != nil {
 		r.refuse(units, "bad-unit", fmt.Sprintf("Hadoop does not know the unit %q.", units.Value), unitFix)
@@ -76,8 +73,8 @@ func (r reader) allocations(types resource.Types) (minimum, maximum resource.Vec
 	minimum[resource.Memory], maximum[resource.Memory] = r.builtInAllocation("memory-mb", minimumMemoryKey, maximumMemoryKey)
 	minimum[resource.VCores], maximum[resource.VCores] = r.builtInAllocation("vcores", minimumVCoresKey, maximumVCoresKey)
 	for i := resource.FirstCustom; i < len(types); i++ {
-		minimum[i] = r.integer(r.get(typesKey+"."+types[i].Name+".minimum-allocation"), 0, 64)
-		maximum[i] = r.integer(r.get(typesKey+"."+types[i].Name+".maximum-allocation"), math.MaxInt64, 64)
+		minimum[i] = r.integer(r.get(TypesKey+"."+types[i].Name+".minimum-allocation"), 0, 64)
+		maximum[i] = r.integer(r.get(TypesKey+"."+types[i].Name+".maximum-allocation"), math.MaxInt64, 64)
 	}
 	return minimum, maximum
 }
@@ -87,7 +84,7 @@ func (r reader) builtInAllocation(name, minimumKey, maximumKey string) (minimum,
 		text, _ := defaultValue(key)
 		fallback, _ := strconv.ParseInt(text, 10, 32)
 		scheduler = r.integer(r.get(key), fallback, 32)
-		if effective = r.integer(r.get(typesKey+"."+name+suffix), -1, 64); effective == -1 {
+		if effective = r.integer(r.get(TypesKey+"."+name+suffix), -1, 64); effective == -1 {
 			effective = scheduler
 		}
 		return scheduler, effective
@@ -159,18 +156,18 @@ func splitUnit(text string) (digits string, unit resource.Unit) {
 
 func (r reader) undeclaredType(p Property, name string) {
 	r.warn(p, "undeclared-type", fmt.Sprintf("%q is not a declared resource type, so the ResourceManager ignores it.", name),
-		fmt.Sprintf("Correct the name, or add it to %s in %s.", typesKey, resourceTypesFile))
+		fmt.Sprintf("Correct the name, or add it to %s in %s.", TypesKey, resourceTypesFile))
 }
 
 // warnOfUndeclaredSettings finds the units and limits of types that are missing from the list.
 func (r reader) warnOfUndeclaredSettings(types resource.Types) {
-	for _, p := range r.withPrefix(typesKey + ".") {
-		rest := strings.TrimPrefix(p.Key, typesKey+".")
+	for _, p := range r.withPrefix(TypesKey + ".") {
+		rest := strings.TrimPrefix(p.Key, TypesKey+".")
 		dot := strings.LastIndex(rest, ".")
 		if dot < 0 || !slices.Contains([]string{"units", "type", "tags", "minimum-allocation", "maximum-allocation"}, rest[dot+1:]) {
 			continue
 		}
-		if _, known := types.Index(rest[:dot]); !known && !slices.Contains(commaList(r.get(typesKey).Value), rest[:dot]) {
+		if _, known := types.Index(rest[:dot]); !known && !slices.Contains(trimmedList(r.get(TypesKey).Value), rest[:dot]) {
 			r.undeclaredType(p, rest[:dot])
 		}
 	}

@@ -24,7 +24,7 @@ func (c *Config) readShares(r reader, q *Queue, labels []string) {
 		if partition == cluster.DefaultPartition {
 			q.Absolute = absolute
 		} else if absolute != q.Absolute && c.LegacyMode && q.Parent != nil {
-			r.refuse(q.at(share.Capacity), "mixed-modes", fmt.Sprintf("%s has amounts on only one of the default partition and %s.", q.Path, partition),
+			r.refuse(q.At(share.Capacity), "mixed-modes", fmt.Sprintf("%s has amounts on only one of the default partition and %s.", q.Path, partition),
 				"Give it amounts on every partition that its keys name, or on none. "+mixedModesFix)
 		}
 	}

@@ -84,7 +84,7 @@ func (c *Config) checkSiblings(parent *Queue, children []*Queue) {
 			"Give this queue amounts too. "+mixedModesFix)
 	}
 	if parent.Parent != nil && (own.kind() == Amount) != (below.kind() == Amount) {
-		r.refuse(parent.at(parent.Shares[cluster.DefaultPartition].Capacity), "mixed-modes", fmt.Sprintf("Of %s and its children, only one side has amounts.", parent.Path),
+		r.refuse(parent.At(parent.Shares[cluster.DefaultPartition].Capacity), "mixed-modes", fmt.Sprintf("Of %s and its children, only one side has amounts.", parent.Path),
 			"Give amounts to both or to neither. "+mixedModesFix)
 		return
 	}
@@ -125,7 +125,7 @@ func (c *Config) checkAmountSum(parent *Queue, children []*Queue, partition stri
 func (c *Config) checkPercentSum(parent *Queue, children []*Queue, partition string, strict bool) {
 	var sum float32
 	var parts []string
-	at := children[0].at(c.reader.setting(children[0], PartitionKey(partition, "capacity")))
+	at := children[0].At(c.reader.setting(children[0], PartitionKey(partition, "capacity")))
 	for _, child := range children {
 		s := child.Shares[partition]
 		if s == nil {
@@ -150,7 +150,7 @@ func (c *Config) checkPercentSum(parent *Queue, children []*Queue, partition str
 		c.reader.refuse(at, "capacity-sum", subject+" add up to 0%, but their parent has capacity there.",
 			fmt.Sprintf("Make them add up to 100, or set %s%s.allow-zero-capacity-sum to true.", Prefix, parent.Path))
 	case !off(1-sum) && strict && own.Fraction == 0 && !c.reader.refused(own.Capacity):
-		c.reader.refuse(parent.at(own.Capacity), "capacity-sum", subject+" have capacity, but their parent has none there.", "Give the parent a capacity, or set its children's to 0.")
+		c.reader.refuse(parent.At(own.Capacity), "capacity-sum", subject+" have capacity, but their parent has none there.", "Give the parent a capacity, or set its children's to 0.")
 	}
 }
 
@@ -178,7 +178,7 @@ func (c *Config) checkTerms(parent *Queue) {
 			for name := range pairs(list) {
 				if _, known := c.Types.Index(name); !known {
 					c.reader.refuse(own.Capacity, "bad-resource-name", fmt.Sprintf("A parent's capacity cannot name the undeclared type %q.", name),
-						"Correct the name, or add it to "+typesKey+".")
+						"Correct the name, or add it to "+TypesKey+".")
 				}
 			}
 		}

@@ -160,7 +160,7 @@ func (r reader) readLabels(q *Queue) {
 	}
 	for label := range strings.SplitSeq(q.DefaultPartition, "&&") {
 		if label = trim(label); q.Leaf && label != "" && !q.CanAccess(label) {
-			r.refuse(q.at(expression), "label-access", fmt.Sprintf("The default label of %s is %s, to which it has no access.", q.Path, label),
+			r.refuse(q.At(expression), "label-access", fmt.Sprintf("The default label of %s is %s, to which it has no access.", q.Path, label),
 				fmt.Sprintf("Add %s to %s, or choose another default.", label, access.Key))
 		}
 	}

@@ -24,6 +24,7 @@ func (c *Config) checkGlobalSettings() {
 	} {
 		r.integer(r.get(Prefix+name), 0, 32)
 	}
+	c.checkMappings(r)
 }
 
 // checkOtherSettings validates a queue's keys that have no field in Queue.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -124,6 +125,15 @@ func commaList(text string) []string {
 		if item = trim(item); item != "" {
 			items = append(items, item)
 		}
+	}
+	return items
+}
+
+// trimmedList splits at commas and line breaks, and keeps a blank item unless it is at the end.
+func trimmedList(text string) []string {
+	items := regexp.MustCompile(`\s*[,\n]\s*`).Split(trim(text), -1)
+	for len(items) > 0 && items[len(items)-1] == "" {
+		items = items[:len(items)-1]
 	}
 	return items
 }

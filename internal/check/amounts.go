@@ -1,0 +1,72 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/entitlement"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// Amount is what a queue gets of one resource on one partition, in the resource's declared unit.
+// A figure is nil where the queue does not exist, or the live cluster does not give it.
+type Amount struct {
+	Queue           string        `json:"queue"`
+	Partition       string        `json:"partition"`
+	Resource        string        `json:"resource"`
+	Unit            resource.Unit `json:"unit"`
+	Guaranteed      *int64        `json:"guaranteed,omitempty"`
+	Max             *int64        `json:"max,omitempty"`
+	TodayGuaranteed *int64        `json:"today_guaranteed,omitempty"`
+	TodayMax        *int64        `json:"today_max,omitempty"`
+}
+
+// amounts lists the queues of the configuration and of the live cluster, each parent before its children.
+func amounts(config *hadoopconf.Config, nodes *Nodes, planned map[string]*entitlement.Queue) []Amount {
+	live := map[string]*cluster.Queue{}
+	if nodes.today != nil {
+		for q := range nodes.today.Root.All() {
+			live[q.Path] = q
+		}
+	}
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(planned)), maps.Keys(live))
+	slices.SortFunc(paths, func(a, b string) int { return slices.Compare(strings.Split(a, "."), strings.Split(b, ".")) })
+	partitions := slices.Sorted(maps.Keys(nodes.sizes))
+	var rows []Amount
+	for _, path := range slices.Compact(paths) {
+		for _, partition := range partitions {
+			q := config.Queue(path)
+			accessible := q != nil && q.CanAccess(partition)
+			for i, declared := range config.Types {
+				row := Amount{Queue: path, Partition: partition, Resource: declared.Name, Unit: declared.Unit}
+				if q != nil {
+					share := planned[path].Shares[partition]
+					row.Guaranteed, row.Max = &share.Guaranteed[i], &share.Max[i]
+				}
+				if today := live[path]; today != nil {
+					row.TodayGuaranteed, row.TodayMax = nodes.liveShare(today, partition, declared)
+				}
+				if row.hasAny() || accessible && (i < resource.FirstCustom || nodes.sizes[partition][i] > 0) {
+					rows = append(rows, row)
+				}
+			}
+		}
+	}
+	return rows
+}
+
+func (n *Nodes) liveShare(q *cluster.Queue, partition string, declared resource.Type) (guaranteed, maximum *int64) {
+	share := q.Share(partition)
+	if share == nil {
+		// The scheduler does not list a partition on which a queue gets nothing.
+		return new(int64), new(int64)
+	}
+	return n.liveAmount(share.Guaranteed, declared), n.liveAmount(share.Max, declared)
+}
+
+func (a Amount) hasAny() bool {
+	return slices.ContainsFunc([]*int64{a.Guaranteed, a.Max, a.TodayGuaranteed, a.TodayMax}, func(figure *int64) bool { return figure != nil && *figure != 0 })
+}

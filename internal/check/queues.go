@@ -1,0 +1,166 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/entitlement"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// ampleSizes gives every known partition so much that no amount is scaled down and no share rounds to nothing.
+// What is 0 on them is 0 on any nodes.
+func (r *review) ampleSizes(nodes *Nodes) map[string]resource.Vector {
+	ample := slices.Repeat(resource.Vector{1 << 48}, len(r.config.Types))
+	sizes := map[string]resource.Vector{}
+	for q := range r.config.Root.All() {
+		for _, partition := range slices.Concat(q.Partitions(), q.Labels, []string{q.DefaultPartition}) {
+			sizes[partition] = ample
+		}
+	}
+	delete(sizes, hadoopconf.AnyLabel)
+	if nodes != nil {
+		for partition := range nodes.sizes {
+			sizes[partition] = ample
+		}
+	}
+	return sizes
+}
+
+func (r *review) setting(q *hadoopconf.Queue, partition, name string) hadoopconf.Property {
+	return q.At(r.config.Setting(q, hadoopconf.PartitionKey(partition, name)))
+}
+
+// checkAccess looks at each partition that a queue's applications may ask for.
+func (r *review) checkAccess(q *hadoopconf.Queue, ample *entitlement.Queue) {
+	if q.Stopped || len(q.Children) > 0 && q.Creation == hadoopconf.NoCreation {
+		return
+	}
+	for _, partition := range slices.Sorted(maps.Keys(ample.Shares)) {
+		if !q.CanAccess(partition) {
+			continue
+		}
+		share, where := ample.Shares[partition], hadoopconf.PartitionName(partition)
+		otherwise := fmt.Sprintf(", or list only the labels that it needs in %s%s.accessible-node-labels.", hadoopconf.Prefix, q.Path)
+		if partition == cluster.DefaultPartition {
+			otherwise = "."
+		}
+		switch {
+		case share.Max[resource.Memory] == 0:
+			key := "maximum-capacity"
+			if !r.config.Setting(q, hadoopconf.PartitionKey(partition, key)).IsSet() {
+				key = "capacity"
+			}
+			r.warn(r.setting(q, partition, key), "zero-maximum",
+				fmt.Sprintf("%s may ask for %s, but has no guarantee and a maximum of 0 there, so such requests wait for ever (YARN-6044).", q.Path, where),
+				"Give it and each of its parents a capacity and a maximum above 0 there"+otherwise)
+		case share.Guaranteed[resource.Memory] == 0:
+			r.warn(r.setting(q, partition, "capacity"), "zero-guarantee",
+				fmt.Sprintf("%s may use %s, but has no guarantee there. All that it holds is borrowed, and its usage percentages divide by 0 (YARN-7699).", q.Path, where),
+				"Give it and each of its parents a capacity above 0 there"+otherwise)
+		}
+	}
+}
+
+// checkShares looks at each partition that a queue's keys name.
+func (r *review) checkShares(q *hadoopconf.Queue, ample *entitlement.Queue) {
+	for _, partition := range q.Partitions() {
+		settings, share, where := q.Shares[partition], ample.Shares[partition], hadoopconf.PartitionName(partition)
+		if !q.CanAccess(partition) && !share.Guaranteed.IsZero() {
+			r.warn(settings.Capacity, "no-label-access", fmt.Sprintf("%s has a guarantee on %s, but no access to it.", q.Path, where),
+				fmt.Sprintf("Add %s to %s%s.accessible-node-labels, or give its share to another queue.", partition, hadoopconf.Prefix, q.Path))
+		}
+		if name, found := r.firstExcess(share.Guaranteed, share.Max); found && q.Parent != nil {
+			r.warn(r.setting(q, partition, "capacity"), "above-maximum", fmt.Sprintf("On %s, %s is guaranteed more %s than its maximum.", where, q.Path, name),
+				"Lower the capacity, or raise the maximum of the queue or its parents. A list of amounts allows 0 of what it leaves out.")
+		}
+		r.checkSum(q, partition)
+	}
+	if q.Leaf && q.MaxAMShare > 1 {
+		if p := r.config.Setting(q, "maximum-am-resource-percent"); p.IsSet() {
+			r.warnOfMasterLimit(p)
+		}
+	} else if q.Parent == nil && q.MaxAMShare > 1 {
+		r.warnOfMasterLimit(r.config.Lookup(hadoopconf.Prefix + "maximum-am-resource-percent"))
+	}
+}
+
+func (r *review) warnOfMasterLimit(p hadoopconf.Property) {
+	if p.IsSet() {
+		r.warn(p, "master-limit", "Despite its name this is a fraction, so application masters can fill the queue and leave no room for their tasks.", "Write 0.1 for 10%.")
+	}
+}
+
+func (r *review) firstExcess(amounts, limits resource.Vector) (name string, found bool) {
+	for i, declared := range r.config.Types {
+		if amounts[i] > limits[i] && (r.config.Dominant || i == resource.Memory) {
+			return declared.Name, true
+		}
+	}
+	return "", false
+}
+
+// checkSum covers the sums that Hadoop lets pass: percentages outside legacy mode, and amounts that are too large in only some resources.
+func (r *review) checkSum(parent *hadoopconf.Queue, partition string) {
+	sum := make(resource.Vector, len(r.config.Types))
+	var percent float64
+	onlyPercent := !r.config.LegacyMode && parent.Creation == hadoopconf.NoCreation
+	var last hadoopconf.Property
+	for _, child := range parent.Children {
+		s := child.Shares[partition]
+		if s == nil || s.Terms == nil || child.Dynamic {
+			continue
+		}
+		if s.Amounts != nil {
+			sum = sum.Add(s.Amounts.Values)
+		}
+		last, percent = s.Capacity, percent+s.Terms[resource.Memory].Value
+		onlyPercent = onlyPercent && s.Terms[resource.Memory].Kind == hadoopconf.Percent
+	}
+	subject := fmt.Sprintf("The children of %s on %s", parent.Path, hadoopconf.PartitionName(partition))
+	if onlyPercent && percent != 0 && math.Abs(percent-100) > 0.05 {
+		r.warn(last, "capacity-sum", fmt.Sprintf("%s add up to %.6g%%, which Hadoop does not check outside legacy queue mode.", subject, percent), "Make them add up to 100.")
+	}
+	if own := parent.Shares[partition]; own.Amounts != nil && parent.Absolute && parent.Parent != nil {
+		if name, found := r.firstExcess(sum, own.Amounts.Values); found {
+			r.warn(own.Capacity, "capacity-sum", fmt.Sprintf("%s add up to more %s than it has. Hadoop starts, but can scale them down or refuse a refresh.", subject, name),
+				"Lower theirs, or raise this one.")
+		}
+	}
+}
+
+// checkLabelsExist finds the labels that keys give capacity on, but that the cluster lacks.
+func (r *review) checkLabelsExist(nodes *Nodes) {
+	reported := map[string]bool{cluster.DefaultPartition: true}
+	for q := range r.config.Root.All() {
+		for _, partition := range q.Partitions() {
+			if p := q.Shares[partition].Capacity; nodes.sizes[partition] == nil && !reported[partition] && p.IsSet() {
+				reported[partition] = true
+				r.warn(p, "unknown-label", fmt.Sprintf("The cluster has no label %s.", partition), "Correct the name, or add the label with yarn rmadmin -addToClusterNodeLabels.")
+			}
+		}
+	}
+}
+
+// checkRounding finds the leaves whose share of a scarce resource is meant to be something, but is less than one.
+func (r *review) checkRounding(nodes *Nodes, ample, actual map[string]*entitlement.Queue) {
+	for q := range r.config.Root.All() {
+		for _, partition := range q.Partitions() {
+			size := nodes.sizes[partition]
+			if !q.Leaf || q.Dynamic || q.Stopped || size == nil || !q.CanAccess(partition) {
+				continue
+			}
+			for i := resource.FirstCustom; i < len(size); i++ {
+				if declared := r.config.Types[i]; size[i] > 0 && ample[q.Path].Shares[partition].Guaranteed[i] > 0 && actual[q.Path].Shares[partition].Guaranteed[i] == 0 {
+					r.warn(r.setting(q, partition, "capacity"), "guarantee-rounds-to-zero",
+						fmt.Sprintf("The guarantee of %s rounds down to 0 of the %d%s %s on %s.", q.Path, size[i], declared.Unit, declared.Name, hadoopconf.PartitionName(partition)),
+						fmt.Sprintf("Raise its share of the partition above %.4g%%, or give it an amount.", math.Ceil(1e4/float64(size[i]))/100))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package check
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// WriteJSON writes the report as one JSON object.
+func (r *Report) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+// WriteText writes the amounts, and then the findings and their count, so that those stay on the screen.
+func (r *Report) WriteText(w io.Writer) error {
+	out := bufio.NewWriter(w)
+	if len(r.Amounts) > 0 {
+		if err := r.writeAmounts(out); err != nil {
+			return err
+		}
+		fmt.Fprintln(out)
+	}
+	for _, f := range r.Findings {
+		position := f.File
+		if f.Line > 0 {
+			position += ":" + strconv.Itoa(f.Line)
+		}
+		fmt.Fprintf(out, "%s: %s: %s [%s]\n  key: %s\n  fix: %s\n\n", printable(position), f.Severity, printable(f.Message), f.Rule, printable(f.Key), printable(f.Fix))
+	}
+	fmt.Fprintf(out, "%s, %s\n", count(r.Errors, Error), count(r.Warnings, Warning))
+	return out.Flush()
+}
+
+func (r *Report) writeAmounts(w io.Writer) error {
+	live := slices.ContainsFunc(r.Amounts, func(a Amount) bool { return a.TodayGuaranteed != nil || a.TodayMax != nil })
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	header := "QUEUE\tPARTITION\tRESOURCE\tGUARANTEE\tMAXIMUM"
+	if live {
+		header += "\tGUARANTEE TODAY\tMAXIMUM TODAY\tCHANGE"
+	}
+	fmt.Fprintln(table, header)
+	for _, a := range r.Amounts {
+		cells := []string{printable(a.Queue), printable(a.Partition), a.Resource, figure(a.Guaranteed, a.Unit), figure(a.Max, a.Unit)}
+		if live {
+			cells = append(cells, figure(a.TodayGuaranteed, a.Unit), figure(a.TodayMax, a.Unit), a.change())
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+	}
+	return table.Flush()
+}
+
+func (a Amount) change() string {
+	switch {
+	case a.Guaranteed == nil:
+		return "removed"
+	case a.TodayGuaranteed == nil && a.TodayMax == nil:
+		return "new"
+	case a.TodayGuaranteed != nil && *a.TodayGuaranteed != *a.Guaranteed, a.TodayMax != nil && *a.TodayMax != *a.Max:
+		return "changed"
+	}
+	return "-"
+}
+
+func figure(amount *int64, unit resource.Unit) string {
+	switch {
+	case amount == nil:
+		return "-"
+	case *amount == 0:
+		return "0"
+	}
+	return strconv.FormatInt(*amount, 10) + string(unit)
+}
+
+func count(n int, severity Severity) string {
+	if n == 1 {
+		return "1 " + string(severity)
+	}
+	return fmt.Sprintf("%d %ss", n, severity)
+}
+
+// printable escapes what would break a line, steer the terminal, or pass for a plain space.
+func printable(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		if unicode.IsPrint(r) {
+			escaped.WriteRune(r)
+		} else {
+			escaped.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return escaped.String()
+}
