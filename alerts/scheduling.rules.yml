@@ -129,6 +129,7 @@ groups:
               )
               and on (cluster, queue, partition) yarn_queue_pending_resources{leaf="true", resource="memory"} > 0
               unless on (cluster, queue, partition) yarn_queue_pending_resources{leaf="true", resource!~"memory|vcores"} > 0
+              unless on (cluster, queue) yarn_queue_am_limited_applications > 0
               and on (cluster, partition)
                 yarn_partition_free_resources{resource="memory"} > 0.2 * yarn_partition_capacity_resources # threshold: free share of the partition
             )
