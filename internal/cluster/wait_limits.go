@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -56,40 +57,40 @@ func (in *inquiry) overMaximum(reason WaitReason, d *demand, share *Share, own *
 	})
 }
 
+// masterLimit takes the scheduler's word for it, which is in the applications' diagnostics.
 func (in *inquiry) masterLimit(d *demand) verdict {
-	held := in.heldMasters(d)
-	if held == 0 {
-		return verdict{}
+	notLetIn := d.leaf.PendingApplications
+	if in.likeCapacity && notLetIn == Some[int64](0) {
+		return verdict{} // The queue knows better than a diagnostic, which can outlast the wait.
 	}
-	found := in.first(ReasonAMLimit, func(position int) bool {
+	if d.masters.held > 0 {
+		if len(in.enforced) == 1 {
+			return verdict{ReasonAMLimit, resource.Memory}
+		}
+		return cmp.Or(in.overMasterLimit(d, d.masters.held), verdict{ReasonAMLimit, noResource})
+	}
+	// Without the applications the figures must show it, because the queue's count has other causes, and no partition.
+	haveWord := in.Applications.Known && in.applicationsAgree
+	if !haveWord && in.likeCapacity && notLetIn.Value > 0 && d.sized && d.leaf.pendsOnlyOn(d.Partition) {
+		return in.overMasterLimit(d, notLetIn.Value)
+	}
+	return verdict{}
+}
+
+// overMasterLimit finds the resource in which one more of the held masters would pass the queue's limit.
+func (in *inquiry) overMasterLimit(d *demand, held int64) verdict {
+	if running, _ := d.AMUsed.At(resource.Memory); running <= 0 {
+		return verdict{} // The limit spares the first master.
+	}
+	return in.first(ReasonAMLimit, func(position int) bool {
 		used, usedKnown := d.AMUsed.At(position)
 		limit, limitKnown := d.AMLimit.At(position)
 		master := min(used, 1)
 		if d.sized && d.containers == held { // Nothing else is pending, so this is a master's size.
 			master = d.need[position]
 		}
-		return len(in.enforced) == 1 || usedKnown && limitKnown && master > 0 && master > limit-used
+		return usedKnown && limitKnown && master > 0 && master > limit-used
 	})
-	if !found.proved() {
-		return verdict{ReasonAMLimit, noResource}
-	}
-	return found
-}
-
-// heldMasters counts the applications that the queue's or a user's limit on masters keeps out.
-func (in *inquiry) heldMasters(d *demand) int64 {
-	notLetIn := d.leaf.PendingApplications
-	if !in.likeCapacity || !notLetIn.Known {
-		return d.masters.held
-	}
-	if notLetIn.Value <= 0 || d.masters.held > 0 {
-		return max(min(d.masters.held, notLetIn.Value), 0)
-	}
-	// The queue's own count names no partition, but a held master is pending, and the limit spares the first one.
-	if running, _ := d.AMUsed.At(resource.Memory); running > 0 && d.pends() && d.leaf.pendsOnlyOn(d.Partition) {
-		return notLetIn.Value
-	}
-	return 0
 }
 
 // userLimit needs every user of the leaf to be over the limit, since the demand may be any one's.

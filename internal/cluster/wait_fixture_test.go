@@ -1,0 +1,138 @@
+package cluster_test
+
+import (
+	"slices"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+const (
+	unlabelled = cluster.DefaultPartition
+	gpuName    = "yarn.io/gpu"
+)
+
+// amounts is GiB, vcores and GPUs.
+func amounts(gibibytes, vcores, gpus int64) resource.Vector {
+	return resource.Vector{gibibytes * 1024, vcores, gpus}
+}
+
+func times(count int64, each resource.Vector) resource.Vector {
+	total := resource.Zero()
+	for range count {
+		total = total.Add(each)
+	}
+	return total
+}
+
+// site builds a snapshot whose figures agree with each other. Its tree is root.team.{a,b} and root.other.
+// Every maximum is the whole partition until it is capped.
+type site struct {
+	*cluster.Snapshot
+	queues map[string]*cluster.Queue
+}
+
+func newSite(scheduler cluster.Scheduler) site {
+	s := site{queues: map[string]*cluster.Queue{}, Snapshot: &cluster.Snapshot{
+		Scheduler: scheduler, Types: resource.NewTypes(resource.Type{Name: gpuName}),
+		Nodes: cluster.Some([]cluster.Node{}), Applications: cluster.Some([]cluster.Application{}),
+	}}
+	queue := func(path string, children ...*cluster.Queue) *cluster.Queue {
+		s.queues[path] = &cluster.Queue{Path: path, Leaf: children == nil, Children: children}
+		return s.queues[path]
+	}
+	s.Root = queue("root", queue("root.team", queue("root.team.a"), queue("root.team.b")), queue("root.other"))
+	s.label(unlabelled, cluster.Some(true))
+	for _, subject := range []cluster.Subjects{cluster.Queues, cluster.Counters, cluster.Labels, cluster.Nodes, cluster.Applications} {
+		s.Readings = append(s.Readings, cluster.Reading{Subject: subject, Began: time.Unix(1000, 0)})
+	}
+	return s
+}
+
+func (s site) label(name string, exclusive cluster.Optional[bool]) {
+	zero := resource.Zero()
+	s.Partitions = append(s.Partitions, cluster.Partition{Name: name, Exclusive: exclusive, Capacity: zero})
+	for _, queue := range s.queues {
+		queue.Shares = append(queue.Shares, cluster.Share{Usage: cluster.Usage{Partition: name, Allocated: zero, Reserved: zero, Pending: zero}, Max: zero})
+	}
+}
+
+// lineage calls change for the shares of a queue and its ancestors.
+func (s site) lineage(path, partition string, change func(*cluster.Share)) {
+	for name, queue := range s.queues {
+		if name == path || len(path) > len(name) && path[:len(name)+1] == name+"." {
+			change(queue.Share(partition))
+		}
+	}
+}
+
+// node adds a node on which a leaf holds something.
+func (s site) node(partition string, size resource.Vector, holder string, held resource.Vector) {
+	s.Nodes.Value = append(s.Nodes.Value, cluster.Node{Partition: partition, State: cluster.NodeRunning, Capacity: size, Allocated: held, Free: size.Sub(held)})
+	s.Partition(partition).Capacity = s.Partition(partition).Capacity.Add(size)
+	for _, queue := range s.queues {
+		queue.Share(partition).Max = s.Partition(partition).Capacity
+	}
+	s.lineage(holder, partition, func(share *cluster.Share) { share.Allocated = share.Allocated.Add(held) })
+}
+
+func (s site) idleNode(partition string, size resource.Vector) {
+	s.node(partition, size, "", resource.Zero())
+}
+
+func (s site) ask(leaf, partition string, count int64, each resource.Vector) {
+	s.lineage(leaf, partition, func(share *cluster.Share) {
+		share.Pending = share.Pending.Add(times(count, each))
+		share.PendingContainers = cluster.Some(share.PendingContainers.Value + count)
+	})
+}
+
+func (s site) reserve(leaf, partition string, container resource.Vector) {
+	s.ask(leaf, partition, 1, container)
+	s.lineage(leaf, partition, func(share *cluster.Share) { share.Reserved = share.Reserved.Add(container) })
+}
+
+func (s site) share(path, partition string) *cluster.Share { return s.queues[path].Share(partition) }
+
+// master adds an application that waits for its master.
+func (s site) master(leaf, partition string, size resource.Vector, held bool) {
+	s.ask(leaf, partition, 1, size)
+	s.Applications.Value = append(s.Applications.Value, cluster.Application{Queue: leaf, Waiting: true, MasterPartition: partition, HeldByMasterLimit: held})
+	if queue := s.queues[leaf]; held {
+		queue.PendingApplications = cluster.Some(queue.PendingApplications.Value + 1)
+	}
+}
+
+// user adds a user who holds something on one partition.
+func (s site) user(leaf, partition string, used, limit resource.Vector) *cluster.User {
+	queue := s.queues[leaf]
+	queue.Users = append(queue.Users, cluster.User{Limit: limit, Used: map[string]resource.Vector{partition: used}})
+	return &queue.Users[len(queue.Users)-1]
+}
+
+// delay has one subject read long before the others.
+func (s site) delay(subject cluster.Subjects) {
+	i := slices.IndexFunc(s.Readings, func(reading cluster.Reading) bool { return reading.Subject == subject })
+	s.Readings[i].Began = s.Readings[i].Began.Add(-11 * time.Second)
+}
+
+// drop takes out what a subject other than the queues brings.
+func (s site) drop(subject cluster.Subjects) {
+	switch subject {
+	case cluster.Nodes:
+		s.Nodes = cluster.Optional[[]cluster.Node]{}
+	case cluster.Applications:
+		s.Applications = cluster.Optional[[]cluster.Application]{}
+	case cluster.Labels:
+		for i := 1; i < len(s.Partitions); i++ {
+			s.Partitions[i].Exclusive = cluster.Optional[bool]{}
+		}
+	case cluster.Counters:
+		for _, queue := range s.queues {
+			for i := range queue.Shares {
+				queue.Shares[i].PendingContainers = cluster.Optional[int64]{}
+			}
+		}
+	}
+}

@@ -1,0 +1,184 @@
+package cluster_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// world is a random site, with the containers that its snapshot gives only the sums of.
+type world struct {
+	site
+	pending map[[2]string][]resource.Vector
+}
+
+func randomWorld(random *rand.Rand) world {
+	w := world{newSite([]cluster.Scheduler{cluster.Capacity, cluster.Capacity, cluster.Fair}[random.IntN(3)]), map[[2]string][]resource.Vector{}}
+	if w.Scheduler == cluster.Capacity {
+		w.label("x", cluster.Some(random.IntN(2) == 0))
+	}
+	leaves := []string{asker, sibling, stranger}
+	upTo := func(most resource.Vector) resource.Vector {
+		return amounts(random.Int64N(most[0]/1024+1), random.Int64N(most[1]+1), random.Int64N(most[2]+1))
+	}
+	for _, partition := range w.Partitions {
+		gpus := random.Int64N(3) * 2
+		// Many nodes overflow the summary of what is free.
+		for range []int{0, 1, 2, 3, 200}[random.IntN(5)] {
+			size := amounts(40, 40, gpus)
+			held := upTo(size)
+			held[1] = max(held[1], 39-held[0]/1024)
+			w.node(partition.Name, size, leaves[random.IntN(3)], held)
+		}
+		for _, path := range []string{"root.team", asker, sibling, stranger} {
+			if share := w.share(path, partition.Name); random.IntN(3) == 0 {
+				share.Max = share.Allocated.Add(upTo(amounts(30, 30, 2)))
+			}
+		}
+		for _, leaf := range leaves {
+			for range random.IntN(4) {
+				container, key := upTo(amounts(29, 29, 2)).Add(amounts(1, 1, 0)), [2]string{leaf, partition.Name}
+				w.ask(leaf, partition.Name, 1, container)
+				w.pending[key] = append(w.pending[key], container)
+			}
+		}
+	}
+	return w
+}
+
+func exceeds(container, room resource.Vector) bool {
+	return room.Sub(container).Any(func(left int64) bool { return left < 0 })
+}
+
+// reach lists the partitions on which a demand may start.
+func (w world) reach(partition string) []string {
+	if x := w.Partition("x"); partition == unlabelled && x != nil && !x.Exclusive.Value {
+		return []string{unlabelled, "x"}
+	}
+	return []string{partition}
+}
+
+func (w world) fitsANode(container resource.Vector, partition string) bool {
+	return slices.ContainsFunc(w.Nodes.Value, func(node cluster.Node) bool { return node.Partition == partition && !exceeds(container, node.Free) })
+}
+
+// holds tries a reason on each container and node, the slow way.
+func (w world) holds(wait cluster.Wait) bool {
+	position, _ := w.Types.Index(wait.LimitingResource)
+	at := func(amounts resource.Vector) int64 { amount, _ := amounts.At(position); return amount }
+	containers, reach := w.pending[[2]string{wait.Queue, wait.Partition}], w.reach(wait.Partition)
+	some := func(test func(resource.Vector) bool) bool { return slices.ContainsFunc(containers, test) }
+	overMax := func(path string) bool {
+		share := w.share(path, wait.Partition)
+		return some(func(c resource.Vector) bool { return at(share.Allocated)+at(c) > at(share.Max) })
+	}
+	for _, lender := range reach[1:] {
+		if !some(func(c resource.Vector) bool { return !w.fitsANode(c, lender) }) {
+			return false
+		}
+	}
+	anywhere := func(test func(partition string) bool) bool { return slices.ContainsFunc(reach, test) }
+	asked := some(func(c resource.Vector) bool { return at(c) > 0 })
+	inTeam := strings.HasPrefix(wait.Queue, "root.team.")
+	switch wait.Reason {
+	case cluster.ReasonResourceAbsent:
+		return asked && at(w.Partition(wait.Partition).Capacity) == 0 && w.neverLent(containers, reach)
+	case cluster.ReasonZeroMax:
+		zero := at(w.share(wait.Queue, wait.Partition).Max) == 0 || inTeam && at(w.share("root.team", wait.Partition).Max) == 0
+		return asked && zero && w.neverLent(containers, reach)
+	case cluster.ReasonQueueMax:
+		return overMax(wait.Queue)
+	case cluster.ReasonAncestorMax:
+		return inTeam && overMax("root.team")
+	case cluster.ReasonPartitionFull:
+		return anywhere(func(p string) bool { return some(func(c resource.Vector) bool { return at(c) > at(w.Room(p).Free) }) })
+	case cluster.ReasonFragmented:
+		return anywhere(func(p string) bool {
+			return some(func(c resource.Vector) bool { return !w.fitsANode(c, p) }) && some(func(c resource.Vector) bool { return at(c) <= at(w.Room(p).Free) })
+		})
+	}
+	return false
+}
+
+// neverLent reports whether some container needs what the non-exclusive partition has none of.
+func (w world) neverLent(containers []resource.Vector, reach []string) bool {
+	return len(reach) == 1 || slices.ContainsFunc(containers, func(container resource.Vector) bool {
+		for position, amount := range container {
+			if size, _ := w.Partition("x").Capacity.At(position); amount > 0 && size == 0 {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func TestEveryReasonHoldsForSomeContainer(t *testing.T) {
+	seen := map[cluster.WaitReason]int{}
+	for seed := range uint64(1500) {
+		truth, seenAs := randomWorld(rand.New(rand.NewPCG(seed, 0))), randomWorld(rand.New(rand.NewPCG(seed, 0)))
+		random := rand.New(rand.NewPCG(seed, 1))
+		for _, subject := range []cluster.Subjects{cluster.Counters, cluster.Labels, cluster.Nodes, cluster.Applications} {
+			switch random.IntN(10) {
+			case 0:
+				seenAs.drop(subject)
+			case 1:
+				seenAs.delay(subject)
+			}
+		}
+		left := len(truth.pending)
+		for _, wait := range seenAs.Waits() {
+			seen[wait.Reason]++
+			key := [2]string{wait.Queue, wait.Partition}
+			if truth.pending[key] == nil || wait.Reason != cluster.ReasonUnknown && !truth.holds(wait) {
+				t.Fatalf("seed %d: %+v does not hold for %v", seed, wait, truth.pending[key])
+			}
+			delete(truth.pending, key)
+			left--
+		}
+		if left != 0 {
+			t.Fatalf("seed %d: no reason for %v", seed, truth.pending)
+		}
+	}
+	if len(seen) != 7 {
+		t.Errorf("the worlds gave only %v", seen)
+	}
+}
+
+// With one container its shape is known, so there is no excuse for unknown.
+func TestALoneContainerThatFitsNowhereGetsAReason(t *testing.T) {
+	for seed := range uint64(1000) {
+		w := randomWorld(rand.New(rand.NewPCG(seed, 0)))
+		for _, wait := range w.Waits() {
+			containers := w.pending[[2]string{wait.Queue, wait.Partition}]
+			if wait.Reason != cluster.ReasonUnknown || len(containers) > 1 || len(w.Nodes.Value) > 32 {
+				continue
+			}
+			if !slices.ContainsFunc(w.reach(wait.Partition), func(partition string) bool { return w.fitsANode(containers[0], partition) }) {
+				t.Fatalf("seed %d: %+v, though %v fits nowhere", seed, wait, containers[0])
+			}
+		}
+	}
+}
+
+func TestWaitsLeaveTheSnapshotAlone(t *testing.T) {
+	for seed := range uint64(50) {
+		w := randomWorld(rand.New(rand.NewPCG(seed, 0)))
+		state := func() string {
+			text, err := json.Marshal(w.Snapshot)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return string(text)
+		}
+		before, first := state(), fmt.Sprint(w.Waits())
+		if state() != before || fmt.Sprint(w.Waits()) != first {
+			t.Fatalf("seed %d: the snapshot or its waits changed", seed)
+		}
+	}
+}

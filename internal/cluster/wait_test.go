@@ -1,0 +1,346 @@
+package cluster_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+const asker, sibling, stranger = "root.team.a", "root.team.b", "root.other"
+
+// waitCase changes a site, and gives the asker's reason and limiting resource on a partition.
+type waitCase struct {
+	name, want string
+	change     func(s site)
+}
+
+// runWaitCases starts each case from the same site.
+func runWaitCases(t *testing.T, partition string, base func(s site), cases []waitCase) {
+	t.Helper()
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			s := newSite(cluster.Capacity)
+			base(s)
+			if c.change != nil {
+				c.change(s)
+			}
+			var got []string
+			for _, wait := range s.Waits() {
+				if wait.Queue == asker && wait.Partition == partition {
+					got = append(got, strings.TrimSpace(string(wait.Reason)+" "+wait.LimitingResource))
+				}
+			}
+			if diff := cmp.Diff([]string{c.want}, got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestWaitsThatNeverEnd(t *testing.T) {
+	runWaitCases(t, "x", func(s site) {
+		s.label("x", cluster.Some(true))
+		s.ask(asker, "x", 2, amounts(1, 1, 1))
+	}, []waitCase{
+		{"no nodes", "resource_absent memory", nil},
+		{"no GPUs, and so a maximum of none", "resource_absent yarn.io/gpu", func(s site) { s.idleNode("x", amounts(8, 8, 0)) }},
+		{"a maximum that rounds to no GPUs", "zero_max yarn.io/gpu", func(s site) {
+			s.idleNode("x", amounts(64, 64, 4))
+			s.share(asker, "x").Max = amounts(6, 6, 0)
+		}},
+		{"an ancestor's maximum of 0", "zero_max yarn.io/gpu", func(s site) {
+			s.idleNode("x", amounts(64, 64, 4))
+			s.share("root.team", "x").Max = resource.Zero()
+		}},
+		{"an unknown maximum is not 0", "unknown", func(s site) {
+			s.idleNode("x", amounts(64, 64, 4))
+			s.share(asker, "x").Max = nil
+		}},
+		{"an unknown size cannot tell the two apart", "unknown", func(s site) {
+			s.Partition("x").Capacity = nil
+			s.drop(cluster.Nodes)
+		}},
+	})
+}
+
+func TestWaitsAtAMaximum(t *testing.T) {
+	limit := func(path string, limit resource.Vector) func(site) {
+		return func(s site) { s.share(path, unlabelled).Max = limit }
+	}
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(64, 64, 8), asker, amounts(8, 8, 3))
+		s.node(unlabelled, amounts(64, 64, 8), sibling, amounts(8, 8, 0))
+		s.ask(asker, unlabelled, 5, amounts(4, 4, 2))
+	}, []waitCase{
+		{"no limit and room", "unknown", nil},
+		{"at it", "queue_max memory", limit(asker, amounts(8, 64, 8))},
+		{"below it by less than a container", "queue_max yarn.io/gpu", limit(asker, amounts(64, 64, 4))},
+		{"room for one container of five", "unknown", limit(asker, amounts(12, 12, 5))},
+		{"in vcores", "queue_max vcores", limit(asker, amounts(64, 11, 8))},
+		{"the parent's, with a sibling's help", "ancestor_max memory", limit("root.team", amounts(19, 64, 8))},
+		{"its own before its parent's", "queue_max vcores", func(s site) {
+			limit("root.team", amounts(19, 64, 8))(s)
+			limit(asker, amounts(64, 11, 8))(s)
+		}},
+		{"a sibling's reservation counts", "ancestor_max memory", func(s site) {
+			limit("root.team", amounts(24, 64, 8))(s)
+			s.reserve(sibling, unlabelled, amounts(6, 1, 0))
+		}},
+		{"but not under Fair", "unknown", func(s site) {
+			s.Scheduler = cluster.Fair
+			limit("root.team", amounts(24, 64, 8))(s)
+			s.reserve(sibling, unlabelled, amounts(6, 1, 0))
+		}},
+		{"its own reservation does not", "unknown", func(s site) {
+			limit(asker, amounts(12, 12, 5))(s)
+			s.reserve(asker, unlabelled, amounts(4, 4, 2))
+		}},
+		{"without a count, the size is not known", "unknown", func(s site) {
+			limit(asker, amounts(64, 64, 4))(s)
+			s.drop(cluster.Counters)
+		}},
+		{"nor with an old count", "unknown", func(s site) {
+			limit(asker, amounts(64, 64, 4))(s)
+			s.delay(cluster.Counters)
+		}},
+		{"no room at all needs no count", "queue_max yarn.io/gpu", func(s site) {
+			limit(asker, amounts(64, 64, 3))(s)
+			s.drop(cluster.Counters)
+		}},
+		{"Fair's demand comes with the counters", "unknown", func(s site) {
+			s.Scheduler = cluster.Fair
+			limit(asker, amounts(64, 64, 3))(s)
+			s.delay(cluster.Counters)
+		}},
+		{"above it in something not asked for", "queue_max yarn.io/gpu", func(s site) {
+			s.share(asker, unlabelled).Pending = amounts(20, 20, 0)
+			limit(asker, amounts(64, 64, 2))(s)
+		}},
+		{"at it in something not asked for", "unknown", func(s site) {
+			s.share(asker, unlabelled).Pending = amounts(20, 20, 0)
+			limit(asker, amounts(64, 64, 3))(s)
+		}},
+	})
+}
+
+func TestWaitsHeedOnlyWhatTheSchedulerDoes(t *testing.T) {
+	runWaitCases(t, unlabelled, func(s site) {
+		s.Types = resource.NewTypes()
+		s.node(unlabelled, amounts(64, 8, 0), asker, amounts(8, 8, 0))
+		s.ask(asker, unlabelled, 2, amounts(1, 1, 0))
+	}, []waitCase{
+		{"the default calculator", "unknown", func(s site) { s.share(stranger, unlabelled).AMLimit = amounts(6, 1, 0) }},
+		{"the dominant one, by a master limit", "partition_full vcores", func(s site) { s.share(stranger, unlabelled).AMLimit = amounts(6, 2, 0) }},
+		{"by a user limit", "partition_full vcores", func(s site) { s.user(asker, unlabelled, amounts(8, 8, 0), amounts(64, 8, 0)) }},
+		{"by a custom resource", "partition_full vcores", func(s site) { s.Types = resource.NewTypes(resource.Type{Name: gpuName}) }},
+		{"Fair", "partition_full vcores", func(s site) { s.Scheduler = cluster.Fair }},
+		{"FIFO", "unknown", func(s site) { s.Scheduler, s.Types = cluster.FIFO, resource.NewTypes(resource.Type{Name: gpuName}) }},
+		{"a stale count, where vcores give the true one", "unknown", func(s site) {
+			s.ask(asker, unlabelled, 100, amounts(1, 1, 0))
+			s.share(asker, unlabelled).PendingContainers = cluster.Some[int64](1)
+		}},
+	})
+}
+
+func TestWaitsAtTheMasterLimit(t *testing.T) {
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(60, 60, 0), asker, amounts(4, 1, 0))
+		s.share(asker, unlabelled).AMUsed, s.share(asker, unlabelled).AMLimit = amounts(4, 1, 0), amounts(6, 6, 0)
+		s.master(asker, unlabelled, amounts(4, 1, 0), true)
+	}, []waitCase{
+		{"the queue's", "am_limit memory", nil},
+		{"a user's, whose resource is not known", "am_limit", func(s site) { s.share(asker, unlabelled).AMLimit = amounts(30, 30, 0) }},
+		{"among other demand", "am_limit", func(s site) { s.ask(asker, unlabelled, 1, amounts(8, 1, 0)) }},
+		{"without the applications", "am_limit memory", func(s site) { s.drop(cluster.Applications) }},
+		{"without them and with room for a master", "unknown", func(s site) {
+			s.drop(cluster.Applications)
+			s.share(asker, unlabelled).AMLimit = amounts(8, 8, 0)
+		}},
+		{"without them, asking on two partitions", "unknown", func(s site) {
+			s.drop(cluster.Applications)
+			s.label("x", cluster.Some(true))
+			s.ask(asker, "x", 1, amounts(1, 1, 0))
+		}},
+		{"kept out by something else", "unknown", func(s site) { s.Applications.Value[0].HeldByMasterLimit = false }},
+		{"a diagnostic that has outlasted the wait", "unknown", func(s site) { s.queues[asker].PendingApplications = cluster.Some[int64](0) }},
+		{"an old diagnostic", "unknown", func(s site) {
+			s.Scheduler = cluster.Fair
+			s.delay(cluster.Applications)
+		}},
+		{"Fair without its counters", "am_limit", func(s site) {
+			s.Scheduler = cluster.Fair
+			s.share(asker, unlabelled).Pending = nil
+		}},
+	})
+}
+
+func TestWaitsAtTheUserLimit(t *testing.T) {
+	user := func(s site) *cluster.User { return &s.queues[asker].Users[0] }
+	elsewhere := func(s site, size resource.Vector) {
+		s.label("x", cluster.Some(true))
+		s.node("x", size, asker, amounts(1, 1, 0))
+		user(s).Used["x"] = amounts(1, 1, 0)
+	}
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(64, 64, 8), asker, amounts(17, 4, 1))
+		s.user(asker, unlabelled, amounts(17, 4, 1), amounts(16, 16, 1))
+		s.ask(asker, unlabelled, 3, amounts(1, 1, 0))
+	}, []waitCase{
+		{"over it", "user_limit memory", nil},
+		{"exactly at it", "unknown", func(s site) { user(s).Limit = amounts(17, 17, 1) }},
+		{"over it in a resource that does not dominate", "unknown", func(s site) { user(s).Limit = amounts(16, 32, 1) }},
+		{"not yet worked out", "unknown", func(s site) { user(s).Limit = resource.Zero() }},
+		{"over it only by a reservation", "unknown", func(s site) { s.reserve(asker, unlabelled, amounts(1, 1, 0)) }},
+		{"the demand may be another user's", "unknown", func(s site) { s.user(asker, unlabelled, resource.Zero(), amounts(16, 16, 1)) }},
+		{"the limit may be another partition's", "unknown", func(s site) { elsewhere(s, amounts(8, 8, 1)) }},
+		{"not one without GPUs", "user_limit memory", func(s site) { elsewhere(s, amounts(8, 8, 0)) }},
+		{"or that of one where the leaf asks", "unknown", func(s site) {
+			s.label("x", cluster.Some(true))
+			s.idleNode("x", amounts(8, 8, 1))
+			s.ask(asker, "x", 1, amounts(1, 1, 0))
+		}},
+		{"or that of one which it may borrow", "unknown", func(s site) {
+			s.label("x", cluster.Some(false))
+			s.node("x", amounts(8, 8, 1), stranger, amounts(8, 8, 1))
+		}},
+	})
+}
+
+func TestWaitsForRoom(t *testing.T) {
+	want := func(count int64, each resource.Vector, then ...func(site)) func(site) {
+		return func(s site) {
+			s.ask(asker, unlabelled, count, each)
+			for _, change := range then {
+				change(s)
+			}
+		}
+	}
+	noNodes := func(s site) { s.drop(cluster.Nodes) }
+	// One node has 2 GiB and 2 GPUs free, the other 10 GiB and 1 GPU.
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(16, 16, 4), stranger, amounts(14, 1, 2))
+		s.node(unlabelled, amounts(16, 16, 4), asker, amounts(6, 1, 3))
+	}, []waitCase{
+		{"more than is free", "partition_full yarn.io/gpu", want(1, amounts(1, 1, 4))},
+		{"which the queues alone show", "partition_full memory", want(2, amounts(13, 1, 0), noNodes)},
+		{"more than any node has free", "fragmented yarn.io/gpu", want(4, amounts(1, 1, 3))},
+		{"which they do not", "unknown", want(4, amounts(1, 1, 3), noNodes)},
+		{"nor do old nodes", "unknown", want(4, amounts(1, 1, 3), func(s site) { s.delay(cluster.Nodes) })},
+		{"nor a node with an unknown amount", "unknown", want(4, amounts(1, 1, 3), func(s site) { s.Nodes.Value[0].Free[2] = resource.Unknown })},
+		{"an unhealthy node is no room", "fragmented yarn.io/gpu", want(4, amounts(1, 1, 3), func(s site) {
+			s.Nodes.Value = append(s.Nodes.Value, cluster.Node{Partition: unlabelled, State: "unhealthy", Free: amounts(64, 64, 8)})
+		})},
+		{"a large sum of small containers", "unknown", want(100, amounts(1, 1, 1))},
+		{"a shape whose parts fit different nodes", "fragmented memory", want(1, amounts(4, 1, 2))},
+		{"a mean that is no container's shape", "unknown", want(1, amounts(7, 1, 1), want(1, amounts(1, 1, 2)))},
+		{"GPUs on a node with no memory", "fragmented memory", want(5, amounts(1, 1, 2), func(s site) { s.Nodes.Value[0].Free[0] = 0 })},
+		{"a reservation that reaches the maximum", "fragmented yarn.io/gpu", func(s site) {
+			s.reserve(asker, unlabelled, amounts(1, 1, 3))
+			s.share(asker, unlabelled).Max = amounts(16, 16, 6)
+		}},
+		{"a reservation is past the limits", "fragmented yarn.io/gpu", func(s site) {
+			s.reserve(asker, unlabelled, amounts(1, 1, 3))
+			s.share(asker, unlabelled).Max = amounts(16, 16, 4)
+		}},
+		{"promised to another queue", "partition_full memory", want(1, amounts(2, 1, 0), func(s site) { s.reserve(sibling, unlabelled, amounts(11, 1, 0)) })},
+		{"a limit comes before room", "queue_max yarn.io/gpu", want(1, amounts(1, 1, 4), func(s site) { s.share(asker, unlabelled).Max = amounts(16, 16, 6) })},
+		{"Fair uses labelled nodes too", "unknown", want(1, amounts(4, 1, 1), func(s site) { s.Scheduler, s.Nodes.Value[1].Partition = cluster.Fair, "x" })},
+	})
+}
+
+func TestWaitsBesideANonExclusivePartition(t *testing.T) {
+	lend := func(held resource.Vector, then ...func(site)) func(site) {
+		return func(s site) {
+			s.node("x", amounts(8, 8, 2), stranger, held)
+			for _, change := range then {
+				change(s)
+			}
+		}
+	}
+	idle, full := resource.Zero(), amounts(8, 8, 2)
+	wantGPUs := func(s site) { s.share(asker, unlabelled).Pending = amounts(2, 2, 2) }
+	shutOut := func(s site) { s.share(asker, unlabelled).Max = resource.Zero() }
+	noLabels := func(s site) { s.drop(cluster.Labels) }
+	runWaitCases(t, unlabelled, func(s site) {
+		s.label("x", cluster.Some(false))
+		s.node(unlabelled, amounts(8, 8, 0), sibling, amounts(8, 8, 0))
+		s.ask(asker, unlabelled, 2, amounts(1, 1, 0))
+	}, []waitCase{
+		{"it has room", "unknown", lend(idle)},
+		{"it is full too", "partition_full memory", lend(full)},
+		{"it has the GPUs, idle", "unknown", lend(idle, wantGPUs)},
+		{"it has the GPUs, all held", "partition_full yarn.io/gpu", lend(full, wantGPUs)},
+		{"it has no nodes", "resource_absent yarn.io/gpu", wantGPUs},
+		{"a maximum of 0 is not for ever", "queue_max memory", lend(full, shutOut)},
+		{"unless it has no nodes", "zero_max memory", shutOut},
+		{"it may be exclusive, and has room", "unknown", lend(idle, noLabels)},
+		{"it may be exclusive, and is full", "partition_full memory", lend(full, noLabels)},
+		{"it may be exclusive, and has the GPUs", "unknown", lend(full, wantGPUs, noLabels)},
+		{"a master does not borrow", "partition_full memory", lend(idle, func(s site) {
+			s.share(asker, unlabelled).Pending, s.share(asker, unlabelled).PendingContainers = idle, cluster.Some[int64](0)
+			s.master(asker, unlabelled, amounts(1, 1, 0), false)
+		})},
+	})
+}
+
+func TestWaitsCoverApplicationsWithoutDemand(t *testing.T) {
+	s := newSite(cluster.Capacity)
+	s.Applications.Value = []cluster.Application{
+		{Queue: asker, Waiting: true, MasterPartition: "unlisted"},
+		{Queue: asker, Waiting: true, MasterPartition: "unlisted"},
+		{Queue: asker, Waiting: true},
+		{Queue: sibling, Waiting: true},
+		{Queue: stranger, MasterPartition: unlabelled},
+		{Queue: "root.deleted", Waiting: true, MasterPartition: unlabelled},
+	}
+	s.share(stranger, unlabelled).Pending = amounts(-1, -1, 0)
+	want := []cluster.Wait{
+		{Queue: asker, Partition: "unlisted", Reason: cluster.ReasonUnknown},
+		{Queue: sibling, Partition: unlabelled, Reason: cluster.ReasonUnknown},
+	}
+	if diff := cmp.Diff(want, s.Waits()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if s.Root = nil; s.Waits() != nil {
+		t.Error("there are waits without queues")
+	}
+}
+
+// crowdedSite has a waiting leaf for every two nodes, and no two nodes alike.
+func crowdedSite(leaves int64) site {
+	s := newSite(cluster.Capacity)
+	for i := range 2 * leaves {
+		s.node(unlabelled, amounts(2*leaves, 2*leaves, 8), stranger, amounts(i, 2*leaves-i, 7))
+	}
+	s.ask(asker, unlabelled, 3, amounts(1, 1, 1))
+	for i := range leaves - 1 {
+		leaf := *s.queues[asker]
+		leaf.Path = fmt.Sprintf("root.team.q%d", i)
+		s.queues["root.team"].Children = append(s.queues["root.team"].Children, &leaf)
+	}
+	return s
+}
+
+func TestWaitsAllocateLittle(t *testing.T) {
+	s := crowdedSite(1000)
+	if allocations := testing.AllocsPerRun(3, func() { s.Waits() }); allocations > 100 {
+		t.Errorf("%.0f allocations for 1,000 waiting queues and 2,000 nodes", allocations)
+	}
+}
+
+func BenchmarkWaits(b *testing.B) {
+	for _, leaves := range []int64{1000, 10000} {
+		s := crowdedSite(leaves)
+		b.Run(fmt.Sprint(leaves), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				s.Waits()
+			}
+		})
+	}
+}
