@@ -1,0 +1,109 @@
+package monitoring
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// project gives the absolute path of a file of the project.
+func project(t *testing.T, path string) string {
+	t.Helper()
+	absolute, err := filepath.Abs(filepath.Join("../..", path))
+	check(t, err)
+	return absolute
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func glob(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, _ := filepath.Glob(project(t, pattern))
+	if len(paths) == 0 {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	return paths
+}
+
+func readText(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	check(t, err)
+	return string(text)
+}
+
+func readYAML[T any](t *testing.T, path string) T {
+	t.Helper()
+	var value T
+	check(t, yaml.Unmarshal([]byte(readText(t, path)), &value))
+	return value
+}
+
+type labels map[string]string
+
+// rule is a recording rule or an alert.
+type rule struct {
+	Record, Alert, Expr, For string
+	Labels, Annotations      labels
+}
+
+func shippedRules(t *testing.T) []rule {
+	t.Helper()
+	var rules []rule
+	for _, path := range glob(t, "alerts/*.rules.yml") {
+		for _, group := range readYAML[struct{ Groups []struct{ Rules []rule } }](t, path).Groups {
+			rules = append(rules, group.Rules...)
+		}
+	}
+	return rules
+}
+
+// ruleTests is promtool's format for tests of rules.
+type ruleTests struct {
+	RuleFiles  []string   `yaml:"rule_files"`
+	Interval   string     `yaml:"evaluation_interval"`
+	GroupOrder []string   `yaml:"group_eval_order,omitempty"`
+	Tests      []ruleTest `yaml:"tests"`
+}
+
+type ruleTest struct {
+	Name     string        `yaml:"name"`
+	Interval string        `yaml:"interval"`
+	Input    []inputSeries `yaml:"input_series"`
+	Alerts   []alertCheck  `yaml:"alert_rule_test,omitempty"`
+	Queries  []queryCheck  `yaml:"promql_expr_test,omitempty"`
+}
+
+type inputSeries struct{ Series, Values string }
+
+type alertCheck struct {
+	At       string          `yaml:"eval_time"`
+	Name     string          `yaml:"alertname"`
+	Expected []expectedAlert `yaml:"exp_alerts"`
+}
+
+type expectedAlert struct {
+	Labels      labels `yaml:"exp_labels"`
+	Annotations labels `yaml:"exp_annotations"`
+}
+
+type queryCheck struct {
+	Expr     string           `yaml:"expr"`
+	At       string           `yaml:"eval_time"`
+	Expected []expectedSample `yaml:"exp_samples"`
+}
+
+type expectedSample struct {
+	Labels string
+	Value  float64
+}
+
+// verdict is a case's last check. Earlier ones show that the alert waits out its "for".
+func (r ruleTest) verdict() alertCheck { return r.Alerts[len(r.Alerts)-1] }

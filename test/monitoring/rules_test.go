@@ -1,0 +1,70 @@
+package monitoring
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func shippedAlerts(t *testing.T) []rule {
+	t.Helper()
+	return slices.DeleteFunc(shippedRules(t), func(r rule) bool { return r.Alert == "" })
+}
+
+func TestEveryAlertHasARunbook(t *testing.T) {
+	alerts := shippedAlerts(t)
+	for _, alert := range alerts {
+		path := "docs/runbooks/" + alert.Alert + ".md"
+		if got := alert.Annotations["runbook_url"]; got != path {
+			t.Errorf("%s links to %q, want %s", alert.Alert, got, path)
+		}
+		text := readText(t, project(t, path))
+		for _, part := range []string{"# " + alert.Alert + "\n", "## Meaning\n", "## Impact\n", "## Diagnosis\n", "## Mitigation\n", "yarn "} {
+			if !strings.Contains(text, part) {
+				t.Errorf("%s lacks %q", path, part)
+			}
+		}
+	}
+	if runbooks := glob(t, "docs/runbooks/*.md"); len(runbooks) != len(alerts) {
+		t.Errorf("there are %d runbooks for %d alerts", len(runbooks), len(alerts))
+	}
+}
+
+func TestEveryAlertHasAFiringAndAQuietCase(t *testing.T) {
+	for _, alert := range shippedAlerts(t) {
+		var fires, quiet bool
+		for _, test := range readYAML[ruleTests](t, project(t, "alerts/tests/"+alert.Alert+".test.yml")).Tests {
+			if verdict := test.verdict(); verdict.Name == alert.Alert {
+				fires = fires || len(verdict.Expected) > 0
+				quiet = quiet || len(verdict.Expected) == 0
+			}
+		}
+		if !fires || !quiet {
+			t.Errorf("%s: has a firing case: %t, has a quiet case: %t", alert.Alert, fires, quiet)
+		}
+	}
+}
+
+func TestAlertsPageAgreesWithTheRules(t *testing.T) {
+	page := readText(t, project(t, "docs/alerts.md"))
+	for _, r := range shippedRules(t) {
+		want := "`" + r.Record + "`"
+		if r.Alert != "" {
+			want = fmt.Sprintf("| [%[1]s](runbooks/%[1]s.md) | %s | %s |", r.Alert, r.Labels["severity"], r.For)
+		}
+		if !strings.Contains(page, want) {
+			t.Errorf("docs/alerts.md lacks %s", want)
+		}
+	}
+}
+
+func TestAlertmanagerExampleNamesRealAlerts(t *testing.T) {
+	alerts := shippedAlerts(t)
+	for _, name := range regexp.MustCompile(`Yarn[A-Z]\w+`).FindAllString(readText(t, project(t, "alerts/alertmanager.yml")), -1) {
+		if !slices.ContainsFunc(alerts, func(r rule) bool { return r.Alert == name }) {
+			t.Errorf("there is no alert %s", name)
+		}
+	}
+}
