@@ -66,9 +66,12 @@ func (d *document) parse(name string, content []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+	marked := !bytes.Equal(text, content)
+	// The decoder counts only line feeds.
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	p := fileParser{document: d, name: name, content: text, decoder: xml.NewDecoder(bytes.NewReader(text))}
 	p.decoder.CharsetReader = charset.NewReaderLabel
-	if !bytes.Equal(text, content) {
+	if marked {
 		// A byte order mark has settled the encoding, whatever the declaration says.
 		p.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	}

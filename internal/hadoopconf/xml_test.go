@@ -1,0 +1,211 @@
+package hadoopconf
+
+import (
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// files holds the contents of a directory by name.
+type files map[string]string
+
+func (f files) source() Source {
+	directory := fstest.MapFS{}
+	for name, content := range f {
+		directory[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	return FS(directory)
+}
+
+func wrap(body string) string {
+	return `<configuration xmlns:xi="http://www.w3.org/2001/XInclude">` + body + "</configuration>"
+}
+
+// xmlOf writes lines of key=value as a file with the first of them on line 2.
+func xmlOf(lines ...string) string {
+	var body strings.Builder
+	for _, line := range lines {
+		key, value, _ := strings.Cut(line, "=")
+		fmt.Fprintf(&body, "\n<property><name>%s</name><value>%s</value></property>", key, value)
+	}
+	return wrap(body.String())
+}
+
+func readKey(t *testing.T, source Source, key string) Property {
+	t.Helper()
+	site, err := readSite(source, coreSiteFile, yarnSiteFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reader{properties: site, problems: &problems{}}.get(key)
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const body = "\n<configuration>\n<!-- <property><name>k</name><value>no</value></property> -->\n<property>\n<name> k </name>\n<value>café</value>\n</property>\n</configuration>\n"
+	declared := func(encoding string) string { return `<?xml version="1.0" encoding="` + encoding + `"?>` + body }
+	must := func(text string, err error) string {
+		if err != nil {
+			t.Fatal(err)
+		}
+		return text
+	}
+	for name, content := range map[string]string{
+		"plain":     body,
+		"BOM":       "\ufeff" + declared("UTF-8"),
+		"CRLF":      strings.ReplaceAll(declared("UTF-8"), "\n", "\r\n"),
+		"CR":        strings.ReplaceAll(declared("UTF-8"), "\n", "\r"),
+		"UTF-16LE":  must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(declared("UTF-16"))),
+		"UTF-16BE":  must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(body)),
+		"Latin-1":   must(charmap.ISO8859_1.NewEncoder().String(declared("ISO-8859-1"))),
+		"CDATA":     strings.Replace(body, "café", "<![CDATA[ca]]><!-- x -->f&#233;", 1),
+		"entity":    `<!DOCTYPE configuration [<!ENTITY drink "café">]>` + strings.Replace(body, "café", "&drink;", 1),
+		"namespace": `<?xml-stylesheet href="configuration.xsl"?>` + strings.Replace(body, "<configuration>", `<configuration xmlns="urn:x">`, 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got, want := readKey(t, files{yarnSiteFile: content}.source(), "k"), (Property{"k", "café", yarnSiteFile, 5}); got != want {
+				t.Errorf("got %+v, want %+v", got, want)
+			}
+		})
+	}
+}
+
+func TestWhichDefinitionCounts(t *testing.T) {
+	second := `<property><name>k</name><value>second</value></property>`
+	for name, test := range map[string]struct{ core, yarn, want string }{
+		"the last":                     {`<property name="k" value="first"/>`, second, "second"},
+		"a final one":                  {`<property><name>k</name><value>first</value><final>true</final></property>`, second, "first"},
+		"a final attribute":            {`<property name="k" value="first" final="true"/>`, second, "first"},
+		"final only if exactly true":   {`<property><name>k</name><value>first</value><final> true </final></property>`, second, "second"},
+		"final without a value":        {`<property><name>k</name><final>true</final></property>`, second, ""},
+		"an empty value clears none":   {`<property name="k" value="first"/>`, `<property><name>k</name><value/></property>`, "first"},
+		"a value keeps its padding":    {"", `<property><name>k</name><value> a </value></property>`, " a "},
+		"an include in its place":      {"", `<property name="k" value="first"/><xi:include href="more/a.xml"/>`, "included"},
+		"the fallback of a lost file":  {"", `<xi:include href="lost.xml"><xi:fallback>` + second + `</xi:fallback></xi:include>`, "second"},
+		"no fallback for a found file": {"", `<xi:include href="more/a.xml"><xi:fallback>` + second + `</xi:fallback></xi:include>`, "included"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			source := files{
+				coreSiteFile: wrap(test.core), yarnSiteFile: wrap(test.yarn),
+				"more/a.xml": wrap(`<xi:include href="b.xml"/>`), "more/b.xml": xmlOf("other=1", "k=included"),
+			}.source()
+			got := readKey(t, source, "k")
+			if got.Value != test.want {
+				t.Errorf("got %q, want %q", got.Value, test.want)
+			}
+			if got.Value == "included" && (got.File != "more/b.xml" || got.Line != 3) {
+				t.Errorf("got %s:%d, want more/b.xml:3", got.File, got.Line)
+			}
+		})
+	}
+}
+
+func TestVariables(t *testing.T) {
+	t.Setenv("HADOOPCONF_SET", "env")
+	t.Setenv("HADOOPCONF_EMPTY", "")
+	directory := t.TempDir()
+	for value, want := range map[string]string{
+		"${a}-${b}": "1-1x", "${n${a}}": "nested", "${lost} ${a}": "${lost} ${a}", "${k}": "${k}", "${ a}${}$a": "${ a}${}$a",
+		"${env.HADOOPCONF_SET}": "env", "${env.HADOOPCONF_EMPTY:-d}": "d", "${env.HADOOPCONF_EMPTY-d}": "", "${env.HADOOPCONF_LOST-d}": "d",
+		"${yarn.resourcemanager.hostname}:1": "0.0.0.0:1",
+	} {
+		if err := os.WriteFile(filepath.Join(directory, yarnSiteFile), []byte(xmlOf("a=1", "b=${a}x", "n1=nested", "k="+value)), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if got := readKey(t, Dir(directory), "k").Value; got != want {
+			t.Errorf("%s: got %q, want %q", value, got, want)
+		}
+	}
+}
+
+func TestUnreadableFiles(t *testing.T) {
+	include := func(name string) string { return wrap(`<xi:include href="` + name + `"/>`) }
+	chain := files{yarnSiteFile: include("0")}
+	for i := range maxIncludeDepth + 1 {
+		chain[fmt.Sprint(i)] = include(fmt.Sprint(i + 1))
+	}
+	entity := `<!DOCTYPE c [<!ENTITY a "` + strings.Repeat("x", 1<<16) + `"><!ENTITY b "&a;&a;">]>`
+	for want, directory := range map[string]files{
+		"yarn-site.xml:1: no <configuration>":                    {yarnSiteFile: ""},
+		"yarn-site.xml:2: not well-formed XML: unexpected EOF":   {yarnSiteFile: "<configuration>\n<property>"},
+		"yarn-site.xml:2: not well-formed XML: nothing may come": {yarnSiteFile: "\n<?xml version=\"1.0\"?>" + wrap("")},
+		"an element after the end":                               {yarnSiteFile: wrap("") + wrap("")},
+		"text outside":                                           {yarnSiteFile: wrap("") + "x"},
+		"write & as &amp;":                                       {yarnSiteFile: xmlOf("k=a&b")},
+		"invalid UTF-8":                                          {yarnSiteFile: "\ufeff" + xmlOf("k=caf\xe9")},
+		`"lost.xml" does not exist`:                              {yarnSiteFile: include("lost.xml")},
+		"yarn-site.xml:1: a.xml:1: not well-formed":              {yarnSiteFile: include("a.xml"), "a.xml": "<a></b>"},
+		"include cycle: yarn-site.xml -> a.xml -> yarn-site.xml": {yarnSiteFile: include("a.xml"), "a.xml": include("./" + yarnSiteFile)},
+		"includes are nested deeper than the limit of 16":        chain,
+		"more includes than the limit of 1000":                   {yarnSiteFile: wrap(strings.Repeat(`<xi:include href="a"/>`, 1001)), "a": wrap("")},
+		"elements are nested deeper than the limit of 64":        {yarnSiteFile: wrap(strings.Repeat("<a>", 64))},
+		"yarn-site.xml: larger than the limit of 32 MiB":         {yarnSiteFile: strings.Repeat(" ", maxBytes+1)},
+		"yarn-site.xml:1: larger than the limit of 32 MiB":       {yarnSiteFile: entity + wrap(strings.Repeat("&a;", 1000))},
+		"only entities declared in the file as plain text":       {yarnSiteFile: entity + wrap("&b;")},
+		"more is not a regular file":                             {yarnSiteFile: include("more"), "more/a.xml": ""},
+		"capacity-scheduler.xml does not exist":                  {yarnSiteFile: wrap("")},
+	} {
+		if _, err := Inspect(directory.source()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q in it", err, want)
+		}
+	}
+}
+
+func TestNothingIsFetched(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("the server was asked") }))
+	defer server.Close()
+	for want, content := range map[string]string{
+		"never fetched":    wrap(`<xi:include href="` + server.URL + `"><xi:fallback/></xi:include>`),
+		"entity &remote;":  `<!DOCTYPE c [<!ENTITY remote SYSTEM "` + server.URL + `">]>` + wrap("&remote;"),
+		"entity &local;":   `<!DOCTYPE c [<!ENTITY local SYSTEM "a.xml">]>` + wrap("&local;"),
+		"entity &fromDTD;": `<!DOCTYPE c SYSTEM "` + server.URL + `">` + wrap("&fromDTD;"),
+	} {
+		if _, err := Inspect(files{yarnSiteFile: content, "a.xml": wrap("")}.source()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q in it", err, want)
+		}
+	}
+}
+
+func TestIncludesOutsideTheDirectory(t *testing.T) {
+	top := t.TempDir()
+	shared := filepath.ToSlash(filepath.Join(top, "shared.xml"))
+	for i, href := range []string{"../shared.xml", shared, "file://" + shared} {
+		directory := filepath.Join(top, fmt.Sprint(i))
+		if err := os.CopyFS(directory, fstest.MapFS{yarnSiteFile: {Data: []byte(wrap(`<xi:include href="` + href + `"/>`))}}); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(shared, []byte(xmlOf("k=v")), fs.ModePerm); err != nil {
+			t.Fatal(err)
+		}
+		if got, want := readKey(t, Dir(directory), "k"), (Property{"k", "v", shared, 2}); got != want {
+			t.Errorf("%s: got %+v, want %+v", href, got, want)
+		}
+	}
+}
+
+// FuzzInspect wants any file to be read or refused, with a position for each problem.
+func FuzzInspect(f *testing.F) {
+	f.Add(queuesXML("root.queues=a,b", "root.a.capacity=[memory=1Gi,vcores=2w]", "root.b.capacity=${x}", "root.b.accessible-node-labels.x.capacity=2w"))
+	f.Add(queuesXML("root.queues=a", "root.a.capacity=100", "root.a.auto-queue-creation-v2.enabled=true", "queue-mappings=u:%user:a.%user", "root.a.maximum-allocation=memory=1G"))
+	f.Add(`<?xml version="1.0" encoding="latin1"?><!DOCTYPE c [<!ENTITY a "b">]>` + wrap(`<xi:include href="a"><xi:fallback><property name="&a;" final="true"/></xi:fallback></xi:include>`))
+	f.Add("\xff\xfe<\x00a\x00/\x00>\x00")
+	f.Fuzz(func(t *testing.T, content string) {
+		config, err := Inspect(files{CapacityFile: content, resourceTypesFile: content, nodeResourcesFile: content}.source())
+		if err != nil {
+			return
+		}
+		for _, p := range append(config.Errors, config.Warnings...) {
+			if p.File == "" || p.Key == "" || p.Message == "" || p.Fix == "" || p.Line > len(content) {
+				t.Errorf("incomplete problem %+v", p)
+			}
+		}
+	})
+}
