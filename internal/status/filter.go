@@ -1,0 +1,69 @@
+package status
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+// anyReason is the filter for all waiting queues.
+const anyReason cluster.WaitReason = "any"
+
+// filter is what the reader has chosen to see. It lives in the query string, so that a view can be sent as a link.
+type filter struct {
+	// Queue is text that a queue's path must contain, in any case.
+	Queue     string
+	Partition string
+	Waiting   cluster.WaitReason
+	// All lifts the limit on rows.
+	All bool
+}
+
+func parseFilter(query url.Values) (filter, error) {
+	f := filter{
+		Queue:     strings.TrimSpace(query.Get("queue")),
+		Partition: query.Get("partition"),
+		Waiting:   cluster.WaitReason(query.Get("waiting")),
+		All:       query.Get("rows") == "all",
+	}
+	if rows := query.Get("rows"); rows != "" && !f.All {
+		return filter{}, fmt.Errorf("rows=%q: the only value is all", rows)
+	}
+	valid := string(anyReason)
+	for _, reason := range reasons() {
+		if f.Waiting == reason.Name {
+			return f, nil
+		}
+		valid += ", " + string(reason.Name)
+	}
+	if f.Waiting != "" && f.Waiting != anyReason {
+		return filter{}, fmt.Errorf("waiting=%q is no wait reason: use one of %s", f.Waiting, valid)
+	}
+	return f, nil
+}
+
+func (f filter) link() string {
+	query := url.Values{}
+	for name, value := range map[string]string{"queue": f.Queue, "partition": f.Partition, "waiting": string(f.Waiting)} {
+		if value != "" {
+			query.Set(name, value)
+		}
+	}
+	if f.All {
+		query.Set("rows", "all")
+	}
+	return "?" + query.Encode()
+}
+
+func (f filter) matchesName(path string) bool {
+	return f.Queue == "" || strings.Contains(strings.ToLower(path), strings.ToLower(f.Queue))
+}
+
+// matchesReason takes "" for a queue that does not wait.
+func (f filter) matchesReason(reason cluster.WaitReason) bool {
+	return f.Waiting == "" || f.Waiting == reason || f.Waiting == anyReason && reason != ""
+}
+
+func (f filter) matchesPartition(name string) bool { return f.Partition == "" || f.Partition == name }

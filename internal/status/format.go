@@ -1,0 +1,86 @@
+package status
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// amount is a quantity of one resource, in base units.
+type amount struct {
+	Known bool
+	value float64
+	bytes bool
+}
+
+func amountOf(amounts resource.Vector, position int, unit resource.Unit) amount {
+	declared, known := amounts.At(position)
+	value, understood := unit.Base(declared)
+	return amount{Known: known && understood, value: value, bytes: unit.IsBytes()}
+}
+
+// Positive reports whether there is something to draw.
+func (a amount) Positive() bool { return a.value > 0 }
+
+// IsZero is also true for an unknown amount.
+func (a amount) IsZero() bool { return a.value == 0 }
+
+// length is the amount as drawn. Hadoop's figures can drift below zero, which only the text shows.
+func (a amount) length() float64 { return max(a.value, 0) }
+
+func (a amount) String() string {
+	switch {
+	case !a.Known:
+		return "–"
+	case !a.bytes || a.value == 0:
+		return strconv.FormatFloat(a.value, 'f', -1, 64)
+	}
+	value, prefixes := a.value/1024, "KMGTPE"
+	for math.Abs(value) >= 1024 && len(prefixes) > 1 {
+		value, prefixes = value/1024, prefixes[1:]
+	}
+	return threeDigits(value) + " " + prefixes[:1] + "iB"
+}
+
+// Before leaves out the unit if the amount that follows has the same one.
+func (a amount) Before(next amount) string {
+	text := a.String()
+	if number, unit, found := strings.Cut(text, " "); found && strings.HasSuffix(next.String(), unit) {
+		return number
+	}
+	return text
+}
+
+// threeDigits rounds away the decimals beyond a number's third digit.
+func threeDigits(value float64) string {
+	factor := 1.0
+	for limit := 100.0; limit > 1 && math.Abs(value) < limit; limit /= 10 {
+		factor *= 10
+	}
+	return strconv.FormatFloat(math.Round(value*factor)/factor, 'f', -1, 64)
+}
+
+func formatDuration(d time.Duration) string {
+	whole := func(unit time.Duration) string { return strconv.FormatInt(int64(max(d, 0)/unit), 10) }
+	switch {
+	case d < time.Second:
+		return whole(time.Millisecond) + " ms"
+	case d < 10*time.Second:
+		return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + " s"
+	case d < 2*time.Minute:
+		return whole(time.Second) + " s"
+	case d < 2*time.Hour:
+		return whole(time.Minute) + " min"
+	}
+	return whole(time.Hour) + " h"
+}
+
+func plural(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(count) + " " + noun
+}

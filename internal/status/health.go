@@ -1,0 +1,154 @@
+package status
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+// health says where the figures come from, and how far to trust them.
+type health struct {
+	State     badge
+	Scheduler string
+	Notices   []notice
+	Sources   []source
+}
+
+type badge struct {
+	Text string
+	Tone tone
+}
+
+// notice is something to know before reading the figures.
+type notice struct {
+	Title, Text string
+	Tone        tone
+	Details     []string
+}
+
+// source is a ResourceManager, or one thing that is read from it.
+type source struct {
+	Name, About string
+	State       badge
+	Age, Took   string
+	// Error is the present one, or else the last. ErrorAge is empty for a present one.
+	Error, ErrorAge string
+}
+
+// staleAfter is the age from which reused figures deserve a word.
+const staleAfter = 30 * time.Second
+
+func newHealth(s *cluster.Snapshot, wanted cluster.Subjects) health {
+	h := health{Scheduler: schedulerName(s.Scheduler)}
+	if s.Scheduler == cluster.Embedded {
+		h.State = badge{"Simulated", toneNote}
+		h.Notices = []notice{{Title: "These figures are simulated.", Text: "They come from the embedded scheduler, and describe no real cluster.", Tone: toneNote}}
+		return h
+	}
+	for _, manager := range s.Managers {
+		h.Sources = append(h.Sources, managerSource(manager))
+	}
+	switch {
+	case !s.Up():
+		h.State = badge{"Down", toneBad}
+		h.Notices = []notice{{"The ResourceManager is down.", "The exporter gets no answer, so there are no figures to show.", toneBad, errorsOf(h.Sources)}}
+	case s.Standby():
+		h.State = badge{"Standby", toneWarning}
+		h.Notices = []notice{{
+			"The ResourceManager is on standby.",
+			"Only the active one has figures. That is normal beside the standby of an HA pair; otherwise nothing is being scheduled.",
+			toneWarning, errorsOf(h.Sources),
+		}}
+	default:
+		h.addActive(s, wanted)
+	}
+	return h
+}
+
+func (h *health) addActive(s *cluster.Snapshot, wanted cluster.Subjects) {
+	h.State = badge{"Active", toneGood}
+	if wanted&cluster.Queues == 0 {
+		h.Notices = append(h.Notices, notice{Title: "Queues are not being read.", Text: "No enabled collector needs them.", Tone: toneNeutral})
+	}
+	var readings []source
+	var oldest time.Duration
+	for _, reading := range s.Readings {
+		readings = append(readings, readingSource(reading, s.Time))
+		if reading.Err == nil {
+			oldest = max(oldest, s.Time.Sub(reading.Began))
+		}
+	}
+	h.Sources = append(h.Sources, readings...)
+	if oldest >= staleAfter {
+		h.Notices = append(h.Notices, notice{
+			Title: "Some figures are " + formatDuration(oldest) + " old.",
+			Text:  "The exporter reuses figures while the ResourceManager is slow to give them.", Tone: toneNeutral,
+		})
+	}
+	if failures := errorsOf(readings); len(failures) > 0 {
+		h.State = badge{"Incomplete", toneWarning}
+		title := fmt.Sprintf("%d of %d sources failed.", len(failures), len(readings))
+		h.Notices = append(h.Notices, notice{title, "What depends on them is left out.", toneWarning, failures})
+	}
+	var active []string
+	for _, manager := range s.Managers {
+		if manager.Active {
+			active = append(active, manager.Address)
+		}
+	}
+	if len(active) > 1 {
+		h.State = badge{"Several active", toneBad}
+		h.Notices = append(h.Notices, notice{"More than one ResourceManager is active.", "They may be handing out the same nodes.", toneBad, active})
+	}
+}
+
+func managerSource(manager cluster.Manager) source {
+	found := source{Name: manager.Address, About: strings.TrimSpace("ResourceManager " + manager.Version), State: badge{"Standby", toneNeutral}}
+	switch {
+	case manager.Err != nil:
+		found.State, found.Error = badge{"Down", toneBad}, manager.Err.Error()
+	case manager.Active:
+		found.State = badge{"Active", toneGood}
+	}
+	return found
+}
+
+func readingSource(reading cluster.Reading, now time.Time) source {
+	found := source{Name: reading.Source, About: subjectName(reading.Subject), State: badge{"OK", toneGood}, Took: formatDuration(reading.Took)}
+	if reading.Err != nil {
+		found.State, found.Error = badge{"Failed", toneBad}, reading.Err.Error()
+		return found
+	}
+	found.Age = formatDuration(now.Sub(reading.Began))
+	if last := reading.LastFailure; last.Known {
+		found.Error, found.ErrorAge = last.Value.Err.Error(), formatDuration(now.Sub(last.Value.Time))
+	}
+	return found
+}
+
+// errorsOf lists the present errors.
+func errorsOf(sources []source) []string {
+	var found []string
+	for _, s := range sources {
+		if s.State.Tone == toneBad {
+			found = append(found, s.Name+": "+s.Error)
+		}
+	}
+	return found
+}
+
+func schedulerName(scheduler cluster.Scheduler) string {
+	return map[cluster.Scheduler]string{
+		cluster.Capacity: "Capacity Scheduler", cluster.Fair: "Fair Scheduler",
+		cluster.FIFO: "FIFO scheduler", cluster.Embedded: "Embedded scheduler",
+	}[scheduler]
+}
+
+func subjectName(subject cluster.Subjects) string {
+	return map[cluster.Subjects]string{
+		cluster.Queues: "Queues and their limits", cluster.Counters: "Container counts and health",
+		cluster.Labels: "Partitions", cluster.Nodes: "Nodes", cluster.Applications: "Live applications",
+	}[subject]
+}

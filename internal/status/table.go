@@ -1,0 +1,114 @@
+package status
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// table is the queue tree on one partition.
+type table struct {
+	Partition string
+	Facts     []string
+	Columns   []column
+	Rows      []row
+	// Total is how many rows the filter lets through. AllLink shows them all, and is empty if they are all here.
+	Total   int
+	AllLink string
+}
+
+// column is one resource.
+type column struct {
+	Name                    string
+	Size, Free, LargestFree amount
+	position                int
+}
+
+type row struct {
+	Path string
+	// Prefix and Name together are the path.
+	Prefix, Name string
+	Depth        int
+	// Link narrows the page to a parent's subtree, and is empty for a leaf.
+	Link string
+	// State is empty for a queue that runs.
+	State            string
+	Reason           *reason
+	LimitingResource string
+	Bars             []bar
+}
+
+// maxIndent is the deepest level that the style sheet indents.
+const maxIndent = 6
+
+func newTable(s *cluster.Snapshot, partition string, waits []cluster.Wait, f filter, limit int) table {
+	tree := newTree(s.Root, partition, waits, f)
+	t := table{Partition: partition, Facts: partitionFacts(s, partition), Columns: columns(s, partition, tree)}
+	shown := tree.choose(len(tree))
+	if t.Total = len(shown); t.Total > limit && !f.All {
+		all := f
+		all.Partition, all.All = partition, true
+		shown, t.AllLink = tree.choose(limit), all.link()
+	}
+	for _, b := range shown {
+		t.Rows = append(t.Rows, newRow(b, t.Columns, s.Types, f))
+	}
+	return t
+}
+
+func partitionFacts(s *cluster.Snapshot, name string) []string {
+	var facts []string
+	if name == cluster.DefaultPartition {
+		facts = append(facts, "nodes without a label")
+	} else if partition := s.Partition(name); partition != nil && partition.Exclusive.Known {
+		facts = append(facts, map[bool]string{true: "exclusive", false: "non-exclusive"}[partition.Exclusive.Value])
+	}
+	if s.Nodes.Known {
+		running := 0
+		for i := range s.Nodes.Value {
+			if node := &s.Nodes.Value[i]; node.Partition == name && node.State == cluster.NodeRunning {
+				running++
+			}
+		}
+		facts = append(facts, plural(running, "healthy node"))
+	}
+	return facts
+}
+
+func columns(s *cluster.Snapshot, name string, queues tree) []column {
+	var size resource.Vector
+	if partition := s.Partition(name); partition != nil {
+		size = partition.Capacity
+	}
+	room := s.Room(name)
+	var found []column
+	for position, kind := range s.Types {
+		if !slices.ContainsFunc(queues, func(b branch) bool { return s.Concerns(&b.share.Usage, position) }) {
+			continue
+		}
+		of := func(amounts resource.Vector) amount { return amountOf(amounts, position, kind.Unit) }
+		found = append(found, column{Name: kind.Name, Size: of(size), Free: of(room.Free), LargestFree: of(room.Largest), position: position})
+	}
+	return found
+}
+
+func newRow(b branch, columns []column, types resource.Types, f filter) row {
+	path := b.queue.Path
+	split := strings.LastIndexByte(path, '.') + 1
+	r := row{Path: path, Prefix: path[:split], Name: path[split:], Depth: min(b.depth, maxIndent), Reason: b.reason, LimitingResource: b.limitingResource}
+	if b.queue.State != "running" {
+		r.State = b.queue.State
+	}
+	if !b.queue.Leaf {
+		f.Queue = path + "."
+		r.Link = f.link()
+	}
+	for _, c := range columns {
+		drawn := newBar(b.share, c.position, types[c.position])
+		drawn.Limiting = c.Name == b.limitingResource
+		r.Bars = append(r.Bars, drawn)
+	}
+	return r
+}

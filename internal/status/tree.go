@@ -1,0 +1,103 @@
+package status
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+// branch is a queue on one partition.
+type branch struct {
+	queue            *cluster.Queue
+	share            *cluster.Share
+	reason           *reason
+	limitingResource string
+	// parent is a position in the tree, or -1.
+	parent, depth int
+	// wanted is true if the filter asks for the queue itself, and not only for one below it.
+	wanted bool
+}
+
+// tree lists the queues, parents first.
+type tree []branch
+
+func newTree(root *cluster.Queue, partition string, waits []cluster.Wait, f filter) tree {
+	waiting := map[string]cluster.Wait{}
+	for _, wait := range waits {
+		if wait.Partition == partition {
+			waiting[wait.Queue] = wait
+		}
+	}
+	known, unlisted := reasons(), &cluster.Share{Usage: cluster.Usage{Partition: partition}}
+	var t tree
+	var add func(queue *cluster.Queue, parent, depth int)
+	add = func(queue *cluster.Queue, parent, depth int) {
+		wait := waiting[queue.Path]
+		b := branch{queue: queue, share: cmp.Or(queue.Share(partition), unlisted), limitingResource: wait.LimitingResource, parent: parent, depth: depth}
+		if i := slices.IndexFunc(known, func(r reason) bool { return r.Name == wait.Reason }); i >= 0 {
+			b.reason = &known[i]
+		}
+		// Hadoop lists a label for every queue that may name it, even if the queue can never run there.
+		shutOut := partition != cluster.DefaultPartition && parent >= 0 && b.share.Max.IsZero()
+		present := b.reason != nil || b.busy() || b.share != unlisted && !shutOut
+		b.wanted = present && f.matchesName(queue.Path) && f.matchesReason(wait.Reason)
+		t = append(t, b)
+		self := len(t) - 1
+		for _, child := range queue.Children {
+			add(child, self, depth+1)
+		}
+	}
+	add(root, -1, 0)
+	return t
+}
+
+func (b branch) busy() bool {
+	nonZero := func(amount int64) bool { return amount != 0 }
+	return b.share.Allocated.Any(nonZero) || b.share.Reserved.Any(nonZero) || b.share.Pending.Any(nonZero)
+}
+
+// urgency is lowest for the rows that must not be left out.
+func (b branch) urgency() int {
+	switch {
+	case b.reason != nil && b.reason.Tone == toneBad:
+		return 0
+	case b.reason != nil && b.reason.Tone == toneWarning:
+		return 1
+	case b.reason != nil:
+		return 2
+	case b.busy():
+		return 3
+	}
+	return 4
+}
+
+// choose keeps the most urgent of the wanted queues, with their ancestors, until it has about limit rows.
+func (t tree) choose(limit int) []branch {
+	var wanted []int
+	for i, b := range t {
+		if b.wanted {
+			wanted = append(wanted, i)
+		}
+	}
+	slices.SortStableFunc(wanted, func(i, j int) int {
+		return cmp.Or(cmp.Compare(t[i].urgency(), t[j].urgency()), cmp.Compare(t[i].depth, t[j].depth))
+	})
+	kept, count := make([]bool, len(t)), 0
+	for _, i := range wanted {
+		if count >= limit {
+			break
+		}
+		for ; i >= 0 && !kept[i]; i = t[i].parent {
+			kept[i] = true
+			count++
+		}
+	}
+	chosen := make([]branch, 0, count)
+	for i, b := range t {
+		if kept[i] {
+			chosen = append(chosen, b)
+		}
+	}
+	return chosen
+}

@@ -1,0 +1,103 @@
+//go:build integration
+
+package browser
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/scheduler"
+	"github.com/yarnexporter/yarn_exporter/internal/status"
+	"github.com/yarnexporter/yarn_exporter/test/lab"
+)
+
+const gpu = "yarn.io/gpu"
+
+func play(t *testing.T, source hadoopconf.Source, played *scenario.Scenario) *scheduler.Scheduler {
+	t.Helper()
+	config, err := hadoopconf.Load(source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	simulation, err := scheduler.New(config, played, scheduler.Options{Start: time.Date(2026, 3, 2, 9, 30, 0, 0, time.UTC)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	simulation.RunToEnd()
+	return simulation
+}
+
+func gpuCluster(t *testing.T) *scheduler.Scheduler {
+	t.Helper()
+	played, dir, err := lab.Load("gpu", lab.DefaultVersion)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return play(t, hadoopconf.Dir(dir), played)
+}
+
+// largeCluster has 1,021 queues on 100 nodes. Only the very last leaf waits, at its maximum.
+func largeCluster(t *testing.T) *scheduler.Scheduler {
+	t.Helper()
+	settings := lab.Properties{}
+	divide := func(parent, stem string, count int) (children []string) {
+		var names []string
+		for i := range count {
+			names = append(names, fmt.Sprintf("%s%02d", stem, i))
+			children = append(children, parent+"."+names[i])
+			settings[hadoopconf.Prefix+children[i]+".capacity"] = fmt.Sprint(100 / count)
+		}
+		settings[hadoopconf.Prefix+parent+".queues"] = strings.Join(names, ",")
+		return children
+	}
+	for _, parent := range divide("root", "org", 20) {
+		divide(parent, "team", 50)
+	}
+	settings[hadoopconf.Prefix+"root.org19.team49.maximum-capacity"] = "2"
+	settings[hadoopconf.Prefix+"root.org19.maximum-capacity"] = "5"
+	simulation := play(t, hadoopconf.FS(fstest.MapFS{hadoopconf.CapacityFile: {Data: settings.XML()}}), &scenario.Scenario{
+		Steps: []scenario.Step{{Count: 100, Action: scenario.Join{Name: "node", Resources: scenario.Amounts{"memory": {Value: 102400}, "vcores": {Value: 100}}}}},
+	})
+	submit(t, simulation, "root.org19.team49", "", 50, 1, 0)
+	return simulation
+}
+
+// submit starts an application whose containers have a vcore for each 2 GiB, or at least one.
+func submit(t *testing.T, simulation *scheduler.Scheduler, queue, label string, count int, gibibytes, gpus int64) {
+	t.Helper()
+	each := scenario.Amounts{"memory": {Value: gibibytes * 1024}, "vcores": {Value: max(gibibytes/2, 1)}}
+	if gpus > 0 {
+		each[gpu] = scenario.Amount{Value: gpus}
+	}
+	requests := []scenario.Containers{{Count: count, Label: label, Resources: each}}
+	if err := simulation.Apply(scenario.Submit{Application: queue + label, Queue: queue, User: "user", Type: "SPARK", Requests: requests}); err != nil {
+		t.Fatal(err)
+	}
+	simulation.Settle()
+}
+
+// serve puts the page on loopback under a prefix, as a reverse proxy would.
+func serve(t *testing.T, provider cluster.Provider, prefix string) *httptest.Server {
+	t.Helper()
+	page := status.New(provider, status.Options{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case prefix, prefix + "/":
+			page.ServeHTTP(w, r)
+		case prefix + "/metrics":
+			fmt.Fprint(w, `<html><link rel="icon" href="data:,">the series`)
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server
+}

@@ -1,0 +1,81 @@
+//go:build integration
+
+package browser
+
+import (
+	"bytes"
+	"flag"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+var update = flag.Bool("update", false, "write docs/status-page.png")
+
+// brightness is the mean green of a screenshot, from 0 to 1.
+func brightness(picture image.Image) float64 {
+	var sum float64
+	bounds := picture.Bounds()
+	for y := range bounds.Dy() {
+		for x := range bounds.Dx() {
+			_, green, _, _ := picture.At(x, y).RGBA()
+			sum += float64(green) / 0xffff
+		}
+	}
+	return sum / float64(bounds.Dx()*bounds.Dy())
+}
+
+// compact encodes a picture in its 256 commonest colours, which a flat page hardly exceeds.
+func compact(t *testing.T, picture image.Image) []byte {
+	t.Helper()
+	counts := map[color.Color]int{}
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			counts[picture.At(x, y)]++
+		}
+	}
+	colours := slices.SortedFunc(maps.Keys(counts), func(a, b color.Color) int { return counts[b] - counts[a] })
+	small := image.NewPaletted(picture.Bounds(), colours[:min(len(colours), 256)])
+	draw.Draw(small, small.Bounds(), picture, image.Point{}, draw.Src)
+	var encoded bytes.Buffer
+	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&encoded, small); err != nil {
+		t.Fatal(err)
+	}
+	return encoded.Bytes()
+}
+
+func TestLightAndDark(t *testing.T) {
+	simulation := gpuCluster(t)
+	submit(t, simulation, "root.prod.serve", "", 6, 8, 0)
+	submit(t, simulation, "root.prod.serve", "a100", 3, 16, 1)
+	submit(t, simulation, "root.research.train", "a100", 3, 16, 2)
+	submit(t, simulation, "root.prod.etl", "a100", 2, 8, 1)
+	b := open(t, serve(t, simulation, "").URL)
+	b.do(chromedp.EmulateViewport(1360, 600))
+	for scheme, bright := range map[string]bool{"light": true, "dark": false} {
+		b.prefer(scheme)
+		shot, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+		if err != nil {
+			t.Fatal(err)
+		}
+		picture, err := png.Decode(bytes.NewReader(shot))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := brightness(picture); bright && got < 0.8 || !bright && got > 0.25 {
+			t.Errorf("the %s page has a brightness of %.2f", scheme, got)
+		}
+		if *update && bright {
+			if err := os.WriteFile("../../docs/status-page.png", compact(t, picture), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
