@@ -98,3 +98,15 @@ func Convert(amount int64, from, to Unit) (int64, error) {
 	}
 	return result.Int64(), nil
 }
+
+// Express is Convert for an amount of a Vector: what cannot be converted is Unknown.
+func Express(amount int64, from, to Unit) int64 {
+	if from == to || amount == Unknown {
+		return amount
+	}
+	converted, err := Convert(amount, from, to)
+	if err != nil {
+		return Unknown
+	}
+	return converted
+}

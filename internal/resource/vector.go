@@ -1,6 +1,9 @@
 package resource
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Unknown marks one amount of a Vector as not known.
 const Unknown int64 = math.MinInt64
@@ -83,6 +86,45 @@ func combine(v, w Vector, operation func(a, b int64) int64) Vector {
 		result[i] = Unknown
 		if aKnown && bKnown {
 			result[i] = operation(a, b)
+		}
+	}
+	return result
+}
+
+// Or returns v, with the fallback's amount wherever v's is unknown.
+func (v Vector) Or(fallback Vector) Vector {
+	if v == nil {
+		return fallback
+	}
+	if v.Complete() {
+		return v
+	}
+	result := slices.Clone(v)
+	for i := range result {
+		if amount, known := fallback.At(i); known && result[i] == Unknown {
+			result[i] = amount
+		}
+	}
+	return result
+}
+
+// Exceeds reports whether some amount is known to be above the limit's.
+func (v Vector) Exceeds(limit Vector) bool {
+	for i := range max(len(v), len(limit)) {
+		amount, known := v.At(i)
+		if most, limited := limit.At(i); known && limited && amount > most {
+			return true
+		}
+	}
+	return false
+}
+
+// Map returns the result of change for each known amount.
+func (v Vector) Map(change func(position int, amount int64) int64) Vector {
+	result := slices.Clone(v)
+	for i, amount := range result {
+		if amount != Unknown {
+			result[i] = change(i, amount)
 		}
 	}
 	return result

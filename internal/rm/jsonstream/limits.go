@@ -1,0 +1,57 @@
+package jsonstream
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The limits on one reply. A cluster of 1,000 queues and 2,000 nodes sends 39 MB, of which about 2 MB is kept.
+const (
+	// MaxBytes limits the size after decompression.
+	MaxBytes = 1 << 30
+	// MaxToken limits one string or number.
+	MaxToken = 8 << 20
+	// MaxDepth limits the nesting of objects and arrays. A level of the queue tree takes three.
+	MaxDepth = 3000
+	// MaxKept limits the memory that the decoded figures take, as their decoder estimates it.
+	MaxKept = 64 << 20
+)
+
+// ErrLimit is the cause of every error for a reply that passes a limit.
+var ErrLimit = errors.New("the reply is over a limit")
+
+// guard stands between a decoder and its input, and ends the input once it passes a limit.
+type guard struct {
+	source   io.Reader
+	decoder  *jsontext.Decoder
+	maxBytes int64
+	read     int64
+}
+
+func (g *guard) Read(p []byte) (int, error) {
+	switch {
+	case g.read > g.maxBytes:
+		return 0, fmt.Errorf("%w: more than %d MiB", ErrLimit, g.maxBytes>>20)
+	case g.read-g.decoder.InputOffset() > MaxToken:
+		return 0, fmt.Errorf("%w: a single value of more than %d MiB", ErrLimit, MaxToken>>20)
+	}
+	n, err := g.source.Read(p)
+	g.read += int64(n)
+	return n, err
+}
+
+// Keep accounts for memory that the caller is about to keep. A small reply can describe a great deal.
+func (r *Reader) Keep(bytes int) {
+	if r.kept += bytes; r.kept > MaxKept {
+		r.Fail(fmt.Errorf("%w: its entries would take more than %d MiB of memory", ErrLimit, MaxKept>>20))
+	}
+}
+
+func (r *Reader) checkDepth() {
+	if r.decoder.StackDepth() > MaxDepth {
+		r.Fail(fmt.Errorf("%w: nested more than %d deep", ErrLimit, MaxDepth))
+	}
+}

@@ -1,0 +1,174 @@
+package reconcile
+
+import (
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
+)
+
+// capacityQueue builds a queue of the Capacity Scheduler. It also returns the partitions on which
+// REST's reserved is wrong for a leaf at or below it, and so for the queue itself.
+func (t *tree) capacityQueue(listed *reply.Queue, path string) (queue *cluster.Queue, tainted []string) {
+	queue = newQueue(listed, path)
+	t.eachChild(listed, path, func(listed *reply.Queue, path string) {
+		child, below := t.capacityQueue(listed, path)
+		queue.Children, tainted = append(queue.Children, child), append(tainted, below...)
+	})
+	partitions := t.partitionsOf(listed, path)
+	queue.Shares = make([]cluster.Share, len(partitions))
+	for i, partition := range partitions {
+		share, usage := &queue.Shares[i], t.capacityUsage(listed, path, partition)
+		if queue.Leaf {
+			share.AMUsed, share.AMLimit = usage.AMUsed, limits(usage.AMLimit)
+			if reserved, corrected := t.trueReserved(listed, path, usage); corrected {
+				usage.Reserved, tainted = reserved, append(tainted, partition)
+			}
+		} else if slices.Contains(tainted, partition) {
+			usage.Reserved = nil
+		}
+		share.Usage = cluster.Usage{Partition: partition, Allocated: usage.Used.Sub(usage.Reserved), Reserved: usage.Reserved, Pending: usage.Pending}
+		if bean := t.beans.covering(path, partition); bean != nil && (t.beans.partitioned || !t.labelled()) {
+			share.PendingContainers = bean.Containers.Pending
+		}
+		t.setCapacity(share, listed, path)
+	}
+	t.setCapacityCounters(queue)
+	if queue.Leaf {
+		t.setCapacityLeaf(queue, listed)
+	}
+	rollUp(queue)
+	sortShares(queue.Shares)
+	return queue, tainted
+}
+
+func (t *tree) labelled() bool { return len(t.snapshot.Partitions) > 1 }
+
+func (t *tree) partitionsOf(listed *reply.Queue, path string) []string {
+	partitions := []string{cluster.DefaultPartition}
+	if path == rootPath {
+		for _, partition := range t.snapshot.Partitions {
+			partitions = append(partitions, partition.Name)
+		}
+	}
+	for i := range listed.Capacities {
+		partitions = append(partitions, listed.Capacities[i].Partition)
+	}
+	for i := range listed.Usages {
+		partitions = append(partitions, listed.Usages[i].Partition)
+	}
+	slices.Sort(partitions)
+	return slices.Compact(partitions)
+}
+
+// capacityUsage returns a queue's usage as REST gives it.
+func (t *tree) capacityUsage(listed *reply.Queue, path, partition string) reply.Usage {
+	if len(listed.Usages) == 0 {
+		return t.usageWithoutPartitions(listed, path, partition)
+	}
+	for _, usage := range listed.Usages {
+		if usage.Partition == partition {
+			return t.translateUsage(usage)
+		}
+	}
+	// A queue lists usage only for the partitions that it has used.
+	zero := resource.Zero()
+	return reply.Usage{Partition: partition, Used: zero, Reserved: zero, Pending: zero, AMUsed: zero}
+}
+
+// usageWithoutPartitions covers old builds, which give only what is used, and root, which gives nothing.
+func (t *tree) usageWithoutPartitions(listed *reply.Queue, path, partition string) reply.Usage {
+	if partition != cluster.DefaultPartition || listed.PlainUsage.Used == nil {
+		return reply.Usage{Partition: partition}
+	}
+	usage, fromBean := t.translateUsage(listed.PlainUsage), t.beans.usage(t.beans.plain(path))
+	usage.Partition, usage.Reserved, usage.Pending = partition, fromBean.Reserved, fromBean.Pending
+	if usage.Used.IsZero() || listed.ReservedContainers == cluster.Some[int64](0) {
+		usage.Reserved = resource.Zero()
+	}
+	return usage
+}
+
+func (t *tree) translateUsage(usage reply.Usage) reply.Usage {
+	for _, amounts := range [...]*resource.Vector{&usage.Used, &usage.Reserved, &usage.Pending, &usage.AMUsed, &usage.AMLimit} {
+		*amounts = t.translate(*amounts)
+	}
+	return usage
+}
+
+func (t *tree) setCapacity(share *cluster.Share, listed *reply.Queue, path string) {
+	position := slices.IndexFunc(listed.Capacities, func(capacity reply.Capacity) bool { return capacity.Partition == share.Partition })
+	var capacity reply.Capacity
+	switch {
+	case position >= 0:
+		capacity = listed.Capacities[position]
+	case len(listed.Capacities) > 0 && share.Partition != cluster.DefaultPartition:
+		// A queue with no settings for a label may hold nothing there, whatever its maxCapacity says (YARN-6044).
+		share.Guaranteed, share.Max = resource.Zero(), resource.Zero()
+		return
+	case path == rootPath:
+		capacity = reply.Capacity{Absolute: cluster.Some(100.0), AbsoluteMax: cluster.Some(100.0)}
+		if share.Partition == cluster.DefaultPartition {
+			capacity.Used, capacity.AbsoluteUsed = listed.PlainCapacity.Used, listed.PlainCapacity.Used
+		}
+	default:
+		capacity = listed.PlainCapacity
+	}
+	share.UsedRatio, share.AbsoluteRatio = ratio(capacity.Used), ratio(capacity.Absolute)
+	share.AbsoluteUsedRatio, share.AbsoluteMaxRatio = ratio(capacity.AbsoluteUsed), ratio(capacity.AbsoluteMax)
+	share.Guaranteed, share.Max = t.translate(capacity.Guaranteed), limits(t.translate(capacity.Max))
+	if share.Guaranteed == nil && share.Max == nil {
+		size := t.snapshot.Partition(share.Partition).Capacity
+		share.Guaranteed, share.Max = portion(size, capacity.Absolute), portion(size, capacity.AbsoluteMax)
+	}
+}
+
+func ratio(percent cluster.Optional[float64]) cluster.Optional[float64] {
+	percent.Value /= 100
+	return percent
+}
+
+// portion takes a percentage as Hadoop does, in single precision and rounding down: 35% of 20 GPUs is 6.
+func portion(size resource.Vector, percent cluster.Optional[float64]) resource.Vector {
+	if !percent.Known || percent.Value < 0 || percent.Value > 100 {
+		return nil
+	}
+	if percent.Value == 0 {
+		return resource.Zero()
+	}
+	fraction := float64(float32(percent.Value) / 100)
+	return size.Map(func(_ int, amount int64) int64 { return int64(float64(amount) * fraction) })
+}
+
+func (t *tree) setCapacityCounters(queue *cluster.Queue) {
+	beans := t.beans.queues[queue.Path]
+	if beans == nil {
+		return
+	}
+	if beans.plain != nil {
+		queue.Totals = beans.plain.Totals
+		queue.Totals.Preempted = t.beans.translate(queue.Totals.Preempted)
+		queue.Totals.PreemptedSeconds = t.beans.translate(queue.Totals.PreemptedSeconds)
+	}
+	// Without partition beans, the containers on labelled nodes are counted nowhere.
+	var totals cluster.Totals
+	if t.beans.partitioned || !t.labelled() {
+		queue.Containers, totals = beans.acrossPartitions()
+	}
+	queue.Totals.AllocatedContainers, queue.Totals.ReleasedContainers = totals.AllocatedContainers, totals.ReleasedContainers
+}
+
+func (t *tree) setCapacityLeaf(queue *cluster.Queue, listed *reply.Queue) {
+	// Applications held by max-parallel-apps are in the total, but neither active nor pending to Hadoop.
+	if all, active := listed.Applications, listed.ActiveApplications; all.Known && active.Known {
+		queue.PendingApplications = cluster.Some(max(all.Value-active.Value, listed.PendingApplications.Value))
+	}
+	for _, listed := range listed.Users {
+		user := cluster.User{Name: listed.Name, Limit: t.translate(listed.Limit), Used: make(map[string]resource.Vector, len(listed.Usages))}
+		for _, usage := range listed.Usages {
+			user.Used[usage.Partition] = t.translate(usage.Used)
+		}
+		queue.Users = append(queue.Users, user)
+	}
+}

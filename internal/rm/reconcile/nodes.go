@@ -1,0 +1,61 @@
+package reconcile
+
+import (
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
+)
+
+func nodes(listed *reply.Nodes, snapshot *cluster.Snapshot) []cluster.Node {
+	translate := translateREST(listed.Types, snapshot.Types)
+	result := make([]cluster.Node, 0, len(listed.Nodes))
+	positions := make(map[string]int, len(listed.Nodes))
+	for i := range listed.Nodes {
+		node := judgeNode(&listed.Nodes[i], translate, snapshot)
+		// A node that has come back can be listed among the dead as well.
+		if position, seen := positions[node.ID]; !seen {
+			positions[node.ID] = len(result)
+			result = append(result, node)
+		} else if schedulable(&node) {
+			result[position] = node
+		}
+	}
+	return result
+}
+
+func judgeNode(listed *reply.Node, translate translation, snapshot *cluster.Snapshot) cluster.Node {
+	node := listed.Node
+	node.Capacity, node.Allocated, node.Free = translate(node.Capacity), translate(node.Allocated), translate(node.Free)
+	if ignoresLabels(snapshot) {
+		node.Partition = cluster.DefaultPartition
+	}
+	// A node that does not measure itself reports zeros, and -1 for a CPU that it has not sampled yet.
+	if node.UtilizedMemoryBytes.Known && node.UtilizedMemoryBytes.Value <= 0 {
+		node.UtilizedMemoryBytes, node.UtilizedCores = cluster.Optional[float64]{}, cluster.Optional[float64]{}
+	}
+	if node.UtilizedCores.Value < 0 {
+		node.UtilizedCores = cluster.Optional[float64]{}
+	}
+	if !schedulable(&node) {
+		// The scheduler has dropped the node, so its zeros mean nothing. Only an unhealthy node still reports.
+		node.Allocated, node.Free, node.Containers = nil, nil, cluster.Optional[int64]{}
+		if node.State != "unhealthy" {
+			node.UtilizedMemoryBytes, node.UtilizedCores = cluster.Optional[float64]{}, cluster.Optional[float64]{}
+		}
+		return node
+	}
+	if node.Allocated == nil {
+		node.Allocated = onlyBuiltIn(listed.Used, snapshot.Types)
+	}
+	if node.Free == nil {
+		node.Free = onlyBuiltIn(listed.Available, snapshot.Types)
+	}
+	if node.Capacity == nil {
+		node.Capacity = node.Allocated.Add(node.Free)
+	}
+	return node
+}
+
+// schedulable reports whether the node counts toward its partition's size.
+func schedulable(node *cluster.Node) bool {
+	return node.State == cluster.NodeRunning || node.State == "decommissioning"
+}

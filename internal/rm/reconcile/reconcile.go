@@ -1,0 +1,46 @@
+// Package reconcile joins a ResourceManager's replies into one model of its cluster.
+// Hadoop publishes most figures more than once, and some of them wrongly: this is where the right one is chosen, or none.
+package reconcile
+
+import (
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
+)
+
+// Replies are the replies of one active ResourceManager. Any of them can be nil. They are never changed.
+type Replies struct {
+	Scheduler    *reply.Scheduler
+	Beans        *reply.Beans
+	Labels       *reply.Labels
+	Nodes        *reply.Nodes
+	Applications *reply.Applications
+}
+
+// Cluster returns a snapshot with all that follows from the replies. The caller fills in how they were obtained.
+func Cluster(replies Replies) *cluster.Snapshot {
+	snapshot := &cluster.Snapshot{Types: mergeTypes(replies)}
+	if replies.Scheduler != nil {
+		snapshot.Scheduler = replies.Scheduler.Kind
+	}
+	if replies.Beans != nil {
+		snapshot.Health = replies.Beans.Health
+	}
+	if replies.Nodes != nil {
+		snapshot.Nodes = cluster.Some(nodes(replies.Nodes, snapshot))
+	}
+	snapshot.Partitions = partitions(replies, snapshot)
+	if replies.Scheduler != nil {
+		beans := indexBeans(replies.Beans, snapshot.Types)
+		snapshot.Root = buildTree(replies.Scheduler, beans, snapshot)
+		snapshot.UserHoldings = beans.userHoldings(snapshot)
+	}
+	if replies.Applications != nil {
+		snapshot.Applications = cluster.Some(applications(replies.Applications, snapshot))
+	}
+	return snapshot
+}
+
+// ignoresLabels reports whether the scheduler treats all nodes as one partition, whatever their labels.
+func ignoresLabels(snapshot *cluster.Snapshot) bool {
+	return snapshot.Scheduler == cluster.Fair || snapshot.Scheduler == cluster.FIFO
+}

@@ -1,0 +1,194 @@
+package reply
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"unsafe"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// Beans is the reply to /jmx. Its custom Types have no unit: JMX uses the declared one without saying so.
+type Beans struct {
+	Header
+	Queues []*QueueBean
+	Health cluster.Health
+}
+
+// QueueBean is a QueueMetrics or PartitionQueueMetrics bean.
+type QueueBean struct {
+	BeanName
+	// A vector of a bean is unknown past its end.
+	Allocated, Reserved, Pending resource.Vector
+	Containers                   cluster.Containers
+	Totals                       cluster.Totals
+
+	RunningApplications, PendingApplications cluster.Optional[int64]
+}
+
+// DecodeBeans reads the reply to /jmx. It leaves out the beans of single users unless they are wanted.
+func DecodeBeans(body io.Reader, users bool) (*Beans, error) {
+	var beans Beans
+	header, err := decodeMember(body, "beans", func(d *decoder) {
+		for range d.List() {
+			d.bean(&beans, users)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(beans.Queues) == 0 && beans.Health == (cluster.Health{}) {
+		return nil, fmt.Errorf("%w: it has none of a ResourceManager's beans", ErrUnexpected)
+	}
+	beans.Header = header
+	return &beans, nil
+}
+
+func (d *decoder) bean(beans *Beans, users bool) {
+	var queue QueueBean
+	health, kind := beans.Health, otherBean
+	for key := range d.Object() {
+		if string(key) == "name" {
+			if kind, queue.BeanName = d.beanName(); kind == otherBean || queue.User != "" && !users {
+				return
+			}
+		} else if !d.queueAttribute(key, &queue) && kind != queueBean {
+			d.healthAttribute(key, &health)
+		}
+	}
+	switch kind {
+	case queueBean:
+		d.Keep(int(unsafe.Sizeof(queue)) + 5*8*len(d.types))
+		beans.Queues = append(beans.Queues, new(queue))
+	case healthBean:
+		beans.Health = health
+	}
+}
+
+func (d *decoder) queueAttribute(key []byte, bean *QueueBean) bool {
+	if count := bean.count(key); count != nil {
+		*count = d.count()
+		return true
+	}
+	amounts, position := bean.builtIn(key)
+	if amounts == nil {
+		// The resource's name is all that follows the first dot, further dots included.
+		prefix, name, _ := bytes.Cut(key, []byte("."))
+		if amounts = bean.custom(prefix); amounts == nil {
+			return false
+		}
+		var ok bool
+		if position, ok = d.position(resource.Type{Name: d.Intern(name)}); !ok {
+			return false
+		}
+	}
+	if *amounts == nil {
+		*amounts = make(resource.Vector, 0, len(d.types))
+	}
+	for len(*amounts) <= position {
+		*amounts = append(*amounts, resource.Unknown)
+	}
+	(*amounts)[position] = d.amount()
+	return true
+}
+
+func (b *QueueBean) count(attribute []byte) *cluster.Optional[int64] {
+	switch string(attribute) {
+	case "AllocatedContainers":
+		return &b.Containers.Allocated
+	case "PendingContainers":
+		return &b.Containers.Pending
+	case "ReservedContainers":
+		return &b.Containers.Reserved
+	case "AggregateContainersAllocated":
+		return &b.Totals.AllocatedContainers
+	case "AggregateContainersReleased":
+		return &b.Totals.ReleasedContainers
+	case "AggregateContainersPreempted":
+		return &b.Totals.PreemptedContainers
+	case "AppsSubmitted":
+		return &b.Totals.Submitted
+	case "AppsCompleted":
+		return &b.Totals.Completed
+	case "AppsFailed":
+		return &b.Totals.Failed
+	case "AppsKilled":
+		return &b.Totals.Killed
+	case "AppsRunning":
+		return &b.RunningApplications
+	case "AppsPending":
+		return &b.PendingApplications
+	}
+	return nil
+}
+
+func (b *QueueBean) builtIn(attribute []byte) (*resource.Vector, int) {
+	switch string(attribute) {
+	case "AllocatedMB":
+		return &b.Allocated, resource.Memory
+	case "AllocatedVCores":
+		return &b.Allocated, resource.VCores
+	case "PendingMB":
+		return &b.Pending, resource.Memory
+	case "PendingVCores":
+		return &b.Pending, resource.VCores
+	case "ReservedMB":
+		return &b.Reserved, resource.Memory
+	case "ReservedVCores":
+		return &b.Reserved, resource.VCores
+	case "AggregateMemoryMBPreempted":
+		return &b.Totals.Preempted, resource.Memory
+	case "AggregateVcoresPreempted":
+		return &b.Totals.Preempted, resource.VCores
+	case "AggregateMemoryMBSecondsPreempted":
+		return &b.Totals.PreemptedSeconds, resource.Memory
+	case "AggregateVcoreSecondsPreempted":
+		return &b.Totals.PreemptedSeconds, resource.VCores
+	}
+	return nil, 0
+}
+
+func (b *QueueBean) custom(prefix []byte) *resource.Vector {
+	switch string(prefix) {
+	case "AllocatedResource":
+		return &b.Allocated
+	case "PendingResource":
+		return &b.Pending
+	case "ReservedResource":
+		return &b.Reserved
+	case "AggregatePreemptedSeconds":
+		return &b.Totals.PreemptedSeconds
+	}
+	return nil
+}
+
+func (d *decoder) healthAttribute(key []byte, health *cluster.Health) {
+	switch string(key) {
+	case "RmDispatcherEventQueueSize":
+		health.ManagerEvents = d.count()
+	case "SchedulerDispatcherEventQueueSize":
+		health.SchedulerEvents = d.count()
+	case "AllocateNumOps":
+		health.Allocations = d.count()
+	case "CommitSuccessNumOps":
+		health.Commits = d.count()
+	case "CommitFailureNumOps":
+		health.FailedCommits = d.count()
+	case "NodeUpdateNumOps":
+		health.NodeUpdates = d.count()
+	case "MemHeapUsedM":
+		health.HeapUsedBytes = d.mebibytes()
+	case "MemHeapMaxM":
+		// The JVM gives -1 for a heap with no set maximum.
+		if size := d.mebibytes(); size.Value > 0 {
+			health.HeapMaxBytes = size
+		}
+	case "GcCount":
+		health.Collections = d.count()
+	case "GcTimeMillis":
+		health.CollectionSeconds = d.number()
+		health.CollectionSeconds.Value /= 1000
+	}
+}

@@ -1,0 +1,138 @@
+// Package reply decodes a ResourceManager's replies. It keeps what they say, right or wrong: package reconcile judges it.
+//
+// A decoder returns nothing from a reply that it could not read to the end.
+package reply
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/jsonstream"
+)
+
+// ErrUnexpected is the cause of the error for JSON that is not the reply asked for.
+var ErrUnexpected = errors.New("the reply is JSON of another kind")
+
+// maxMessage is how much is kept of a message from Hadoop.
+const maxMessage = 300
+
+// Header is what every decoded reply has.
+type Header struct {
+	// Types are the resources that the reply mentions. They give meaning to its vectors.
+	Types resource.Types
+	// NonFinite counts the infinite and NaN numbers that were dropped, by field.
+	NonFinite map[string]int
+}
+
+// RemoteError is a failure that the ResourceManager itself reports.
+type RemoteError struct {
+	Exception, Message string
+}
+
+func (e *RemoteError) Error() string { return fmt.Sprintf("%s: %s", e.Exception, e.Message) }
+
+type decoder struct {
+	*jsonstream.Reader
+	types resource.Types
+	// vectors remembers resource blocks by their text.
+	vectors map[string]resource.Vector
+}
+
+// decode reads a document, and hands each top-level member to read, which reports whether it is the expected one.
+func decode(body io.Reader, expected string, read func(d *decoder, key []byte) bool) (Header, error) {
+	d := &decoder{Reader: jsonstream.NewReader(body), types: resource.NewTypes(), vectors: map[string]resource.Vector{}}
+	found, empty := false, true
+	var remote RemoteError
+	for key := range d.Object() {
+		empty = false
+		if !d.remoteError(key, &remote) && read(d, key) {
+			found = true
+		}
+	}
+	switch err := d.Finish(); {
+	case err != nil:
+		return Header{}, err
+	case found:
+	case remote != RemoteError{}:
+		return Header{}, &remote
+	case !empty || expected != "":
+		return Header{}, fmt.Errorf("%w: it has no %q", ErrUnexpected, cmp.Or(expected, "entries"))
+	}
+	return Header{Types: d.types, NonFinite: d.NonFinite()}, nil
+}
+
+// decodeMember is decode for a document with one expected member.
+func decodeMember(body io.Reader, name string, read func(d *decoder)) (Header, error) {
+	return decode(body, name, func(d *decoder, key []byte) bool {
+		if string(key) != name {
+			return false
+		}
+		read(d)
+		return true
+	})
+}
+
+// remoteError reads a member of an error object, which comes with or without its wrapper.
+func (d *decoder) remoteError(key []byte, remote *RemoteError) bool {
+	switch string(key) {
+	case "RemoteException":
+		for key := range d.Object() {
+			d.remoteError(key, remote)
+		}
+	case "exception":
+		remote.Exception = d.message()
+	case "message":
+		remote.Message = d.message()
+	default:
+		return false
+	}
+	return true
+}
+
+// DecodeError returns the failure that the body of an error status describes, or nil.
+func DecodeError(body io.Reader) *RemoteError {
+	_, err := decode(body, "", func(*decoder, []byte) bool { return false })
+	remote, _ := errors.AsType[*RemoteError](err)
+	return remote
+}
+
+// message reads free text, of which only the start is worth keeping.
+func (d *decoder) message() string {
+	text := d.Bytes()
+	if len(text) > maxMessage {
+		text = append(bytes.ToValidUTF8(text[:maxMessage], nil), "..."...)
+	}
+	return d.Intern(text)
+}
+
+func (d *decoder) count() cluster.Optional[int64] {
+	value, known := d.Int()
+	return cluster.Optional[int64]{Value: value, Known: known}
+}
+
+func (d *decoder) number() cluster.Optional[float64] {
+	value, known := d.Float()
+	return cluster.Optional[float64]{Value: value, Known: known}
+}
+
+func (d *decoder) flag() cluster.Optional[bool] {
+	value, known := d.Bool()
+	return cluster.Optional[bool]{Value: value, Known: known}
+}
+
+// lowerCase reads one of Hadoop's enumerations.
+func (d *decoder) lowerCase() string { return d.Intern(bytes.ToLower(d.Bytes())) }
+
+func (d *decoder) partition() string { return partitionName(d.Text()) }
+
+func partitionName(label string) string {
+	if label == "" || label == "<DEFAULT_PARTITION>" {
+		return cluster.DefaultPartition
+	}
+	return label
+}

@@ -1,0 +1,100 @@
+package reply
+
+import (
+	"io"
+	"math"
+	"unsafe"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// Nodes is the reply to /ws/v1/cluster/nodes.
+type Nodes struct {
+	Header
+	Nodes []Node
+}
+
+// Node is one entry of the reply.
+type Node struct {
+	cluster.Node
+	// Used and Available hold memory and vcores, which is all that an old ResourceManager gives.
+	// They read 0 on a node that the scheduler does not have.
+	Used, Available [resource.FirstCustom]int64
+}
+
+// DecodeNodes reads the reply to /ws/v1/cluster/nodes.
+func DecodeNodes(body io.Reader) (*Nodes, error) {
+	var nodes Nodes
+	header, err := decodeMember(body, "nodes", func(d *decoder) {
+		for range d.Wrapped("node") {
+			if node := d.node(); node.ID != "" {
+				d.Keep(int(unsafe.Sizeof(node)))
+				nodes.Nodes = append(nodes.Nodes, node)
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	nodes.Header = header
+	return &nodes, nil
+}
+
+func (d *decoder) node() Node {
+	unknown := [...]int64{resource.Unknown, resource.Unknown}
+	node := Node{Node: cluster.Node{Partition: cluster.DefaultPartition}, Used: unknown, Available: unknown}
+	for key := range d.Object() {
+		switch string(key) {
+		case "id":
+			node.ID = d.Text()
+		case "rack":
+			node.Rack = d.Text()
+		case "state":
+			node.State = d.lowerCase()
+		case "healthReport":
+			node.HealthReport = d.message()
+		case "nodeLabels":
+			for range d.List() {
+				node.Partition = d.partition()
+			}
+		case "numContainers":
+			node.Containers = d.count()
+		case "totalResource":
+			node.Capacity = d.vector()
+		case "usedResource":
+			node.Allocated = d.vector()
+		case "availableResource":
+			node.Free = d.vector()
+		case "usedMemoryMB":
+			node.Used[resource.Memory] = d.amount()
+		case "usedVirtualCores":
+			node.Used[resource.VCores] = d.amount()
+		case "availMemoryMB":
+			node.Available[resource.Memory] = d.amount()
+		case "availableVirtualCores":
+			node.Available[resource.VCores] = d.amount()
+		case "resourceUtilization":
+			d.utilization(&node.Node)
+		}
+	}
+	return node
+}
+
+func (d *decoder) utilization(node *cluster.Node) {
+	for key := range d.Object() {
+		switch string(key) {
+		case "nodePhysicalMemoryMB":
+			node.UtilizedMemoryBytes = d.mebibytes()
+		case "nodeCPUUsage":
+			node.UtilizedCores = d.number()
+		}
+	}
+}
+
+// mebibytes reads a size in MiB as bytes.
+func (d *decoder) mebibytes() cluster.Optional[float64] {
+	size := d.number()
+	size.Value = math.Round(size.Value * (1 << 20))
+	return size
+}

@@ -1,0 +1,188 @@
+package reply
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// Queue is one queue of any scheduler. Their field names do not clash, and a reply can name its scheduler last.
+type Queue struct {
+	// Name is the last part of the path, except under Fair.
+	Name, State   string
+	Leaf, Dynamic bool
+	Children      []*Queue
+
+	// Usages and Capacities are by partition. They need not list the same partitions.
+	Usages     []Usage
+	Capacities []Capacity
+	// PlainUsage and PlainCapacity are the figures outside those lists, which cover the default partition.
+	PlainUsage    Usage
+	PlainCapacity Capacity
+	// ReservedContainers covers the default partition.
+	ReservedContainers cluster.Optional[int64]
+
+	Applications, ActiveApplications, PendingApplications cluster.Optional[int64]
+	MaxApplications, MaxApplicationsPerUser               cluster.Optional[int64]
+	Preemptable                                           cluster.Optional[bool]
+	Users                                                 []User
+
+	// Policy, FairShare and MinShare are Fair's.
+	Policy              string
+	FairShare, MinShare resource.Vector
+	// ClusterSize is Fair's, and FIFO's for memory.
+	ClusterSize resource.Vector
+
+	kind     string
+	fairRoot bool
+}
+
+// User is one user of a leaf of the Capacity Scheduler.
+type User struct {
+	Name   string
+	Limit  resource.Vector
+	Usages []Usage
+}
+
+func (d *decoder) queue() *Queue {
+	queue := &Queue{}
+	d.Keep(int(unsafe.Sizeof(*queue) + unsafe.Sizeof(cluster.Queue{})))
+	for key := range d.Object() {
+		switch string(key) {
+		case "type", "@xsi.type":
+			for range d.List() {
+				queue.kind = d.message()
+			}
+		case "queueName":
+			queue.Name = d.Text()
+		case "state", "qstate":
+			queue.State = d.lowerCase()
+		case "rootQueue":
+			queue.fairRoot = true
+			d.children(queue)
+		case "queues", "childQueues", "queue":
+			d.children(queue)
+		case "reservedContainers":
+			queue.ReservedContainers = d.count()
+		case "numActiveApplications", "numActiveApps":
+			queue.ActiveApplications, queue.Leaf = d.count(), true
+		case "numPendingApplications", "numPendingApps":
+			queue.PendingApplications = d.count()
+		case "maxApplications", "maxApps":
+			queue.MaxApplications = d.count()
+		default:
+			if !d.capacityField(key, queue) && !d.fairOrFIFOField(key, queue) {
+				d.percentage(key, &queue.PlainCapacity)
+			}
+		}
+	}
+	queue.Leaf = len(queue.Children) == 0 && (queue.Leaf || strings.Contains(queue.kind, "Leaf"))
+	return queue
+}
+
+// children reads an array of queues, a lone queue, or a wrapper around either, which reads as a queue with no name.
+func (d *decoder) children(parent *Queue) {
+	for range d.List() {
+		if child := d.queue(); child.Name == "" {
+			parent.Children = append(parent.Children, child.Children...)
+		} else {
+			parent.Children = append(parent.Children, child)
+		}
+	}
+}
+
+func (d *decoder) capacityField(key []byte, queue *Queue) bool {
+	switch string(key) {
+	case "resources":
+		queue.Usages = d.usages(queue.Usages)
+	case "capacities":
+		for range d.Wrapped("queueCapacitiesByPartition") {
+			queue.Capacities = append(queue.Capacities, d.capacity())
+		}
+	case "users":
+		for range d.Wrapped("user") {
+			queue.Users = append(queue.Users, d.user())
+		}
+	case "resourcesUsed":
+		queue.PlainUsage.Used = d.vector()
+	case "usedAMResource":
+		queue.PlainUsage.AMUsed = d.vector()
+	case "AMResourceLimit":
+		queue.PlainUsage.AMLimit = d.vector()
+	case "numApplications":
+		queue.Applications = d.count()
+	case "maxApplicationsPerUser":
+		queue.MaxApplicationsPerUser = d.count()
+	case "preemptionDisabled":
+		queue.Preemptable = d.flag()
+		queue.Preemptable.Value = queue.Preemptable.Known && !queue.Preemptable.Value
+	case "queueType":
+		queue.Leaf = string(d.Bytes()) == "leaf" || queue.Leaf
+	case "hideReservationQueues":
+		// A plan that hides its children stands in for them.
+		queue.Leaf = d.flag().Value || queue.Leaf
+	case "creationMethod":
+		queue.Dynamic = strings.HasPrefix(d.Text(), "dynamic") || queue.Dynamic
+	case "isAutoCreatedLeafQueue":
+		queue.Dynamic = d.flag().Value || queue.Dynamic
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *decoder) fairOrFIFOField(key []byte, queue *Queue) bool {
+	switch string(key) {
+	case "usedResources":
+		queue.PlainUsage.Used = d.vector()
+	case "amUsedResources":
+		queue.PlainUsage.AMUsed = d.vector()
+	case "amMaxResources":
+		queue.PlainUsage.AMLimit = d.vector()
+	case "steadyFairResources":
+		queue.PlainCapacity.Guaranteed = d.vector()
+	case "maxResources":
+		queue.PlainCapacity.Max = d.vector()
+	case "fairResources":
+		queue.FairShare = d.vector()
+	case "minResources":
+		queue.MinShare = d.vector()
+	case "clusterResources":
+		queue.ClusterSize = d.vector()
+	case "schedulingPolicy":
+		queue.Policy = d.lowerCase()
+	case "preemptable":
+		queue.Preemptable = d.flag()
+	case "usedNodeCapacity":
+		queue.PlainUsage.Used = resource.Vector{d.amount(), resource.Unknown}
+	case "totalNodeCapacity":
+		queue.ClusterSize = resource.Vector{d.amount(), resource.Unknown}
+	default:
+		return false
+	}
+	return true
+}
+
+func (d *decoder) usages(usages []Usage) []Usage {
+	for range d.Wrapped("resourceUsagesByPartition") {
+		usages = append(usages, d.usage())
+	}
+	return usages
+}
+
+func (d *decoder) user() (user User) {
+	d.Keep(int(unsafe.Sizeof(user)))
+	for key := range d.Object() {
+		switch string(key) {
+		case "username":
+			user.Name = d.Text()
+		case "userResourceLimit":
+			user.Limit = d.vector()
+		case "resources":
+			user.Usages = d.usages(user.Usages)
+		}
+	}
+	return user
+}

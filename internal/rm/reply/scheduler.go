@@ -1,0 +1,141 @@
+package reply
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// Scheduler is the reply to /ws/v1/cluster/scheduler.
+type Scheduler struct {
+	Header
+	Kind cluster.Scheduler
+	Root *Queue
+}
+
+// DecodeScheduler reads the reply to /ws/v1/cluster/scheduler, from any of Hadoop's schedulers.
+func DecodeScheduler(body io.Reader) (*Scheduler, error) {
+	var top *Queue
+	header, err := decodeMember(body, "scheduler", func(d *decoder) {
+		for key := range d.Object() {
+			if string(key) == "schedulerInfo" {
+				top = d.queue()
+			}
+		}
+		if top != nil {
+			d.keepPaths(top, 0)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	if top == nil {
+		return nil, fmt.Errorf(`%w: it has no "schedulerInfo"`, ErrUnexpected)
+	}
+	scheduler := &Scheduler{Header: header, Root: top}
+	switch kind := strings.ToLower(top.kind); {
+	case top.fairRoot && len(top.Children) == 1:
+		scheduler.Kind, scheduler.Root = cluster.Fair, top.Children[0]
+	case strings.Contains(kind, "fifo"):
+		scheduler.Kind = cluster.FIFO
+	case strings.Contains(kind, "capacity") && top.Name != "", len(top.Children) > 0:
+		scheduler.Kind = cluster.Capacity
+	default:
+		return nil, fmt.Errorf("%w: it has no queues, and its scheduler is %q", ErrUnexpected, top.kind)
+	}
+	return scheduler, nil
+}
+
+// keepPaths accounts for the queues' full paths, which repeat every ancestor's name.
+func (d *decoder) keepPaths(queue *Queue, prefix int) {
+	length := prefix + len(queue.Name) + 1
+	d.Keep(length)
+	if strings.HasPrefix(queue.Name, "root.") {
+		length = len(queue.Name)
+	}
+	for _, child := range queue.Children {
+		d.keepPaths(child, length)
+	}
+}
+
+// SizesNeedNodes reports whether the reply lacks the partitions' sizes, which then have to be added up from the nodes.
+func (s *Scheduler) SizesNeedNodes() bool {
+	hasEffective := func(capacity Capacity) bool { return capacity.Guaranteed != nil }
+	return s.Kind != cluster.Fair && !slices.ContainsFunc(s.Root.Capacities, hasEffective)
+}
+
+// Usage is a queue's, a user's or an application's entry for one partition.
+type Usage struct {
+	Partition string
+	// Used includes Reserved, on a queue of the Capacity Scheduler.
+	Used, Reserved, Pending resource.Vector
+	AMUsed, AMLimit         resource.Vector
+}
+
+// Capacity is a queue's settings on one partition. Its percentages run to 100.
+type Capacity struct {
+	Partition                                 string
+	Guaranteed, Max                           resource.Vector
+	Used, Absolute, AbsoluteUsed, AbsoluteMax cluster.Optional[float64]
+}
+
+func (d *decoder) usage() Usage {
+	usage := Usage{Partition: cluster.DefaultPartition}
+	d.Keep(int(unsafe.Sizeof(usage) + unsafe.Sizeof(cluster.Share{})))
+	for key := range d.Object() {
+		switch string(key) {
+		case "partitionName":
+			usage.Partition = d.partition()
+		case "used":
+			usage.Used = d.vector()
+		case "reserved":
+			usage.Reserved = d.vector()
+		case "pending":
+			usage.Pending = d.vector()
+		case "amUsed":
+			usage.AMUsed = d.vector()
+		case "amLimit":
+			usage.AMLimit = d.vector()
+		}
+	}
+	return usage
+}
+
+func (d *decoder) capacity() Capacity {
+	capacity := Capacity{Partition: cluster.DefaultPartition}
+	d.Keep(int(unsafe.Sizeof(capacity)))
+	for key := range d.Object() {
+		switch string(key) {
+		case "partitionName":
+			capacity.Partition = d.partition()
+		case "effectiveMinResource":
+			capacity.Guaranteed = d.vector()
+		case "effectiveMaxResource":
+			capacity.Max = d.vector()
+		default:
+			d.percentage(key, &capacity)
+		}
+	}
+	return capacity
+}
+
+func (d *decoder) percentage(key []byte, capacity *Capacity) {
+	switch string(key) {
+	case "usedCapacity":
+		capacity.Used = d.number()
+	case "absoluteCapacity":
+		capacity.Absolute = d.number()
+	case "absoluteUsedCapacity":
+		capacity.AbsoluteUsed = d.number()
+	case "absoluteMaxCapacity":
+		capacity.AbsoluteMax = d.number()
+	case "capacity", "maxCapacity":
+		// These mislead and are not exported, but an operator wants to hear when they are not even numbers.
+		d.IsNonFinite()
+	}
+}

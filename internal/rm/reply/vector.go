@@ -1,0 +1,111 @@
+package reply
+
+import (
+	"fmt"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/jsonstream"
+)
+
+// MaxTypes limits the resource types in a reply.
+const MaxTypes = 256
+
+// Only so many resource blocks are remembered, and none that is oddly long.
+const (
+	maxRemembered       = 1024
+	maxRememberedLength = 8 << 10
+)
+
+// vector reads a resource block. These make up most of a large reply and most of them repeat, so each is decoded once.
+func (d *decoder) vector() resource.Vector {
+	raw := d.Raw()
+	if amounts, ok := d.vectors[string(raw)]; ok {
+		return amounts
+	}
+	var amounts resource.Vector
+	if finite := d.Within(raw, func() { amounts = d.resourceInfo() }); finite && len(raw) <= maxRememberedLength {
+		if len(d.vectors) == maxRemembered {
+			clear(d.vectors)
+		}
+		d.vectors[string(raw)] = amounts
+	}
+	d.Keep(8 * cap(amounts))
+	return amounts
+}
+
+func (d *decoder) resourceInfo() resource.Vector {
+	memory, vcores := resource.Unknown, resource.Unknown
+	amounts := make(resource.Vector, len(d.types))
+	amounts[resource.Memory], amounts[resource.VCores] = memory, vcores
+	found := false
+	for key := range d.Object() {
+		switch string(key) {
+		case "memory":
+			memory, found = d.amount(), true
+		case "vCores":
+			vcores, found = d.amount(), true
+		case "resourceInformations":
+			for range d.Wrapped("resourceInformation") {
+				amounts, found = d.resourceEntry(amounts), true
+			}
+		}
+	}
+	if !found {
+		return nil
+	}
+	// The list wins where there is one, because "vCores" is cut to 32 bits.
+	if amounts[resource.Memory] == resource.Unknown {
+		amounts[resource.Memory] = memory
+	}
+	if amounts[resource.VCores] == resource.Unknown {
+		amounts[resource.VCores] = vcores
+	}
+	return amounts
+}
+
+func (d *decoder) resourceEntry(amounts resource.Vector) resource.Vector {
+	var entry resource.Type
+	value := resource.Unknown
+	for key := range d.Object() {
+		switch string(key) {
+		case "name":
+			entry.Name = d.Text()
+		case "units":
+			entry.Unit = resource.Unit(d.Text())
+		case "value":
+			value = d.amount()
+		}
+	}
+	position, ok := d.position(entry)
+	if !ok {
+		return amounts
+	}
+	if position == resource.Memory && entry.Unit == "" {
+		entry.Unit = resource.Mebi
+	}
+	for len(amounts) <= position {
+		amounts = append(amounts, 0)
+	}
+	amounts[position] = resource.Express(value, entry.Unit, d.types[position].Unit)
+	return amounts
+}
+
+// position finds a type among those seen so far, or adds it.
+func (d *decoder) position(kind resource.Type) (int, bool) {
+	if position, ok := d.types.Index(kind.Name); ok || kind.Name == "" {
+		return position, ok
+	}
+	if len(d.types) == MaxTypes {
+		d.Fail(fmt.Errorf("%w: more than %d resource types", jsonstream.ErrLimit, MaxTypes))
+		return 0, false
+	}
+	d.types = append(d.types, kind)
+	return len(d.types) - 1, true
+}
+
+func (d *decoder) amount() int64 {
+	if value, ok := d.Int(); ok {
+		return value
+	}
+	return resource.Unknown
+}
