@@ -49,7 +49,7 @@ type Share struct {
 	AMUsed, AMLimit resource.Vector
 	// FairShare is the share among the queues that are busy now, and MinShare the configured floor, under Fair.
 	FairShare, MinShare resource.Vector
-	// PendingContainers is the number of containers that make up Pending. It can lag behind it by some seconds.
+	// PendingContainers is the number of containers that make up Pending.
 	PendingContainers Optional[int64]
 	// The ratios are the scheduler's own percentages over 100.
 	UsedRatio, AbsoluteRatio, AbsoluteUsedRatio, AbsoluteMaxRatio Optional[float64]
@@ -76,6 +76,8 @@ type User struct {
 	Limit resource.Vector
 	// Used is what counts against the limit, allocated and reserved together, by partition.
 	Used map[string]resource.Vector
+	// Asking is true while the user has requests outstanding.
+	Asking Optional[bool]
 }
 
 // Available is the unused guarantee, never below zero. It is not free capacity.

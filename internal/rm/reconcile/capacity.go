@@ -29,9 +29,7 @@ func (t *tree) capacityQueue(listed *reply.Queue, path string) (queue *cluster.Q
 			usage.Reserved = nil
 		}
 		share.Usage = cluster.Usage{Partition: partition, Allocated: usage.Used.Sub(usage.Reserved), Reserved: usage.Reserved, Pending: usage.Pending}
-		if bean := t.beans.covering(path, partition); bean != nil && (t.beans.partitioned || !t.labelled()) {
-			share.PendingContainers = bean.Containers.Pending
-		}
+		share.PendingContainers = pendingContainers(t.beans.covering(path, partition), share.Pending)
 		t.setCapacity(share, listed, path)
 	}
 	t.setCapacityCounters(queue)
@@ -41,6 +39,15 @@ func (t *tree) capacityQueue(listed *reply.Queue, path string) (queue *cluster.Q
 	rollUp(queue)
 	sortShares(queue.Shares)
 	return queue, tainted
+}
+
+// pendingContainers takes a bean's count only while its demand is the same as REST's, which is fresher.
+func pendingContainers(bean *reply.QueueBean, pending resource.Vector) cluster.Optional[int64] {
+	builtIn := resource.FirstCustom
+	if bean == nil || len(bean.Pending) < builtIn || len(pending) < builtIn || !slices.Equal(bean.Pending[:builtIn], pending[:builtIn]) {
+		return cluster.Optional[int64]{}
+	}
+	return bean.Containers.Pending
 }
 
 func (t *tree) labelled() bool { return len(t.snapshot.Partitions) > 1 }
@@ -165,7 +172,7 @@ func (t *tree) setCapacityLeaf(queue *cluster.Queue, listed *reply.Queue) {
 		queue.PendingApplications = cluster.Some(max(all.Value-active.Value, listed.PendingApplications.Value))
 	}
 	for _, listed := range listed.Users {
-		user := cluster.User{Name: listed.Name, Limit: t.translate(listed.Limit), Used: make(map[string]resource.Vector, len(listed.Usages))}
+		user := cluster.User{Name: listed.Name, Asking: listed.Asking, Limit: t.translate(listed.Limit), Used: make(map[string]resource.Vector, len(listed.Usages))}
 		for _, usage := range listed.Usages {
 			user.Used[usage.Partition] = t.translate(usage.Used)
 		}

@@ -25,9 +25,12 @@ const maxMessage = 300
 type Header struct {
 	// Types are the resources that the reply mentions. They give meaning to its vectors.
 	Types resource.Types
-	// NonFinite counts the infinite and NaN numbers that were dropped, by field.
-	NonFinite map[string]int
+
+	nonFinite map[string]int
 }
+
+// Dropped counts the infinite and NaN numbers in the reply, by field.
+func (h *Header) Dropped() map[string]int { return h.nonFinite }
 
 // RemoteError is a failure that the ResourceManager itself reports.
 type RemoteError struct {
@@ -63,7 +66,7 @@ func decode(body io.Reader, expected string, read func(d *decoder, key []byte) b
 	case !empty || expected != "":
 		return Header{}, fmt.Errorf("%w: it has no %q", ErrUnexpected, cmp.Or(expected, "entries"))
 	}
-	return Header{Types: d.types, NonFinite: d.NonFinite()}, nil
+	return Header{Types: d.types, nonFinite: d.NonFinite()}, nil
 }
 
 // decodeMember is decode for a document with one expected member.

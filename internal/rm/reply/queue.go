@@ -44,6 +44,7 @@ type User struct {
 	Name   string
 	Limit  resource.Vector
 	Usages []Usage
+	Asking cluster.Optional[bool]
 }
 
 func (d *decoder) queue() *Queue {
@@ -178,6 +179,8 @@ func (d *decoder) user() (user User) {
 		switch string(key) {
 		case "username":
 			user.Name = d.Text()
+		case "isActive":
+			user.Asking = d.flag()
 		case "userResourceLimit":
 			user.Limit = d.vector()
 		case "resources":

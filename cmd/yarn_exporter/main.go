@@ -1,0 +1,86 @@
+// Command yarn_exporter serves the per-queue resources of an Apache Hadoop YARN cluster to Prometheus.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"regexp"
+	"syscall"
+
+	"github.com/alecthomas/kingpin/v2"
+	"github.com/prometheus/common/version"
+)
+
+const program = "yarn_exporter"
+
+// The exit statuses, besides 0.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// command is one subcommand, with its flags declared. It runs once they are parsed.
+type command struct {
+	clause *kingpin.CmdClause
+	run    func(ctx context.Context, stdout, stderr io.Writer) error
+}
+
+// exitError ends the program with a status other than exitFailed. With no cause, nothing is printed.
+type exitError struct {
+	status int
+	cause  error
+}
+
+func (e *exitError) Error() string { return fmt.Sprint(e.cause) }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+func newApplication() (*kingpin.Application, []command) {
+	app := kingpin.New(program, "Prometheus exporter for the queues of Apache Hadoop YARN.").DefaultEnvars()
+	app.Version(version.Print(program))
+	app.HelpFlag.Short('h').NoEnvar()
+	app.VersionFlag.NoEnvar()
+	app.UsageTemplate(kingpin.LongHelpTemplate)
+	return app, []command{
+		serveCommand(app),
+	}
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	app, commands := newApplication()
+	chosen, err := app.UsageWriter(stdout).ErrorWriter(stderr).Parse(args)
+	if err != nil {
+		fmt.Fprintf(stderr, "%s: %s (try --help)\n", program, withoutPasswords(err.Error()))
+		return exitUsage
+	}
+	for _, c := range commands {
+		if c.clause.FullCommand() == chosen {
+			err = c.run(ctx, stdout, stderr)
+		}
+	}
+	if err == nil {
+		return 0
+	}
+	exit, ok := errors.AsType[*exitError](err)
+	if !ok {
+		exit = &exitError{status: exitFailed, cause: err}
+	}
+	if exit.cause != nil {
+		fmt.Fprintf(stderr, "%s: %s\n", program, exit.cause)
+	}
+	return exit.status
+}
+
+// withoutPasswords cleans a complaint that quotes an argument, which may be a URL that lost its flag.
+func withoutPasswords(text string) string {
+	return regexp.MustCompile(`[^\s/:'"]+:[^\s/]+@`).ReplaceAllString(text, "")
+}

@@ -1,0 +1,36 @@
+package collector
+
+import (
+	"strconv"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+func partitionsGroup() group {
+	return group{
+		Info:  Info{Name: "partitions", Help: "Each partition's size and exclusivity.", Default: true},
+		needs: cluster.Queues | cluster.Labels,
+		tables: []familyWriter{
+			table[figure]{
+				labels: []string{"partition", "resource"},
+				each: func(s *scrape, emit emitter[figure]) {
+					for _, partition := range s.Partitions {
+						for _, r := range s.resources {
+							emit(r.in(partition.Capacity), labelValues{partition.Name, r.Name})
+						}
+					}
+				},
+				rows: []row[figure]{{"yarn_partition_capacity_resources", gauge, "The size of the partition's schedulable nodes together.",
+					"`scheduler` root's effectiveMinResource; Fair: clusterResources; else `labels` or `nodes`", itself}},
+			},
+			infoTable("yarn_partition_info", "Whether the partition is exclusive. If not, requests without a label may borrow it.", "`labels` exclusivity", []string{"partition", "exclusive"},
+				func(s *scrape, emit func(labelValues)) {
+					for _, partition := range s.Partitions {
+						if partition.Exclusive.Known {
+							emit(labelValues{partition.Name, strconv.FormatBool(partition.Exclusive.Value)})
+						}
+					}
+				}),
+		},
+	}
+}

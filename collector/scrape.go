@@ -1,0 +1,88 @@
+package collector
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+// scrape is a snapshot with what several tables need of it.
+type scrape struct {
+	*cluster.Snapshot
+	options   Options
+	resources []resourceAt
+	queues    []selectedQueue
+	omitted   cluster.Omitted
+	outcomes  []outcome
+
+	// These are worked out on first use, since their collectors may be off.
+	censuses     func() cluster.Censuses
+	users        func() largest[cluster.UserHolding]
+	applications func() largest[cluster.Application]
+}
+
+// selectedQueue is a queue that is exported, with the value of its leaf label.
+type selectedQueue struct {
+	cluster.Selected
+	leaf string
+}
+
+// outcome is how one collector fared.
+type outcome struct {
+	name    string
+	success bool
+	took    time.Duration
+}
+
+func newScrape(snapshot *cluster.Snapshot, options Options) *scrape {
+	s := &scrape{Snapshot: snapshot, options: options}
+	s.censuses = sync.OnceValue(s.Censuses)
+	s.users = sync.OnceValue(func() largest[cluster.UserHolding] { return chooseLargest(s, options.MaxUsers, s.LargestUsers) })
+	s.applications = sync.OnceValue(func() largest[cluster.Application] {
+		return chooseLargest(s, options.MaxApplications, s.LargestApplications)
+	})
+	for position, kind := range snapshot.Types {
+		s.resources = append(s.resources, resourceAt{Type: kind, position: position})
+	}
+	var selected []cluster.Selected
+	selected, s.omitted = options.Queues.Apply(snapshot.Root)
+	s.queues = make([]selectedQueue, len(selected))
+	for i, queue := range selected {
+		s.queues[i] = selectedQueue{Selected: queue, leaf: strconv.FormatBool(queue.Leaf || queue.Folded)}
+	}
+	return s
+}
+
+// slowest is the longest that it took to read any of the subjects, or to learn that they cannot be read.
+func (s *scrape) slowest(subjects cluster.Subjects) (longest time.Duration) {
+	for _, reading := range s.Readings {
+		if reading.Subject&subjects != 0 || reading.Subject == 0 {
+			longest = max(longest, reading.Took)
+		}
+	}
+	return longest
+}
+
+func queueLabels(more ...string) []string { return append([]string{"queue", "leaf"}, more...) }
+
+func eachQueue(s *scrape, emit emitter[*cluster.Queue]) {
+	for _, queue := range s.queues {
+		emit(queue.Queue, labelValues{queue.Path, queue.leaf})
+	}
+}
+
+// perQueue yields a figure for each queue and each value of one more label.
+func perQueue(values map[string]func(*cluster.Queue) cluster.Optional[int64]) func(*scrape, emitter[figure]) {
+	order := slices.Sorted(maps.Keys(values))
+	return func(s *scrape, emit emitter[figure]) {
+		for _, queue := range s.queues {
+			for _, value := range order {
+				emit(count(values[value](queue.Queue)), labelValues{queue.Path, queue.leaf, value})
+			}
+		}
+	}
+}

@@ -1,0 +1,56 @@
+// Package server is the exporter's own web server.
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/exporter-toolkit/web"
+)
+
+// shutdownGrace is how long the scrapes under way get to finish.
+const shutdownGrace = 3 * time.Second
+
+// Routes returns the handler for every path.
+func Routes(metrics, statusPage http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", metrics)
+	// Neither depends on the ResourceManager: a sidecar must never take its pod out of service.
+	mux.HandleFunc("GET /-/healthy", answer("Healthy.\n"))
+	mux.HandleFunc("GET /-/ready", answer("Ready.\n"))
+	mux.Handle("GET /", statusPage)
+	return mux
+}
+
+func answer(text string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, text) }
+}
+
+// Serve listens until the context ends, and then shuts down cleanly.
+func Serve(ctx context.Context, handler http.Handler, flags *web.FlagConfig, logger *slog.Logger) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		WriteTimeout:      maxScrapeTimeout + time.Minute,
+		IdleTimeout:       5 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+	}
+	stopped := make(chan error, 1)
+	go func() { stopped <- web.ListenAndServe(server, flags, logger) }()
+	select {
+	case err := <-stopped:
+		return err
+	case <-ctx.Done():
+	}
+	logger.Info("Shutting down")
+	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
+	defer cancel()
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
