@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/server"
+	"github.com/yarnexporter/yarn_exporter/internal/status"
 )
 
 // servingFlags are the flags of every command that serves series.
@@ -115,5 +115,6 @@ func (f *servingFlags) serve(ctx context.Context, provider cluster.Provider, log
 		return err
 	}
 	level.Info(logs.own).Log("msg", "Starting "+program, "version", version.Info(), key, value)
-	return server.Serve(ctx, server.Routes(metrics, http.NotFoundHandler()), &f.web, logs.libraries)
+	page := status.New(provider, status.Options{Subjects: yarn.Subjects(), Version: version.Version})
+	return server.Serve(ctx, server.Routes(metrics, page), &f.web, logs.libraries)
 }

@@ -22,7 +22,7 @@ func Routes(metrics, statusPage http.Handler) http.Handler {
 	// Neither depends on the ResourceManager: a sidecar must never take its pod out of service.
 	mux.HandleFunc("GET /-/healthy", answer("Healthy.\n"))
 	mux.HandleFunc("GET /-/ready", answer("Ready.\n"))
-	mux.Handle("GET /", statusPage)
+	mux.Handle("GET /{$}", statusPage)
 	return mux
 }
 
