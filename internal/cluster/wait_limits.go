@@ -93,17 +93,27 @@ func (in *inquiry) overMasterLimit(d *demand, held int64) verdict {
 	})
 }
 
-// userLimit needs every user of the leaf to be over the limit, since the demand may be any one's.
+// userLimit needs a user over the limit who is known to ask here, or else everyone who may be asking to be over it.
 func (in *inquiry) userLimit(d *demand) verdict {
 	if !in.likeCapacity || !in.facesLimits(d) {
 		return verdict{}
 	}
 	var found verdict
+	everyone := true
 	for i := range d.leaf.Users {
 		user := &d.leaf.Users[i]
-		if found = in.overUserLimit(d, user); !found.proved() || !in.limitBelongsTo(d, user) {
-			return verdict{}
+		if user.Asking == Some(false) {
+			continue
 		}
+		found = in.overUserLimit(d, user)
+		if !found.proved() || !in.limitBelongsTo(d, user) {
+			everyone = false
+		} else if user.Asking.Value && d.leaf.pendsOnlyOn(d.Partition) {
+			return found
+		}
+	}
+	if !everyone {
+		return verdict{}
 	}
 	return found
 }

@@ -197,6 +197,14 @@ func TestWaitsAtTheUserLimit(t *testing.T) {
 		{"not yet worked out", "unknown", func(s site) { user(s).Limit = resource.Zero() }},
 		{"over it only by a reservation", "unknown", func(s site) { s.reserve(asker, unlabelled, amounts(1, 1, 0)) }},
 		{"the demand may be another user's", "unknown", func(s site) { s.user(asker, unlabelled, resource.Zero(), amounts(16, 16, 1)) }},
+		{"the other user asks for nothing", "user_limit memory", func(s site) {
+			s.user(asker, unlabelled, resource.Zero(), amounts(16, 16, 1)).Asking = cluster.Some(false)
+		}},
+		{"this one is known to ask", "user_limit memory", func(s site) {
+			s.user(asker, unlabelled, resource.Zero(), amounts(16, 16, 1))
+			user(s).Asking = cluster.Some(true)
+		}},
+		{"this one asks for nothing", "unknown", func(s site) { user(s).Asking = cluster.Some(false) }},
 		{"the limit may be another partition's", "unknown", func(s site) { elsewhere(s, amounts(8, 8, 1)) }},
 		{"not one without GPUs", "user_limit memory", func(s site) { elsewhere(s, amounts(8, 8, 0)) }},
 		{"or that of one where the leaf asks", "unknown", func(s site) {
