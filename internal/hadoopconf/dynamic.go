@@ -193,6 +193,9 @@ func (c *Config) checkLegacyTemplate(parent *Queue) {
 		if c.parseAmounts(r, s.Capacity) != nil && !parent.Absolute {
 			r.refuse(s.Capacity, "mixed-modes", fmt.Sprintf("The template has amounts, but %s has not.", parent.Path), "Give amounts to both or to neither.")
 		}
+		if parent.Absolute {
+			c.parseAmounts(r, s.Maximum)
+		}
 		if !parent.CanAccess(partition) || (slices.Contains(parent.Labels, AnyLabel) && parent.Shares[partition] == nil) {
 			r.refuse(parent.At(firstSet(s.Maximum, s.Capacity)), "label-access", fmt.Sprintf("The template names %s, which is not one of the labels of %s.", partition, parent.Path),
 				"Give the parent access to the label and a capacity there.")

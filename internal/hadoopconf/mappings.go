@@ -28,6 +28,9 @@ func (c *Config) checkMappings(r reader) {
 
 func (c *Config) checkMappingList(r reader, list Property, fields int, form string, byName map[string][]*Queue) {
 	for _, rule := range trimmedList(list.Value) {
+		if rule == "" {
+			continue
+		}
 		parts := strings.FieldsFunc(rule, func(r rune) bool { return r == ':' })
 		if len(parts) != fields || (fields == 3 && trim(parts[0]) != "u" && trim(parts[0]) != "g") {
 			r.refuse(list, "bad-mapping", fmt.Sprintf("%q is not a mapping.", rule), "Write "+form+".")

@@ -26,6 +26,9 @@ func (c *Config) readShares(r reader, q *Queue, labels []string) {
 		} else if absolute != q.Absolute && c.LegacyMode && q.Parent != nil {
 			r.refuse(q.At(share.Capacity), "mixed-modes", fmt.Sprintf("%s has amounts on only one of the default partition and %s.", q.Path, partition),
 				"Give it amounts on every partition that its keys name, or on none. "+mixedModesFix)
+		} else if absolute && c.LegacyMode && q.Parent != nil && q.Parent.Shares[partition] == nil {
+			r.refuse(share.Capacity, "capacity-sum", fmt.Sprintf("%s has amounts on %s, but its parent has no capacity there.", q.Path, PartitionName(partition)),
+				fmt.Sprintf("Set %s%s.%s.", Prefix, q.Parent.Path, PartitionKey(partition, "capacity")))
 		}
 	}
 }

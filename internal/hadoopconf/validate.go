@@ -43,6 +43,13 @@ func (c *Config) checkOtherSettings(r reader, q *Queue) {
 	}
 	if q.Leaf {
 		r.integer(r.setting(q, "default-application-priority"), 0, 32)
+	} else {
+		r.creationDepth(q)
+	}
+	if p := r.settingOrGlobal(q, "multi-node-sorting.policy"); p.Value != "" {
+		if class := Prefix + "multi-node-sorting.policy." + trim(p.Value) + ".class"; r.get(class).Value == "" {
+			r.refuse(p, "unknown-class", fmt.Sprintf("The policy %q has no class.", p.Value), "Set "+class+".")
+		}
 	}
 	r.checkOrdering(q)
 	r.checkLifetimes(q)

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kingpin/v2"
+
+	"github.com/yarnexporter/yarn_exporter/internal/check"
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+)
+
+// exitUnreadable is check's status when it could not read what it was given.
+const exitUnreadable = 2
+
+type checkFlags struct {
+	*connectionFlags
+	confDir, scenario, format string
+}
+
+func checkCommand(app *kingpin.Application) command {
+	clause := app.Command("check", "Review a Hadoop configuration. With --scenario or --yarn.url, also print what each queue gets. Exits 1 on errors, 2 if it cannot be read.")
+	flags := &checkFlags{}
+	clause.Flag("hadoop.conf-dir", "Directory with capacity-scheduler.xml and Hadoop's other files. Defaults to $HADOOP_CONF_DIR.").
+		PlaceHolder("DIR").StringVar(&flags.confDir)
+	clause.Flag("scenario", "Scenario file whose first nodes the amounts are worked out for.").
+		PlaceHolder("FILE").StringVar(&flags.scenario)
+	clause.Flag("format", "Format of the report: text or json.").
+		Default("text").EnumVar(&flags.format, "text", "json")
+	flags.connectionFlags = addConnectionFlags(clause)
+	return command{clause: clause, run: flags.run}
+}
+
+func (f *checkFlags) run(ctx context.Context, stdout, _ io.Writer) error {
+	config, err := f.inspect()
+	if err != nil {
+		return &exitError{exitUnreadable, err}
+	}
+	// The findings are worth having even if the nodes cannot be read.
+	var nodes *check.Nodes
+	var nodesErr error
+	if config.Root != nil && len(config.Errors) == 0 {
+		nodes, nodesErr = f.nodes(ctx, config.Types)
+	}
+	report := check.Review(config, nodes)
+	write := report.WriteText
+	if f.format == "json" {
+		write = report.WriteJSON
+	}
+	if err := errors.Join(write(stdout), nodesErr); err != nil {
+		return &exitError{exitUnreadable, err}
+	}
+	if report.Errors > 0 {
+		return &exitError{status: exitFailed}
+	}
+	return nil
+}
+
+func (f *checkFlags) inspect() (*hadoopconf.Config, error) {
+	directory := cmp.Or(f.confDir, os.Getenv("HADOOP_CONF_DIR"))
+	if directory == "" {
+		return nil, errors.New("check needs --hadoop.conf-dir or HADOOP_CONF_DIR")
+	}
+	if f.scenario != "" && len(f.urls) > 0 {
+		return nil, errors.New("--scenario and --yarn.url both give the nodes: choose one")
+	}
+	return hadoopconf.Inspect(hadoopconf.Dir(directory))
+}
+
+// nodes returns nil if no flag gives any.
+func (f *checkFlags) nodes(ctx context.Context, types resource.Types) (*check.Nodes, error) {
+	if f.scenario != "" {
+		loaded, err := scenario.Load(f.scenario)
+		if err != nil {
+			return nil, err
+		}
+		return check.ScenarioNodes(loaded, types)
+	}
+	if len(f.urls) == 0 {
+		return nil, nil
+	}
+	snapshot, err := f.liveCluster(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the live cluster: %w", err)
+	}
+	return check.LiveNodes(snapshot, types)
+}
+
+func (f *checkFlags) liveCluster(ctx context.Context) (*cluster.Snapshot, error) {
+	config, err := f.config()
+	if err != nil {
+		return nil, err
+	}
+	config.NoQueueCounters = true
+	provider, err := rm.New(config)
+	if err != nil {
+		return nil, err
+	}
+	defer provider.Close()
+	snapshot := provider.Snapshot(ctx, cluster.Queues|cluster.Labels)
+	if snapshot.Has(cluster.Queues) {
+		return snapshot, nil
+	}
+	if snapshot.Standby() {
+		return nil, errors.New("the ResourceManager is a standby: pass --yarn.url for each member of the HA set")
+	}
+	causes := []error{ctx.Err()}
+	for _, manager := range snapshot.Managers {
+		causes = append(causes, manager.Err)
+	}
+	for _, reading := range snapshot.Readings {
+		causes = append(causes, reading.Err)
+	}
+	return nil, cmp.Or(append(causes, errors.New("it gave no queues"))...)
+}

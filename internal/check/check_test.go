@@ -1,0 +1,211 @@
+package check_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/yarnexporter/yarn_exporter/internal/check"
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+)
+
+const (
+	twoQueues = "root.queues=a,b root.a.capacity=70 root.b.capacity=30 "
+	labelX    = ".accessible-node-labels.x."
+)
+
+// inspect reads a cluster with GPUs. Its settings are apart by spaces, and the first is on line 2.
+func inspect(t *testing.T, settings string) *hadoopconf.Config {
+	t.Helper()
+	var queues strings.Builder
+	for setting := range strings.FieldsSeq(settings + " resource-calculator=org.apache.hadoop.yarn.util.resource.DominantResourceCalculator") {
+		key, value, _ := strings.Cut(setting, "=")
+		fmt.Fprintf(&queues, "\n<property name='%s%s' value='%s'/>", hadoopconf.Prefix, key, value)
+	}
+	config, err := hadoopconf.Inspect(hadoopconf.FS(fstest.MapFS{
+		hadoopconf.CapacityFile: {Data: []byte("<configuration>" + queues.String() + "</configuration>")},
+		"resource-types.xml":    {Data: []byte(`<configuration><property name="yarn.resource-types" value="yarn.io/gpu"/></configuration>`)},
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return config
+}
+
+func wantFindings(t *testing.T, report *check.Report, want ...string) {
+	t.Helper()
+	var got []string
+	for _, f := range report.Findings {
+		got = append(got, fmt.Sprintf("%s %s %d %s", f.Severity, f.Rule, f.Line, strings.TrimPrefix(f.Key, hadoopconf.Prefix)))
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("findings (-want +got):\n%s", diff)
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	const amounts = "root.queues=a root.a.capacity=[memory=8,vcores=8] "
+	for settings, want := range map[string]string{
+		twoQueues + "root.a.acl_submit_applications=* root.a.user-settings.ann.b.weight=1 user.ann.max-parallel-apps=1": "",
+		"root.queues=a,b root.a.capacity=100 root.b.capacity=0":                                                         "zero-guarantee 4 root.b.capacity",
+		"root.queues=a,b root.a.capacity=100 root.b.state=STOPPED":                                                      "",
+		twoQueues + "root.a" + labelX + "capacity=100 root.b" + labelX + "maximum-capacity=50":                          "zero-guarantee 2 root.b" + labelX + "capacity",
+		twoQueues + "root.a" + labelX + "capacity=100":                                                                  "zero-maximum 2 root.b" + labelX + "capacity",
+		twoQueues + "root.a" + labelX + "capacity=100 root.b.accessible-node-labels=,":                                  "",
+		"root.queues=a root.a.capacity=100 root.a" + labelX + "capacity=100 root.a.accessible-node-labels=,":            "no-label-access 4 root.a" + labelX + "capacity",
+		twoQueues + "root.c.d.capacity=5":                                                                               "unknown-queue 5 root.c.d.capacity",
+		twoQueues + "a.capacity=5":                                                                                      "unknown-queue 5 a.capacity",
+		twoQueues + "root.a.auto-queue-creation-v2.enabled=true root.a.ann.capacity=2w":                                 "",
+		twoQueues + "root.a.maximum-capactiy=80":                                                                        "unknown-key 5 root.a.maximum-capactiy",
+		twoQueues + "root.a.maximum-capacity=50":                                                                        "above-maximum 3 root.a.capacity",
+		twoQueues + "maximum-am-resource-percent=10":                                                                    "master-limit 5 maximum-am-resource-percent",
+		twoQueues + "root.a.reservable=yes":                                                                             "ignored-value 5 root.a.reservable",
+		"root.a.capacity=5 " + twoQueues:                                                                                "overridden-key 2 root.a.capacity",
+		"root.queues=a root.a.capacity=90 legacy-queue-mode.enabled=false":                                              "capacity-sum 3 root.a.capacity",
+		amounts + "root.a.queues=b root.a.b.capacity=[memory=4,vcores=9]":                                               "capacity-sum 3 root.a.capacity",
+		"root.queues=a root.a.capacity=[memory=8,vcores=8,gpu=1]":                                                       "undeclared-type 3 root.a.capacity",
+		"root.queues=a root.a.capacity=[memory=8,vcores=8,yarn.io/gpu=1k]":                                              "converted-unit 3 root.a.capacity",
+		twoQueues + "root.a.auto-queue-creation-v2.enabled=true root.a.auto-queue-creation-v2.template.capacity=10":     "bad-template 6 root.a.auto-queue-creation-v2.template.capacity",
+	} {
+		t.Run(settings, func(t *testing.T) {
+			if report := check.Review(inspect(t, settings), nil); want == "" {
+				wantFindings(t, report)
+			} else {
+				wantFindings(t, report, "warning "+want)
+			}
+		})
+	}
+}
+
+func scenarioNodes(t *testing.T, config *hadoopconf.Config) *check.Nodes {
+	t.Helper()
+	s, err := scenario.Read(strings.NewReader(`version: 1
+nodes:
+  - {name: n, count: 2, resources: {memory: 1Gi, vcores: 4, yarn.io/gpu: 1}}
+steps:
+  - {at: 1s, mark: {node: n1, state: lost}}
+`), "scenario.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	nodes, err := check.ScenarioNodes(s, config.Types)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return nodes
+}
+
+func wantText(t *testing.T, report *check.Report, want string) {
+	t.Helper()
+	var text strings.Builder
+	if err := report.WriteText(&text); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(want, text.String()); diff != "" {
+		t.Errorf("text (-want +got):\n%s", diff)
+	}
+}
+
+func TestAmountsOnAScenario(t *testing.T) {
+	config := inspect(t, "root.queues=a,b root.a.capacity=75 root.b.capacity=25 root.b.maximum-capacity=50")
+	wantText(t, check.Review(config, scenarioNodes(t, config)), `QUEUE   PARTITION  RESOURCE     GUARANTEE  MAXIMUM
+root    _default   memory       2048Mi     2048Mi
+root    _default   vcores       8          8
+root    _default   yarn.io/gpu  2          2
+root.a  _default   memory       1536Mi     2048Mi
+root.a  _default   vcores       6          8
+root.a  _default   yarn.io/gpu  1          2
+root.b  _default   memory       512Mi      1024Mi
+root.b  _default   vcores       2          4
+root.b  _default   yarn.io/gpu  0          1
+
+capacity-scheduler.xml:4: warning: The guarantee of root.b rounds down to 0 of the 2 yarn.io/gpu on the default partition. [guarantee-rounds-to-zero]
+  key: yarn.scheduler.capacity.root.b.capacity
+  fix: Raise its share of the partition above 50%, or give it an amount.
+
+0 errors, 1 warning
+`)
+}
+
+func TestALabelThatTheNodesLack(t *testing.T) {
+	config := inspect(t, "root.queues=a root.a.capacity=100 root.a"+labelX+"capacity=100")
+	wantFindings(t, check.Review(config, scenarioNodes(t, config)), "warning unknown-label 4 root.a"+labelX+"capacity")
+}
+
+func TestErrorsLeaveNoAmounts(t *testing.T) {
+	config := inspect(t, "root.queues=a root.a.capacity=90 root.b.capacity=10")
+	report := check.Review(config, scenarioNodes(t, config))
+	wantFindings(t, report, "error capacity-sum 3 root.a.capacity", "warning unknown-queue 4 root.b.capacity")
+	if report.Amounts != nil {
+		t.Errorf("got %v", report.Amounts)
+	}
+}
+
+func TestAmountsBesideToday(t *testing.T) {
+	size := resource.Vector{4096, 8}
+	queue := func(path string, guaranteed resource.Vector, children ...*cluster.Queue) *cluster.Queue {
+		share := cluster.Share{Usage: cluster.Usage{Partition: cluster.DefaultPartition}, Guaranteed: guaranteed, Max: size}
+		return &cluster.Queue{Path: path, State: "running", Leaf: children == nil, Dynamic: path == "root.ann", Children: children, Shares: []cluster.Share{share}}
+	}
+	today := &cluster.Snapshot{
+		Scheduler: cluster.Capacity, Types: resource.NewTypes(), Partitions: []cluster.Partition{{Name: cluster.DefaultPartition, Capacity: size}},
+		Root: queue("root", size, queue("root.old", resource.Vector{2048, 4}), queue("root.ann", resource.Vector{2048, 4})),
+	}
+	config := inspect(t, "root.queues=new root.new.capacity=3w root.auto-queue-creation-v2.enabled=true")
+	nodes, err := check.LiveNodes(today, config.Types)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report := check.Review(config, nodes)
+	wantFindings(t, report, "warning refresh 0 root.old.state", "warning needs-restart 1 yarn.resource-types")
+	report.Findings = nil
+	wantText(t, report, `QUEUE     PARTITION  RESOURCE  GUARANTEE  MAXIMUM  GUARANTEE TODAY  MAXIMUM TODAY  CHANGE
+root      _default   memory    4096Mi     4096Mi   4096Mi           4096Mi         -
+root      _default   vcores    8          8        8                8              -
+root.ann  _default   memory    1024Mi     4096Mi   2048Mi           4096Mi         changed
+root.ann  _default   vcores    2          8        4                8              changed
+root.new  _default   memory    3072Mi     4096Mi   -                -              new
+root.new  _default   vcores    6          8        -                -              new
+root.old  _default   memory    -          -        2048Mi           4096Mi         removed
+root.old  _default   vcores    -          -        4                8              removed
+
+0 errors, 2 warnings
+`)
+
+	today.Partitions[0].Capacity = nil
+	if _, err := check.LiveNodes(today, config.Types); err == nil {
+		t.Error("a partition of unknown size was taken for empty")
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	report := check.Review(inspect(t, twoQueues+"root.x&#10;&#x9b;&lt;y.capacity=1"), nil)
+	var text, encoded strings.Builder
+	if err := report.WriteText(&text); err != nil || !strings.Contains(text.String(), `root.x\n\u009b<y.capacity`) {
+		t.Errorf("got %q and %v", text.String(), err)
+	}
+	var decoded check.Report
+	if err := report.WriteJSON(&encoded); err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal([]byte(encoded.String()), &decoded); err != nil || !cmp.Equal(&decoded, report) {
+		t.Errorf("got %s and %v", encoded.String(), err)
+	}
+}
+
+func TestAnotherScheduler(t *testing.T) {
+	config, err := hadoopconf.Inspect(hadoopconf.Dir("../../scenarios/fair"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if report := check.Review(config, nil); len(report.Findings) != 1 || report.Findings[0].Rule != "not-capacity" || report.Errors != 0 {
+		t.Errorf("got %+v", report.Findings)
+	}
+}
