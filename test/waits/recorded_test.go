@@ -1,0 +1,68 @@
+// Package waits proves the wait reasons on real ResourceManagers, recorded and live.
+package waits
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
+)
+
+const gpu = "yarn.io/gpu"
+
+func newProvider(t *testing.T, url string) *rm.Provider {
+	t.Helper()
+	provider, err := rm.New(rm.Config{URLs: []string{url}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(provider.Close)
+	return provider
+}
+
+// describe lists the waits of the queues whose path has a prefix.
+func describe(snapshot *cluster.Snapshot, prefix string) (found []string) {
+	for _, wait := range snapshot.Waits() {
+		if strings.HasPrefix(wait.Queue, prefix) {
+			found = append(found, strings.TrimSpace(fmt.Sprintf("%s on %s: %s %s", wait.Queue, wait.Partition, wait.Reason, wait.LimitingResource)))
+		}
+	}
+	return found
+}
+
+// Each recording also has to give the same reason or none when any of its sources is missing.
+func TestRecordings(t *testing.T) {
+	const scattered, scatteredBefore33 = "root.research.etl on _default: fragmented " + gpu, "root.research.batch on _default: fragmented " + gpu
+	for recording, want := range map[string]string{
+		"gpu-3.1.1": scatteredBefore33, "gpu-3.2.4": scatteredBefore33, "gpu-2.10.2": scatteredBefore33,
+		"gpu-3.3.6": scattered, "gpu-3.4.2": scattered, "gpu-3.5.0": scattered,
+		"shared_label-3.1.4": "root.b on label1: zero_max memory",
+		"shared_label-3.4.2": "root.b on label1: zero_max memory",
+		"am_limit-3.4.2":     "root.default on _default: am_limit memory",
+		"fair-3.4.2":         "root.prod.etl on _default: queue_max " + gpu,
+		"fair_default-3.4.2": "root.b on _default: partition_full " + gpu,
+		"fifo-3.4.2":         "root on _default: partition_full memory",
+		"moved-3.4.2":        "",
+	} {
+		t.Run(recording, func(t *testing.T) {
+			provider := newProvider(t, replay.Start(t, recording).URL)
+			got := strings.Join(describe(provider.Snapshot(t.Context(), cluster.Everything), ""), "\n")
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+			where, _, _ := strings.Cut(want, ":")
+			for subjects := range cluster.Everything {
+				for _, got := range describe(provider.Snapshot(t.Context(), subjects), "") {
+					if got != want && got != where+": unknown" {
+						t.Errorf("with subjects %05b: %s", subjects, got)
+					}
+				}
+			}
+		})
+	}
+}
