@@ -20,8 +20,8 @@ type bar struct {
 
 const (
 	// zoomFrom is how many times a maximum may exceed all else before it is left off the bar.
-	// In a large tree most maximums are the whole partition, and would shrink the rest to nothing.
-	zoomFrom = 5
+	// In a large tree most maximums are the whole partition, and would shrink the guarantee to nothing.
+	zoomFrom = 10
 	// margin is how far a bar runs past the last thing that must be on it.
 	margin = 1.25
 	// thinnest is the least width of something that is not zero, in percent.
@@ -36,7 +36,7 @@ func newBar(share *cluster.Share, position int, kind resource.Type) bar {
 	}
 	held, limit := b.Held.length(), b.Max.length()
 	reach := max(held+b.Waiting.length(), b.Guaranteed.length())
-	if !b.Max.Known || reach > 0 && limit > zoomFrom*reach {
+	if !b.Max.Known || b.Guaranteed.Positive() && limit > zoomFrom*reach {
 		b.scale = reach * margin
 	} else if firm := max(held, limit, b.Guaranteed.length()); firm > 0 {
 		b.scale = max(firm, min(reach, firm*margin)) // A long backlog runs off the end.

@@ -23,6 +23,7 @@ func TestBarGeometry(t *testing.T) {
 		"above the maximum":                  {20, 0, 0, 5, 10, drawing{100, 0, 25, 50, false}},
 		"a maximum of 0":                     {0, 0, 3, 0, 0, drawing{0, 100, 0, 0, false}},
 		"a far maximum is left off":          {4, 0, 0, 8, 1000, drawing{40, 0, 80, 100, true}},
+		"but not without a guarantee":        {40, 0, 0, 0, 1000, drawing{4, 0, 0, 100, false}},
 		"an unknown maximum":                 {4, 0, 4, unknown, unknown, drawing{40, 80, 0, 0, true}},
 		"a sliver shows":                     {1, 0, 1, 5000, 10000, drawing{1, 2, 50, 100, false}},
 		"a negative amount is drawn as none": {-2, 0, 1, 5, 10, drawing{0, 10, 50, 100, false}},

@@ -53,7 +53,7 @@ func newHealth(s *cluster.Snapshot, wanted cluster.Subjects) health {
 	switch {
 	case !s.Up():
 		h.State = badge{"Down", toneBad}
-		h.Notices = []notice{{"The ResourceManager is down.", "The exporter gets no answer, so there are no figures to show.", toneBad, errorsOf(h.Sources)}}
+		h.Notices = []notice{{"The ResourceManager is down.", "The exporter gets no usable answer, so there are no figures to show.", toneBad, errorsOf(h.Sources)}}
 	case s.Standby():
 		h.State = badge{"Standby", toneWarning}
 		h.Notices = []notice{{
@@ -148,7 +148,7 @@ func schedulerName(scheduler cluster.Scheduler) string {
 
 func subjectName(subject cluster.Subjects) string {
 	return map[cluster.Subjects]string{
-		cluster.Queues: "Queues and their limits", cluster.Counters: "Container counts and health",
+		0: "HA state", cluster.Queues: "Queues and their limits", cluster.Counters: "Container counts and health",
 		cluster.Labels: "Partitions", cluster.Nodes: "Nodes", cluster.Applications: "Live applications",
 	}[subject]
 }

@@ -123,6 +123,16 @@ func TestRowsShowFiguresAndReasons(t *testing.T) {
 	}
 }
 
+// Hadoop lists siblings by their usage, which would make the rows jump at each refresh.
+func TestSiblingsAreInOrderOfName(t *testing.T) {
+	s := sample()
+	want := rows(render(t, s, ""))
+	slices.Reverse(s.Root.Children)
+	if diff := cmp.Diff(want, rows(render(t, s, ""))); diff != "" || s.Root.Children[0].Path != "root.ml" {
+		t.Errorf("the rows moved, or the snapshot did (-want +got):\n%s", diff)
+	}
+}
+
 func TestFilters(t *testing.T) {
 	waiting := "a100/root a100/root.ml a100/root.ml.train"
 	for query, want := range map[string]string{
@@ -231,7 +241,7 @@ func TestEveryNameStaysTextAndEveryLinkRelative(t *testing.T) {
 		}
 		for node := range document.Descendants() {
 			link := attribute(node, "href") + attribute(node, "src")
-			if node.Type == html.ElementNode && node.Data == "marquee" || link != "" && link != "metrics" && link[0] != '?' && !strings.HasPrefix(link, "data:") {
+			if node.Type == html.ElementNode && node.Data == "marquee" || link != "" && link != "metrics" && link[0] != '?' && link[0] != '#' && !strings.HasPrefix(link, "data:") {
 				t.Errorf("?%s: the page has <%s> with link %q", query, node.Data, link)
 			}
 		}

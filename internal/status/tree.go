@@ -44,13 +44,15 @@ func newTree(root *cluster.Queue, partition string, waits []cluster.Wait, f filt
 		b.wanted = present && f.matchesName(queue.Path) && f.matchesReason(wait.Reason)
 		t = append(t, b)
 		self := len(t) - 1
-		for _, child := range queue.Children {
+		for _, child := range slices.SortedFunc(slices.Values(queue.Children), byPath) {
 			add(child, self, depth+1)
 		}
 	}
 	add(root, -1, 0)
 	return t
 }
+
+func byPath(a, b *cluster.Queue) int { return cmp.Compare(a.Path, b.Path) }
 
 func (b branch) busy() bool {
 	nonZero := func(amount int64) bool { return amount != 0 }
