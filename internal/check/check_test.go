@@ -134,6 +134,11 @@ capacity-scheduler.xml:4: warning: The guarantee of root.b rounds down to 0 of t
 `)
 }
 
+func TestAShareTooSmallForAnyMemory(t *testing.T) {
+	config := inspect(t, "root.queues=a,b root.a.capacity=99.99 root.b.capacity=0.01")
+	wantFindings(t, check.Review(config, scenarioNodes(t, config)), "warning zero-guarantee 4 root.b.capacity")
+}
+
 func TestALabelThatTheNodesLack(t *testing.T) {
 	config := inspect(t, "root.queues=a root.a.capacity=100 root.a"+labelX+"capacity=100")
 	wantFindings(t, check.Review(config, scenarioNodes(t, config)), "warning unknown-label 4 root.a"+labelX+"capacity")

@@ -146,21 +146,29 @@ func (r *review) checkLabelsExist(nodes *Nodes) {
 	}
 }
 
-// checkRounding finds the leaves whose share of a scarce resource is meant to be something, but is less than one.
+// checkRounding finds the leaves whose share of a resource is meant to be something, but is less than one unit.
 func (r *review) checkRounding(nodes *Nodes, ample, actual map[string]*entitlement.Queue) {
 	for q := range r.config.Root.All() {
 		for _, partition := range q.Partitions() {
-			size := nodes.sizes[partition]
-			if !q.Leaf || q.Dynamic || q.Stopped || size == nil || !q.CanAccess(partition) {
-				continue
-			}
-			for i := resource.FirstCustom; i < len(size); i++ {
-				if declared := r.config.Types[i]; size[i] > 0 && ample[q.Path].Shares[partition].Guaranteed[i] > 0 && actual[q.Path].Shares[partition].Guaranteed[i] == 0 {
-					r.warn(r.setting(q, partition, "capacity"), "guarantee-rounds-to-zero",
-						fmt.Sprintf("The guarantee of %s rounds down to 0 of the %d%s %s on %s.", q.Path, size[i], declared.Unit, declared.Name, hadoopconf.PartitionName(partition)),
-						fmt.Sprintf("Raise its share of the partition above %.4g%%, or give it an amount.", math.Ceil(1e4/float64(size[i]))/100))
-				}
+			if size := nodes.sizes[partition]; q.Leaf && !q.Dynamic && !q.Stopped && size != nil && q.CanAccess(partition) {
+				r.warnOfRounding(q, partition, size, ample[q.Path].Shares[partition].Guaranteed, actual[q.Path].Shares[partition].Guaranteed)
 			}
 		}
+	}
+}
+
+func (r *review) warnOfRounding(q *hadoopconf.Queue, partition string, size, meant, actual resource.Vector) {
+	where := hadoopconf.PartitionName(partition)
+	for i, declared := range r.config.Types {
+		if size[i] == 0 || meant[i] == 0 || actual[i] > 0 || (i == resource.VCores && !r.config.Dominant) {
+			continue
+		}
+		at := r.setting(q, partition, "capacity")
+		fix := fmt.Sprintf("Raise its share of the partition above %.4g%%, or give it an amount.", 100/float64(size[i]))
+		if i == resource.Memory {
+			r.warn(at, "zero-guarantee", fmt.Sprintf("The guarantee of %s on %s rounds down to no memory, so its usage percentages divide by 0 (YARN-7699).", q.Path, where), fix)
+			return
+		}
+		r.warn(at, "guarantee-rounds-to-zero", fmt.Sprintf("The guarantee of %s rounds down to 0 of the %d%s %s on %s.", q.Path, size[i], declared.Unit, declared.Name, where), fix)
 	}
 }

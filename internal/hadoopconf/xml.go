@@ -7,10 +7,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // The limits on one file together with everything that it includes.
@@ -62,19 +58,12 @@ func (d *document) parse(name string, content []byte) error {
 	if err := d.spend(len(content)); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+	text, err := decode(name, content)
 	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+		return err
 	}
-	marked := !bytes.Equal(text, content)
-	// The decoder counts only line feeds.
-	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	p := fileParser{document: d, name: name, content: text, decoder: xml.NewDecoder(bytes.NewReader(text))}
-	p.decoder.CharsetReader = charset.NewReaderLabel
-	if marked {
-		// A byte order mark has settled the encoding, whatever the declaration says.
-		p.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	}
+	p.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	d.open = append(d.open, name)
 	defer func() { d.open = d.open[:len(d.open)-1] }()
 	if err := p.run(); err != nil {
@@ -150,6 +139,9 @@ func (p *fileParser) start(element xml.StartElement) error {
 	if p.depth++; p.depth > maxNesting {
 		return fmt.Errorf("elements are nested deeper than the limit of %d", maxNesting)
 	}
+	if err := checkNames(element); err != nil {
+		return err
+	}
 	switch element.Name.Local {
 	case "property":
 		p.current = definition{Property: Property{File: p.name, Line: p.line}}
@@ -169,6 +161,21 @@ func (p *fileParser) start(element xml.StartElement) error {
 			return p.decoder.Skip()
 		}
 		p.missing = ""
+	}
+	return nil
+}
+
+// checkNames finds two faults that Go's decoder lets pass. It leaves an undeclared prefix in place of the namespace, which is a URI.
+func checkNames(element xml.StartElement) error {
+	if element.Name.Space == "xi" {
+		return errors.New(`not well-formed XML: the prefix xi is not declared: add xmlns:xi="http://www.w3.org/2001/XInclude" to <configuration>`)
+	}
+	seen := map[xml.Name]bool{}
+	for _, attribute := range element.Attr {
+		if seen[attribute.Name] {
+			return fmt.Errorf("not well-formed XML: the attribute %s is given twice", attribute.Name.Local)
+		}
+		seen[attribute.Name] = true
 	}
 	return nil
 }

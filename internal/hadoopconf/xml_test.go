@@ -59,16 +59,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		return text
 	}
 	for name, content := range map[string]string{
-		"plain":     body,
-		"BOM":       "\ufeff" + declared("UTF-8"),
-		"CRLF":      strings.ReplaceAll(declared("UTF-8"), "\n", "\r\n"),
-		"CR":        strings.ReplaceAll(declared("UTF-8"), "\n", "\r"),
-		"UTF-16LE":  must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(declared("UTF-16"))),
-		"UTF-16BE":  must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(body)),
-		"Latin-1":   must(charmap.ISO8859_1.NewEncoder().String(declared("ISO-8859-1"))),
-		"CDATA":     strings.Replace(body, "café", "<![CDATA[ca]]><!-- x -->f&#233;", 1),
-		"entity":    `<!DOCTYPE configuration [<!ENTITY drink "café">]>` + strings.Replace(body, "café", "&drink;", 1),
-		"namespace": `<?xml-stylesheet href="configuration.xsl"?>` + strings.Replace(body, "<configuration>", `<configuration xmlns="urn:x">`, 1),
+		"plain":                body,
+		"BOM":                  "\ufeff" + declared("UTF-8"),
+		"CRLF":                 strings.ReplaceAll(declared("UTF-8"), "\n", "\r\n"),
+		"CR":                   strings.ReplaceAll(declared("UTF-8"), "\n", "\r"),
+		"UTF-16LE":             must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(declared("UTF-16"))),
+		"UTF-16BE":             must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(body)),
+		"UTF-16 without a BOM": must(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(declared("UTF-16"))),
+		"Latin-1":              must(charmap.ISO8859_1.NewEncoder().String(declared("ISO-8859-1"))),
+		"CDATA":                strings.Replace(body, "café", "<![CDATA[ca]]><!-- x -->f&#233;", 1),
+		"entity":               `<!DOCTYPE configuration [<!ENTITY drink "café">]>` + strings.Replace(body, "café", "&drink;", 1),
+		"namespace":            `<?xml-stylesheet href="configuration.xsl"?>` + strings.Replace(body, "<configuration>", `<configuration xmlns="urn:x">`, 1),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got, want := readKey(t, files{yarnSiteFile: content}.source(), "k"), (Property{"k", "café", yarnSiteFile, 5}); got != want {
@@ -140,7 +141,13 @@ func TestUnreadableFiles(t *testing.T) {
 		"an element after the end":                               {yarnSiteFile: wrap("") + wrap("")},
 		"text outside":                                           {yarnSiteFile: wrap("") + "x"},
 		"write & as &amp;":                                       {yarnSiteFile: xmlOf("k=a&b")},
-		"invalid UTF-8":                                          {yarnSiteFile: "\ufeff" + xmlOf("k=caf\xe9")},
+		"yarn-site.xml:2: invalid UTF-8":                         {yarnSiteFile: wrap("\n<!-- caf\xe9 -->")},
+		"control character U+0001":                               {yarnSiteFile: wrap("<!-- \x01 -->")},
+		"UTF-16 but was saved in another":                        {yarnSiteFile: `<?xml version="1.0" encoding="UTF-16"?>` + wrap("")},
+		"UTF-8 but was saved in another":                         {yarnSiteFile: strings.Join(strings.Split(`<?xml version="1.0" encoding="UTF-8"?><a/>`, ""), "\x00") + "\x00"},
+		"US-ASCII but has other":                                 {yarnSiteFile: `<?xml version="1.0" encoding="US-ASCII"?>` + wrap("é")},
+		"prefix xi is not declared":                              {yarnSiteFile: `<configuration><xi:include href="a"/></configuration>`},
+		"attribute name is given twice":                          {yarnSiteFile: wrap(`<property name="a" name="b"/>`)},
 		`"lost.xml" does not exist`:                              {yarnSiteFile: include("lost.xml")},
 		"yarn-site.xml:1: a.xml:1: not well-formed":              {yarnSiteFile: include("a.xml"), "a.xml": "<a></b>"},
 		"include cycle: yarn-site.xml -> a.xml -> yarn-site.xml": {yarnSiteFile: include("a.xml"), "a.xml": include("./" + yarnSiteFile)},
