@@ -23,15 +23,20 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func playNamed(t *testing.T, name string) *cluster.Snapshot {
+func load(t testing.TB, dir string, options Options) *Scheduler {
 	t.Helper()
-	dir := filepath.Join("..", "..", "scenarios", name)
 	config, err := hadoopconf.Load(hadoopconf.Dir(dir))
 	must(t, err)
 	played, err := scenario.Load(filepath.Join(dir, scenario.FileName))
 	must(t, err)
-	s, err := New(config, played, Options{Refused: func(err error) { t.Error(err) }})
+	s, err := New(config, played, options)
 	must(t, err)
+	return s
+}
+
+func playNamed(t *testing.T, name string) *cluster.Snapshot {
+	t.Helper()
+	s := load(t, filepath.Join("..", "..", "scenarios", name), Options{Refused: func(err error) { t.Error(err) }})
 	s.RunToEnd()
 	return s.Snapshot(t.Context(), cluster.Everything)
 }

@@ -22,14 +22,8 @@ func StartLarge(ctx context.Context, size Size, options Options) (*RM, error) {
 	if size.Parents < 1 || size.Leaves < 1 {
 		return nil, fmt.Errorf("a large cluster needs at least one parent and one leaf, not %+v", size)
 	}
-	files := map[string][]byte{
-		// Each node that joins has the scheduler walk the whole tree, so the tree grows after the nodes have joined.
-		queuesFile: largeQueues(Size{Parents: 1, Leaves: 1}).XML(),
-		"resource-types.xml": Properties{
-			"yarn.resource-types": "yarn.io/gpu,example.com/scratch.ssd", "yarn.resource-types.example.com/scratch.ssd.units": "Gi",
-		}.XML(),
-		"yarn-site.xml": Properties{"yarn.node-labels.enabled": "true"}.XML(),
-	}
+	// Each node that joins has the scheduler walk the whole tree, so the tree grows after the nodes have joined.
+	files := LargeConfiguration(Size{Parents: 1, Leaves: 1})
 	maps.Copy(files, options.Files)
 	options.Files, options.JVMFlags = files, append([]string{"-Xmx6g"}, options.JVMFlags...)
 	rm, err := Start(ctx, options)
@@ -41,6 +35,17 @@ func StartLarge(ctx context.Context, size Size, options Options) (*RM, error) {
 		return nil, err
 	}
 	return rm, nil
+}
+
+// LargeConfiguration returns the XML files of a cluster of some size, by name. Its leaves are root.orgP.teamPxL.
+func LargeConfiguration(size Size) map[string][]byte {
+	return map[string][]byte{
+		queuesFile: largeQueues(size).XML(),
+		"resource-types.xml": Properties{
+			"yarn.resource-types": "yarn.io/gpu,example.com/scratch.ssd", "yarn.resource-types.example.com/scratch.ssd.units": "Gi",
+		}.XML(),
+		"yarn-site.xml": Properties{"yarn.node-labels.enabled": "true"}.XML(),
+	}
 }
 
 func largeLabels() []string { return []string{"", "a100", "highmem"} }
