@@ -5,14 +5,7 @@ import (
 	"slices"
 )
 
-func insertByAge(applications []*application, app *application) []*application {
-	at, _ := slices.BinarySearchFunc(applications, app, func(a, b *application) int { return cmp.Compare(a.number, b.number) })
-	return slices.Insert(applications, at, app)
-}
-
-func without[T comparable](items []T, item T) []T {
-	return slices.DeleteFunc(items, func(other T) bool { return other == item })
-}
+func bySubmission(a, b *application) int { return cmp.Compare(a.number, b.number) }
 
 // enter puts an application in a leaf, where it is inactive until the master limit lets it in.
 func (s *Scheduler) enter(app *application, leaf *queue, userName string) {
@@ -22,7 +15,7 @@ func (s *Scheduler) enter(app *application, leaf *queue, userName string) {
 		leaf.users = append(leaf.users, app.user)
 	}
 	app.user.applications++
-	leaf.inactive = insertByAge(leaf.inactive, app)
+	leaf.inactive = insertSorted(leaf.inactive, app, bySubmission)
 	s.admit(leaf)
 }
 
@@ -30,14 +23,14 @@ func (s *Scheduler) leave(app *application) {
 	leaf := app.leaf
 	s.setCompeting(app, false)
 	if app.active {
-		app.active, leaf.active = false, without(leaf.active, app)
+		app.active, leaf.active = false, deleteSorted(leaf.active, app, bySubmission)
 		app.user.active--
 		s.chargeMaster(app, -1)
 	} else {
-		leaf.inactive = without(leaf.inactive, app)
+		leaf.inactive = deleteSorted(leaf.inactive, app, bySubmission)
 	}
 	if app.user.applications--; app.user.applications == 0 {
-		leaf.users = without(leaf.users, app.user)
+		leaf.users = slices.DeleteFunc(leaf.users, func(u *user) bool { return u == app.user })
 	}
 	s.admit(leaf)
 }
@@ -88,7 +81,7 @@ func (s *Scheduler) admit(leaf *queue) {
 		app.active = share.masters.isZero() || s.calc.fits(s.calc.add(share.masters, app.masterSize), share.masterLimit) &&
 			s.calc.fits(s.calc.add(app.user.masters.on(p).used, app.masterSize), userLimits[p.index])
 		if app.active {
-			leaf.active = insertByAge(leaf.active, app)
+			leaf.active = insertSorted(leaf.active, app, bySubmission)
 			app.user.active++
 			s.chargeMaster(app, 1)
 		}

@@ -27,9 +27,8 @@ type application struct {
 	// active is true once the master limit has let it in, and competing while it counts towards its user's competing.
 	active, competing bool
 
-	asks       []*ask
-	containers map[*container]struct{}
-	accounts   accounts
+	asks     []*ask
+	accounts accounts
 }
 
 type heldRequest struct {
@@ -60,7 +59,6 @@ func (s *Scheduler) submit(submit scenario.Submit) error {
 	app := &application{
 		name: submit.Application, kind: cmp.Or(submit.Type, scenario.DefaultType), submitted: s.now, leaf: leaf,
 		masterSize: s.minimum, masterPartition: s.defaultPartition(), managed: submit.Master != nil,
-		containers: map[*container]struct{}{},
 	}
 	var master *ask
 	if app.managed {
@@ -114,8 +112,7 @@ func (s *Scheduler) checkRoom(leaf *queue, userName string) error {
 
 // isIdle reports whether the application holds nothing but its master, and waits for nothing.
 func (app *application) isIdle() bool {
-	held := len(app.containers)
-	return (held == 0 || held == 1 && app.managed) && !app.isAsking()
+	return !slices.ContainsFunc(app.asks, func(a *ask) bool { return a.outstanding > 0 || len(a.containers) > 0 && !a.isMaster() })
 }
 
 func (app *application) isAsking() bool {
@@ -123,7 +120,7 @@ func (app *application) isAsking() bool {
 }
 
 func (s *Scheduler) end(app *application, how outcome) {
-	for c := range app.containers {
+	for _, c := range app.containers() {
 		s.release(c)
 	}
 	for _, a := range app.asks {
@@ -164,7 +161,7 @@ func (s *Scheduler) move(app *application, name string) error {
 }
 
 func (s *Scheduler) bookEverything(app *application, sign int64) {
-	for c := range app.containers {
+	for _, c := range app.containers() {
 		s.book(app, c.node.partition, allocated, c.ask.size, sign)
 	}
 	for _, a := range app.asks {

@@ -23,6 +23,7 @@ type ask struct {
 	partition   *partition
 	runs        time.Duration
 	outstanding int64
+	containers  []*container
 	// since is when it began to have containers outstanding.
 	since time.Duration
 	// reservations are in the order of the nodes. passedOver counts their heartbeats since one was last made or dropped.

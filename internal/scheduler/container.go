@@ -3,7 +3,6 @@ package scheduler
 import (
 	"cmp"
 	"container/heap"
-	"maps"
 	"slices"
 	"time"
 )
@@ -17,14 +16,37 @@ type container struct {
 	gone          bool
 }
 
-func oldestFirst(containers map[*container]struct{}) []*container {
-	return slices.SortedFunc(maps.Keys(containers), func(a, b *container) int { return cmp.Compare(a.id, b.id) })
+func byAge(a, b *container) int { return cmp.Compare(a.id, b.id) }
+
+// containers lists all that an application holds, oldest first.
+func (app *application) containers() []*container {
+	var all []*container
+	for _, a := range app.asks {
+		all = append(all, a.containers...)
+	}
+	slices.SortFunc(all, byAge)
+	return all
+}
+
+func insertSorted[T any](sorted []T, item T, order func(a, b T) int) []T {
+	at, _ := slices.BinarySearchFunc(sorted, item, order)
+	return slices.Insert(sorted, at, item)
+}
+
+func deleteSorted[T any](sorted []T, item T, order func(a, b T) int) []T {
+	at, _ := slices.BinarySearchFunc(sorted, item, order)
+	if at == 0 {
+		// The oldest goes first as a rule, and a long list need not move for it.
+		clear(sorted[:1])
+		return sorted[1:]
+	}
+	return slices.Delete(sorted, at, at+1)
 }
 
 func (s *Scheduler) allocate(a *ask, n *node) {
 	s.allocations++
 	c := &container{id: s.allocations, ask: a, node: n, started: s.now}
-	n.containers[c], a.app.containers[c] = struct{}{}, struct{}{}
+	n.containers, a.containers = append(n.containers, c), append(a.containers, c)
 	n.free.addTimes(a.size, -1)
 	s.book(a.app, n.partition, allocated, a.size, 1)
 	s.noteAllocation(c)
@@ -44,8 +66,7 @@ func (s *Scheduler) allocate(a *ask, n *node) {
 func (s *Scheduler) release(c *container) {
 	app := c.ask.app
 	c.gone = true
-	delete(c.node.containers, c)
-	delete(app.containers, c)
+	c.node.containers, c.ask.containers = deleteSorted(c.node.containers, c, byAge), deleteSorted(c.ask.containers, c, byAge)
 	c.node.free.addTimes(c.ask.size, 1)
 	s.book(app, c.node.partition, allocated, c.ask.size, -1)
 	for q := app.leaf; q != nil; q = q.parent {
@@ -65,7 +86,7 @@ func (s *Scheduler) takeAway(c *container) {
 }
 
 func (s *Scheduler) releaseOldest(app *application, count int) {
-	for _, c := range oldestFirst(app.containers) {
+	for _, c := range app.containers() {
 		if count > 0 && !c.ask.isMaster() {
 			s.release(c)
 			count--
@@ -85,8 +106,7 @@ func (s *Scheduler) completeContainers() {
 
 func (s *Scheduler) reserve(a *ask, n *node) {
 	n.reservedFor, a.passedOver = a, 0
-	at, _ := slices.BinarySearchFunc(a.reservations, n, byIndex)
-	a.reservations = slices.Insert(a.reservations, at, n)
+	a.reservations = insertSorted(a.reservations, n, byIndex)
 	s.book(a.app, n.partition, reserved, a.size, 1)
 }
 
@@ -96,8 +116,7 @@ func (s *Scheduler) unreserve(n *node) {
 		return
 	}
 	n.reservedFor, a.passedOver = nil, 0
-	at, _ := slices.BinarySearchFunc(a.reservations, n, byIndex)
-	a.reservations = slices.Delete(a.reservations, at, at+1)
+	a.reservations = deleteSorted(a.reservations, n, byIndex)
 	s.book(a.app, n.partition, reserved, a.size, -1)
 }
 

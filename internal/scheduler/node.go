@@ -37,7 +37,8 @@ type node struct {
 	partition  *partition
 	state      scenario.NodeState
 	size, free vector
-	containers map[*container]struct{}
+	// containers are oldest first, here and in an ask.
+	containers []*container
 	// reservedFor is the request that the node is being kept for. It takes nothing else meanwhile.
 	reservedFor *ask
 }
@@ -106,7 +107,7 @@ func (s *Scheduler) join(join scenario.Join) error {
 	}
 	n := &node{
 		name: join.Name, index: len(s.nodes), partition: p, state: scenario.Running,
-		size: vector(size), free: slices.Clone(vector(size)), containers: map[*container]struct{}{},
+		size: vector(size), free: slices.Clone(vector(size)),
 	}
 	s.nodes, s.nodesByName[n.name] = append(s.nodes, n), n
 	s.stale = true
@@ -135,7 +136,7 @@ func (s *Scheduler) relabel(relabel scenario.Relabel) error {
 			return
 		}
 		s.unreserve(n)
-		for c := range n.containers {
+		for _, c := range n.containers {
 			app := c.ask.app
 			s.book(app, n.partition, allocated, c.ask.size, -1)
 			s.book(app, to, allocated, c.ask.size, 1)
@@ -155,7 +156,7 @@ func (s *Scheduler) mark(mark scenario.Mark) error {
 			return
 		}
 		s.unreserve(n)
-		for _, c := range oldestFirst(n.containers) {
+		for _, c := range slices.Clone(n.containers) {
 			s.takeAway(c)
 		}
 	})

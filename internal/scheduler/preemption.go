@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -83,7 +82,7 @@ func (sel *selection) fromLeaf(leaf *queue) {
 	applications := leaf.inServingOrder()
 	if sel.anyShared {
 		for _, app := range slices.Backward(applications) {
-			for _, c := range slices.Backward(oldestFirst(app.containers)) {
+			for _, c := range slices.Backward(app.containers()) {
 				if c.ask.partition == sel.defaultPartition() && !c.node.partition.exclusive {
 					sel.consider(c)
 				}
@@ -110,23 +109,25 @@ func (sel *selection) fromLeaf(leaf *queue) {
 }
 
 // fromApplication drops reservations at once, and chooses the newest containers of the latest asks. It returns the master, if any.
-func (sel *selection) fromApplication(app *application) (masters []*container) {
+func (sel *selection) fromApplication(app *application) []*container {
 	for _, a := range app.asks {
 		for len(a.reservations) > 0 && len(sel.owed) > 0 {
 			sel.repay(a.reservations[0].partition, a.size)
 			sel.unreserve(a.reservations[0])
 		}
 	}
-	for _, c := range slices.SortedFunc(maps.Keys(app.containers), func(a, b *container) int {
-		return cmp.Or(cmp.Compare(b.ask.priority, a.ask.priority), cmp.Compare(b.id, a.id))
-	}) {
-		if c.ask.isMaster() {
-			masters = append(masters, c)
-		} else {
+	for _, a := range slices.Backward(app.asks) {
+		if a.isMaster() {
+			return a.containers
+		}
+		for _, c := range slices.Backward(a.containers) {
+			if len(sel.owed) == 0 {
+				return nil
+			}
 			sel.consider(c)
 		}
 	}
-	return masters
+	return nil
 }
 
 func (sel *selection) consider(c *container) bool {

@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -142,18 +141,19 @@ func (s *Scheduler) exportNodes() []cluster.Node {
 
 func (s *Scheduler) exportApplications() []cluster.Application {
 	applications := make([]cluster.Application, 0, len(s.applications))
-	for _, app := range slices.SortedFunc(maps.Values(s.applications), func(a, b *application) int { return cmp.Compare(a.number, b.number) }) {
+	for _, app := range slices.SortedFunc(maps.Values(s.applications), bySubmission) {
 		out := cluster.Application{
 			ID: fmt.Sprintf("application_0_%04d", app.number), Name: app.name, User: app.user.name, Type: app.kind,
 			Queue: app.leaf.settings.Path, State: cluster.ApplicationAccepted, Age: cluster.Some(s.now - app.submitted),
 			Waiting: !app.hasMaster, MasterPartition: app.masterPartition.name, HeldByMasterLimit: !app.active && !s.size.isZero(),
-			Containers: cluster.Some(int64(len(app.containers))), Usage: []cluster.Usage{},
+			Containers: cluster.Some[int64](0), Usage: []cluster.Usage{},
 		}
 		if app.registered {
 			out.State = cluster.ApplicationRunning
 		}
 		for i, own := range app.accounts {
 			if !own.isEmpty() {
+				out.Containers.Value += own.containers[allocated]
 				out.Usage = append(out.Usage, own.export(s.partitions[i]))
 			}
 		}
