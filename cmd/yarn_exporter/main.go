@@ -52,6 +52,7 @@ func newApplication() (*kingpin.Application, []command) {
 	app.UsageTemplate(kingpin.LongHelpTemplate)
 	return app, []command{
 		serveCommand(app),
+		simulateCommand(app),
 		checkCommand(app),
 	}
 }

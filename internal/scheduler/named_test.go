@@ -23,20 +23,28 @@ func must(t testing.TB, err error) {
 	}
 }
 
+func open(dir string, options Options) (*Scheduler, error) {
+	config, err := hadoopconf.Load(hadoopconf.Dir(dir))
+	if err != nil {
+		return nil, err
+	}
+	played, err := scenario.Load(filepath.Join(dir, scenario.FileName))
+	if err != nil {
+		return nil, err
+	}
+	return New(config, played, options)
+}
+
 func load(t testing.TB, dir string, options Options) *Scheduler {
 	t.Helper()
-	config, err := hadoopconf.Load(hadoopconf.Dir(dir))
-	must(t, err)
-	played, err := scenario.Load(filepath.Join(dir, scenario.FileName))
-	must(t, err)
-	s, err := New(config, played, options)
+	s, err := open(dir, options)
 	must(t, err)
 	return s
 }
 
 func playNamed(t *testing.T, name string) *cluster.Snapshot {
 	t.Helper()
-	s := load(t, filepath.Join("..", "..", "scenarios", name), Options{Refused: func(err error) { t.Error(err) }})
+	s := load(t, filepath.Join("..", "..", "scenarios", name), strict(t))
 	s.RunToEnd()
 	return s.Snapshot(t.Context(), cluster.Everything)
 }

@@ -114,7 +114,7 @@ func (s *Scheduler) exportShare(q *queue, p *partition) cluster.Share {
 
 // exportUser gives the limit on a partition where the user waits, which is the one that Hadoop would have worked out last.
 func (s *Scheduler) exportUser(leaf *queue, u *user) cluster.User {
-	out, limited := cluster.User{Name: u.name, Used: map[string]resource.Vector{}}, s.defaultPartition()
+	out, limited := cluster.User{Name: u.name, Asking: cluster.Some(u.competing > 0), Used: map[string]resource.Vector{}}, s.defaultPartition()
 	for _, p := range s.partitions {
 		own := u.accounts.on(p)
 		if !own.isEmpty() {

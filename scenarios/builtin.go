@@ -1,0 +1,13 @@
+// Package scenarios embeds the cluster that simulate plays by default. The other folders here are read from disk.
+package scenarios
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed builtin
+var files embed.FS
+
+// Builtin returns the folder of the built-in cluster.
+func Builtin() (fs.FS, error) { return fs.Sub(files, "builtin") }

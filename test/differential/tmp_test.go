@@ -1,0 +1,17 @@
+//go:build integration
+package differential
+import ("testing";"encoding/json";"os";"fmt";"github.com/yarnexporter/yarn_exporter/test/generate")
+type jm struct{L int; F [aspects]map[string]string}
+func TestTmp(t *testing.T){
+ for seed:=*firstSeed; seed<*firstSeed+*seeds; seed++ { t.Run(fmt.Sprint(seed),func(t *testing.T){ t.Parallel()
+  dir:=fmt.Sprint("/tmp/seeds/",seed); f:=dir+"/trace.json"
+  b,err:=os.ReadFile(f); var js []jm
+  if err!=nil { if os.Getenv("LIVE")=="" {return}
+   os.MkdirAll(dir,0o755); must(t,generate.Write(dir,generate.Options{Seed:seed,Steps:randomSteps}))
+   for _,m:=range playLive(t,dir){js=append(js,jm{m.line,m.figures})}
+   b,_=json.Marshal(js); os.WriteFile(f,b,0o644)}
+  json.Unmarshal(b,&js); var live trace; for _,m:=range js{live=append(live,moment{m.L,m.F})}
+  e:=playEmbedded(t,dir); fmt.Println("SEEN",seed)
+  if d:=live.difference(e,limits)+live.difference(e,usage); d!="" {t.Error(d+live.difference(e,placement))}
+ })}
+}
