@@ -1,0 +1,64 @@
+package collector
+
+import (
+	"flag"
+	"testing"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/testutil/promlint"
+	dto "github.com/prometheus/client_model/go"
+
+	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files and the generated docs")
+
+const (
+	mib = 1 << 20
+	gib = 1 << 30
+	// The ends of selectors.
+	gpu    = " resource=yarn.io/gpu"
+	memory = " resource=memory"
+	vcores = " resource=vcores"
+	plain  = " partition=_default"
+	a100   = " partition=a100"
+)
+
+func everything() Options {
+	return Options{Collectors: map[string]bool{"per-node": true, "per-user": true, "per-application": true}}
+}
+
+// gather scrapes a ResourceManager, and puts the output through the checks of a registry and of promtool.
+func gather(t *testing.T, server *replay.RM, options Options) []*dto.MetricFamily {
+	t.Helper()
+	provider, err := rm.New(rm.Config{URLs: []string{server.URL}, ApplicationUsage: true, UserUsage: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer provider.Close()
+	yarn, err := New(provider, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	built := yarn.Families(t.Context())
+	families, err := prometheus.Gatherers{prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) { return built, nil })}.Gather()
+	if err != nil || len(families) != len(built) {
+		t.Fatalf("a registry keeps %d of %d families: %v", len(families), len(built), err)
+	}
+	if problems, err := promlint.NewWithMetricFamilies(families).Lint(); err != nil || len(problems) > 0 {
+		t.Fatalf("lint: %v, %v", problems, err)
+	}
+	return families
+}
+
+func scrapeOf(t *testing.T, server *replay.RM) harness.Series {
+	t.Helper()
+	return harness.FromFamilies(gather(t, server, everything()))
+}
+
+func recording(t *testing.T, name string) harness.Series {
+	t.Helper()
+	return scrapeOf(t, replay.Start(t, name))
+}

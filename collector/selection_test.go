@@ -1,0 +1,79 @@
+package collector
+
+import (
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
+)
+
+func selected(t *testing.T, server *replay.RM, selection cluster.Selection, want ...string) harness.Series {
+	t.Helper()
+	got := harness.FromFamilies(gather(t, server, Options{Queues: selection}))
+	var queues []string
+	for _, sample := range got {
+		if queue, ok := sample.Labels["queue"]; ok {
+			queues = append(queues, queue)
+		}
+	}
+	if queues = slices.Compact(slices.Sorted(slices.Values(queues))); !slices.Equal(queues, want) {
+		t.Errorf("exported %q, want %q", queues, want)
+	}
+	return got
+}
+
+func TestFiltersKeepRootWhole(t *testing.T) {
+	selection := cluster.Selection{Include: regexp.MustCompile(`^root\.prod$`), Exclude: regexp.MustCompile(`^root$|serve$`)}
+	selected(t, replay.Start(t, "gpu-3.4.2"), selection, "root", "root.prod", "root.prod.etl").Expect(t, harness.Figures{
+		"yarn_queue_allocated_resources queue=root" + a100 + gpu: 10,
+		"yarn_queue_live_applications queue=root":                3,
+		"yarn_queues_omitted reason=filter":                      4,
+	})
+}
+
+func TestDepthLimitMakesTheTopOfASubtreeALeaf(t *testing.T) {
+	got := selected(t, replay.Start(t, "gpu-3.4.2"), cluster.Selection{MaxDepth: 1}, "root", "root.prod", "root.research")
+	got.Expect(t, harness.Figures{
+		"yarn_queue_allocated_resources queue=root.research leaf=true" + a100 + gpu: 10,
+		"yarn_queue_wait_reason_info queue=root.research":                           1,
+		"yarn_queues_omitted reason=depth":                                          4,
+	})
+	expectLeavesAddUp(t, got)
+}
+
+func TestAutoCreatedQueuesFold(t *testing.T) {
+	server, fold := replay.Start(t, "weights-3.4.2"), cluster.Selection{FoldDynamic: true}
+	got := selected(t, server, fold, "root", "root.prod", "root.users")
+	got.Expect(t, harness.Figures{
+		"yarn_queue_allocated_resources queue=root.users leaf=true" + gpu: 2 + 1,
+		"yarn_queues_omitted reason=auto_created":                         3,
+	})
+	expectLeavesAddUp(t, got)
+
+	// Beside a static sibling, they become one leaf of their own.
+	server = replay.Start(t, "gpu-3.4.2")
+	server.Edit(t, "scheduler", `"queueName":"train",`, `"queueName":"train","creationMethod":"dynamicLegacy",`)
+	got = selected(t, server, fold, "root", "root.prod", "root.prod.etl", "root.prod.serve", "root.research", "root.research.*", "root.research.etl")
+	got.Expect(t, harness.Figures{
+		"yarn_queue_allocated_resources queue=root.research.* leaf=true" + a100 + gpu: 10,
+		"yarn_queue_allocated_containers queue=root.research.*":                       5,
+	})
+	expectLeavesAddUp(t, got)
+}
+
+func TestOnlyTheLargestUsersAndApplicationsGetSeries(t *testing.T) {
+	options := everything()
+	options.MaxUsers, options.MaxApplications = 1, 2
+	got := harness.FromFamilies(gather(t, replay.Start(t, "gpu-3.4.2"), options))
+	got.Expect(t, harness.Figures{
+		"yarn_user_allocated_resources user=ml" + a100 + gpu: 10,
+		"yarn_users_omitted":               2,
+		"yarn_application_info name=model": 1,
+		"yarn_application_info name=load":  1,
+		"yarn_applications_omitted":        1,
+	})
+	got.ExpectAbsent(t, "yarn_user_* user=etl", "yarn_application_info name=report")
+}

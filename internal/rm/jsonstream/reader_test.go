@@ -1,0 +1,162 @@
+package jsonstream
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// chopped delivers its text in pieces of random length.
+type chopped struct {
+	text   string
+	random *rand.Rand
+}
+
+func (c *chopped) Read(p []byte) (int, error) {
+	if c.text == "" {
+		return 0, io.EOF
+	}
+	n := copy(p, c.text[:1+c.random.IntN(min(len(c.text), 40))])
+	c.text = c.text[n:]
+	return n, nil
+}
+
+func TestWordsAreQuotedOnlyOutsideStringsWhereverTheInputIsCut(t *testing.T) {
+	words := []string{"INF", "-INF", "NaN", "Infinity", "-Infinity"}
+	fragments := append([]string{`"`, `\`, `\\`, ":", ",", " ", "x", "abcdefghijklmnop", "é"}, words...)
+	for seed := range uint64(2000) {
+		random := rand.New(rand.NewPCG(seed, 1))
+		var elements, want []string
+		for range random.IntN(12) {
+			text := words[random.IntN(len(words))]
+			element := text
+			if random.IntN(3) > 0 {
+				text = ""
+				for range random.IntN(8) {
+					text += fragments[random.IntN(len(fragments))]
+				}
+				quoted, _ := json.Marshal(text)
+				element = string(quoted)
+			}
+			elements, want = append(elements, element), append(want, text)
+		}
+		document := "[" + strings.Join(elements, ", ") + "]"
+		reader := NewReader(&chopped{document, random})
+		var got []string
+		for range reader.List() {
+			got = append(got, reader.Text())
+		}
+		if err := reader.Finish(); err != nil || !cmp.Equal(got, want) {
+			t.Fatalf("seed %d: %s read as %q, %v", seed, document, got, err)
+		}
+	}
+}
+
+func TestInt(t *testing.T) {
+	for document, want := range map[string]int64{`7`: 7, `"42"`: 42, `-2`: -2, `9223372036854775807`: 1<<63 - 1, `100.0`: 100, `1E3`: 1000} {
+		if got, ok := NewReader(strings.NewReader(document)).Int(); !ok || got != want {
+			t.Errorf("%s = %d, %t; want %d", document, got, ok, want)
+		}
+	}
+	for document, nonFinite := range map[string]int{
+		`1.5`: 0, `9223372036854775808`: 0, `null`: 0, `""`: 0, `"many"`: 0, `true`: 0, `{"a":1}`: 0, `[1]`: 0,
+		`INF`: 1, `"-INF"`: 1, `NaN`: 1, `"Infinity"`: 1, `1e999`: 1,
+	} {
+		reader := NewReader(strings.NewReader(`{"field":` + document + `}`))
+		for range reader.Object() {
+			if got, ok := reader.Int(); ok {
+				t.Errorf("%s = %d, want no number", document, got)
+			}
+		}
+		if err := reader.Finish(); err != nil || reader.NonFinite()["field"] != nonFinite {
+			t.Errorf("%s: counted %v, error %v; want %d", document, reader.NonFinite(), err, nonFinite)
+		}
+	}
+}
+
+func TestListShapes(t *testing.T) {
+	for document, want := range map[string]int{
+		`{"node":[{},{}]}`: 2, `{"node":{}}`: 1, `{"node":{},"x":[1],"node":{}}`: 2, `[{},null,{}]`: 2,
+		`{"node":null}`: 0, `{"node":[]}`: 0, `{}`: 0, `null`: 0, `""`: 0,
+	} {
+		reader, got := NewReader(strings.NewReader(document)), 0
+		for range reader.Wrapped("node") {
+			got++
+		}
+		if err := reader.Finish(); err != nil || got != want {
+			t.Errorf("%s has %d entries, %v; want %d", document, got, err, want)
+		}
+	}
+}
+
+func TestInvalidBytesStayApart(t *testing.T) {
+	reader := NewReader(strings.NewReader("[\"a\xff\", \"a\xfe\"]"))
+	var got []string
+	for range reader.List() {
+		got = append(got, reader.Text())
+	}
+	if want := []string{`a\xff`, `a\xfe`}; !cmp.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestADocumentMustEndCleanly(t *testing.T) {
+	broken := errors.New("connection reset")
+	for name, input := range map[string]io.Reader{
+		"empty":              strings.NewReader(""),
+		"cut":                strings.NewReader(`{"a":[1,`),
+		"second document":    strings.NewReader(`{}{}`),
+		"trailing text":      strings.NewReader(`{} oops`),
+		"other bare word":    strings.NewReader(`{"a":INFO}`),
+		"error after it all": io.MultiReader(strings.NewReader(`{}`), iotest.ErrReader(broken)),
+		"cut after it all":   io.MultiReader(strings.NewReader(`{}`), iotest.ErrReader(io.ErrUnexpectedEOF)),
+	} {
+		reader := NewReader(input)
+		reader.skip()
+		if reader.Finish() == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+}
+
+// endless repeats its text for ever, and counts what was taken.
+type endless struct {
+	text string
+	read int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = e.text[(e.read+i)%len(e.text)]
+	}
+	e.read += len(p)
+	return len(p), nil
+}
+
+func TestEndlessInputStopsAtALimit(t *testing.T) {
+	const maxBytes = 12 << 20
+	for _, c := range []struct {
+		start, repeat, complaint string
+		most                     int
+	}{
+		{`[`, `"abcdefghijklmnopqrstuvwxyz",`, "more than 12 MiB", maxBytes},
+		{`["`, `a`, "a single value", MaxToken},
+		{`[1`, `0`, "a single value", MaxToken},
+		{`[`, ` `, "a single value", MaxToken},
+		{``, `[`, "nested", MaxDepth},
+		{``, `{"a":`, "nested", 5 * MaxDepth},
+	} {
+		tail := &endless{text: c.repeat}
+		reader := newReader(io.MultiReader(strings.NewReader(c.start), tail), maxBytes)
+		reader.skip()
+		if err := reader.Finish(); !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), c.complaint) || tail.read > c.most+1<<20 {
+			t.Errorf("%s%s...: %.200v after %d bytes", c.start, c.repeat, err, tail.read)
+		}
+	}
+}

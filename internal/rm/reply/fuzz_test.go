@@ -1,0 +1,84 @@
+package reply_test
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"testing"
+
+	"github.com/prometheus/client_golang/prometheus"
+	dto "github.com/prometheus/client_model/go"
+
+	"github.com/yarnexporter/yarn_exporter/collector"
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/reconcile"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+)
+
+const gpus = `{"memory":2048,"vCores":2,"resourceInformations":{"resourceInformation":[{"name":"g","units":"Gi","value":2}]}}`
+
+// seeds are small, since the fuzzer gets nowhere with a recording. The first of each source describes one cluster.
+func seeds() map[string][]string {
+	return map[string][]string{
+		"info": {`{"clusterInfo":{"id":1,"startedOn":1,"state":"STARTED","haState":"ACTIVE","resourceManagerVersion":"3"}}`, `{"RemoteException":{"exception":"E","message":"m"}}`},
+		"scheduler": {
+			`{"scheduler":{"schedulerInfo":{"type":"capacityScheduler","queueName":"root","usedCapacity":INF,"queues":{"queue":[{"queueName":"a","numActiveApplications":1,"reservedContainers":1,"creationMethod":"dynamic",` +
+				`"capacities":{"queueCapacitiesByPartition":{"partitionName":"x","absoluteCapacity":35,"absoluteMaxCapacity":"100"}},"users":{"user":{"username":"u","isActive":true,"userResourceLimit":{"memory":1}}},` +
+				`"resources":{"resourceUsagesByPartition":[{"partitionName":"","used":` + gpus + `,"reserved":{"memory":-1,"vCores":0},"pending":{"memory":1,"vCores":1}}]}}]}}}}`,
+			`{"scheduler":{"schedulerInfo":{"rootQueue":{"queueName":"root","schedulingPolicy":"DRF","clusterResources":` + gpus + `,"childQueues":[{"queueName":"root.a","numActiveApps":0,"steadyFairResources":{"memory":1},"maxResources":{"memory":1},"usedResources":{"memory":1}}]}}}}`,
+			`{"scheduler":{"schedulerInfo":{"type":"fifoScheduler","usedCapacity":"NaN","usedNodeCapacity":1,"totalNodeCapacity":2}}}`,
+		},
+		"jmx": {`{"beans":[{"name":"Hadoop:service=ResourceManager,name=QueueMetrics,q0=root,q1=a","ReservedMB":1,"ReservedContainers":1,"PendingResource.g":NaN,"AggregatePreemptedSeconds.g":3},` +
+			`{"name":"Hadoop:service=ResourceManager,name=PartitionQueueMetrics,partition=x,q0=root,user=u","AllocatedContainers":1},{"name":"Hadoop:service=ResourceManager,name=JvmMetrics","MemHeapUsedM":1e300}]}`},
+		"labels": {`{"nodeLabelInfo":{"name":"x","exclusivity":"false","partitionInfo":{"resourceAvailable":` + gpus + `}}}`, `{"nodeLabels":["x"]}`},
+		"nodes":  {`{"nodes":{"node":[{"id":"n:1","state":"RUNNING","nodeLabels":["x"],"usedMemoryMB":1,"availableResource":` + gpus + `,"resourceUtilization":{"nodePhysicalMemoryMB":1,"nodeCPUUsage":-1}}]}}`},
+		"apps": {`{"apps":{"app":[{"id":"1","user":"u","queue":"a","state":"ACCEPTED","elapsedTime":5,"queueUsagePercentage":INF,"diagnostics":"AM resource limit exceeded. AM Partition = x;",` +
+			`"resourceInfo":{"resourceUsagesByPartition":{"partitionName":"x","used":` + gpus + `}}}]}}`},
+	}
+}
+
+type fixed struct{ snapshot *cluster.Snapshot }
+
+func (f fixed) Snapshot(context.Context, cluster.Subjects) *cluster.Snapshot { return f.snapshot }
+
+// fuzz checks that whatever a decoder accepts becomes a scrape that a registry would accept.
+func fuzz(f *testing.F, source string) {
+	var others reconcile.Replies
+	for name, bodies := range seeds() {
+		if err := decodeInto(&others, name, bytes.NewBufferString(bodies[0])); err != nil {
+			f.Fatal(err)
+		}
+	}
+	for _, seed := range seeds()[source] {
+		f.Add([]byte(seed))
+	}
+	everything := collector.Options{Collectors: map[string]bool{"per-node": true, "per-user": true, "per-application": true}}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		replies := others
+		if decodeInto(&replies, source, bytes.NewReader(body)) != nil {
+			return
+		}
+		snapshot := reconcile.Cluster(replies)
+		snapshot.Managers = []cluster.Manager{{Active: true}}
+		yarn, err := collector.New(fixed{snapshot}, everything)
+		if err != nil {
+			t.Fatal(err)
+		}
+		families, err := prometheus.Gatherers{prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) { return yarn.Families(t.Context()), nil })}.Gather()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, sample := range harness.FromFamilies(families) {
+			if math.IsNaN(sample.Value) || math.IsInf(sample.Value, 0) {
+				t.Fatalf("%s is %v", sample, sample.Value)
+			}
+		}
+	})
+}
+
+func FuzzInfo(f *testing.F)         { fuzz(f, "info") }
+func FuzzScheduler(f *testing.F)    { fuzz(f, "scheduler") }
+func FuzzBeans(f *testing.F)        { fuzz(f, "jmx") }
+func FuzzLabels(f *testing.F)       { fuzz(f, "labels") }
+func FuzzNodes(f *testing.F)        { fuzz(f, "nodes") }
+func FuzzApplications(f *testing.F) { fuzz(f, "apps") }
