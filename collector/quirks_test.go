@@ -173,7 +173,9 @@ func TestEveryShapeOfFairChildren(t *testing.T) {
 }
 
 func TestBeansCountOnce(t *testing.T) {
-	counts := func(n int) string { return fmt.Sprintf(`"AllocatedContainers":%d,"AggregateContainersAllocated":%[1]d`, n) }
+	counts := func(n int) string {
+		return fmt.Sprintf(`"AllocatedContainers":%d,"AggregateContainersAllocated":%[1]d`, n)
+	}
 	got := replies{
 		"scheduler": capacity(parent("p", leaf("a", usage("x", 1, 0, 0)))),
 		"jmx": beans(

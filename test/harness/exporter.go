@@ -28,7 +28,13 @@ func StartExporter(tb testing.TB, binary string, args ...string) *Process {
 // Scrape reads the process's /metrics.
 func (p *Process) Scrape(tb testing.TB) Series {
 	tb.Helper()
-	text, err := Get(tb.Context(), p.URL+"/metrics")
+	return ScrapeURL(tb, p.URL+"/metrics")
+}
+
+// ScrapeURL reads the series at an address.
+func ScrapeURL(tb testing.TB, url string) Series {
+	tb.Helper()
+	text, err := Get(tb.Context(), url)
 	if err != nil {
 		tb.Fatal(err)
 	}

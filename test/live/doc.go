@@ -1,0 +1,2 @@
+// Package live tests the built exporter against real ResourceManagers. Its tests need the integration tag.
+package live
