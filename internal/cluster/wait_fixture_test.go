@@ -77,8 +77,8 @@ func (s site) node(partition string, size resource.Vector, holder string, held r
 	s.lineage(holder, partition, func(share *cluster.Share) { share.Allocated = share.Allocated.Add(held) })
 }
 
-func (s site) idleNode(partition string, size resource.Vector) {
-	s.node(partition, size, "", resource.Zero())
+func (s site) idleLabelledNode(size resource.Vector) {
+	s.node("x", size, "", resource.Zero())
 }
 
 func (s site) ask(leaf, partition string, count int64, each resource.Vector) {
@@ -88,9 +88,9 @@ func (s site) ask(leaf, partition string, count int64, each resource.Vector) {
 	})
 }
 
-func (s site) reserve(leaf, partition string, container resource.Vector) {
-	s.ask(leaf, partition, 1, container)
-	s.lineage(leaf, partition, func(share *cluster.Share) { share.Reserved = share.Reserved.Add(container) })
+func (s site) reserve(leaf string, container resource.Vector) {
+	s.ask(leaf, unlabelled, 1, container)
+	s.lineage(leaf, unlabelled, func(share *cluster.Share) { share.Reserved = share.Reserved.Add(container) })
 }
 
 func (s site) share(path, partition string) *cluster.Share { return s.queues[path].Share(partition) }
@@ -104,10 +104,10 @@ func (s site) master(leaf, partition string, size resource.Vector, held bool) {
 	}
 }
 
-// user adds a user who holds something on one partition.
-func (s site) user(leaf, partition string, used, limit resource.Vector) *cluster.User {
-	queue := s.queues[leaf]
-	queue.Users = append(queue.Users, cluster.User{Limit: limit, Used: map[string]resource.Vector{partition: used}})
+// user adds a user to the asker, who holds something on the default partition.
+func (s site) user(used, limit resource.Vector) *cluster.User {
+	queue := s.queues[asker]
+	queue.Users = append(queue.Users, cluster.User{Limit: limit, Used: map[string]resource.Vector{unlabelled: used}})
 	return &queue.Users[len(queue.Users)-1]
 }
 

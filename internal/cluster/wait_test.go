@@ -48,17 +48,17 @@ func TestWaitsThatNeverEnd(t *testing.T) {
 		s.ask(asker, "x", 2, amounts(1, 1, 1))
 	}, []waitCase{
 		{"no nodes", "resource_absent memory", nil},
-		{"no GPUs, and so a maximum of none", "resource_absent yarn.io/gpu", func(s site) { s.idleNode("x", amounts(8, 8, 0)) }},
+		{"no GPUs, and so a maximum of none", "resource_absent yarn.io/gpu", func(s site) { s.idleLabelledNode(amounts(8, 8, 0)) }},
 		{"a maximum that rounds to no GPUs", "zero_max yarn.io/gpu", func(s site) {
-			s.idleNode("x", amounts(64, 64, 4))
+			s.idleLabelledNode(amounts(64, 64, 4))
 			s.share(asker, "x").Max = amounts(6, 6, 0)
 		}},
 		{"an ancestor's maximum of 0", "zero_max yarn.io/gpu", func(s site) {
-			s.idleNode("x", amounts(64, 64, 4))
+			s.idleLabelledNode(amounts(64, 64, 4))
 			s.share("root.team", "x").Max = resource.Zero()
 		}},
 		{"an unknown maximum is not 0", "unknown", func(s site) {
-			s.idleNode("x", amounts(64, 64, 4))
+			s.idleLabelledNode(amounts(64, 64, 4))
 			s.share(asker, "x").Max = nil
 		}},
 		{"an unknown size cannot tell the two apart", "unknown", func(s site) {
@@ -89,16 +89,16 @@ func TestWaitsAtAMaximum(t *testing.T) {
 		}},
 		{"a sibling's reservation counts", "ancestor_max memory", func(s site) {
 			limit("root.team", amounts(24, 64, 8))(s)
-			s.reserve(sibling, unlabelled, amounts(6, 1, 0))
+			s.reserve(sibling, amounts(6, 1, 0))
 		}},
 		{"but not under Fair", "unknown", func(s site) {
 			s.Scheduler = cluster.Fair
 			limit("root.team", amounts(24, 64, 8))(s)
-			s.reserve(sibling, unlabelled, amounts(6, 1, 0))
+			s.reserve(sibling, amounts(6, 1, 0))
 		}},
 		{"its own reservation does not", "unknown", func(s site) {
 			limit(asker, amounts(12, 12, 5))(s)
-			s.reserve(asker, unlabelled, amounts(4, 4, 2))
+			s.reserve(asker, amounts(4, 4, 2))
 		}},
 		{"without a count, the size is not known", "unknown", func(s site) {
 			limit(asker, amounts(64, 64, 4))(s)
@@ -136,7 +136,7 @@ func TestWaitsHeedOnlyWhatTheSchedulerDoes(t *testing.T) {
 	}, []waitCase{
 		{"the default calculator", "unknown", func(s site) { s.share(stranger, unlabelled).AMLimit = amounts(6, 1, 0) }},
 		{"the dominant one, by a master limit", "partition_full vcores", func(s site) { s.share(stranger, unlabelled).AMLimit = amounts(6, 2, 0) }},
-		{"by a user limit", "partition_full vcores", func(s site) { s.user(asker, unlabelled, amounts(8, 8, 0), amounts(64, 8, 0)) }},
+		{"by a user limit", "partition_full vcores", func(s site) { s.user(amounts(8, 8, 0), amounts(64, 8, 0)) }},
 		{"by a custom resource", "partition_full vcores", func(s site) { s.Types = resource.NewTypes(resource.Type{Name: gpuName}) }},
 		{"Fair", "partition_full vcores", func(s site) { s.Scheduler = cluster.Fair }},
 		{"FIFO", "unknown", func(s site) { s.Scheduler, s.Types = cluster.FIFO, resource.NewTypes(resource.Type{Name: gpuName}) }},
@@ -188,20 +188,20 @@ func TestWaitsAtTheUserLimit(t *testing.T) {
 	}
 	runWaitCases(t, unlabelled, func(s site) {
 		s.node(unlabelled, amounts(64, 64, 8), asker, amounts(17, 4, 1))
-		s.user(asker, unlabelled, amounts(17, 4, 1), amounts(16, 16, 1))
+		s.user(amounts(17, 4, 1), amounts(16, 16, 1))
 		s.ask(asker, unlabelled, 3, amounts(1, 1, 0))
 	}, []waitCase{
 		{"over it", "user_limit memory", nil},
 		{"exactly at it", "unknown", func(s site) { user(s).Limit = amounts(17, 17, 1) }},
 		{"over it in a resource that does not dominate", "unknown", func(s site) { user(s).Limit = amounts(16, 32, 1) }},
 		{"not yet worked out", "unknown", func(s site) { user(s).Limit = resource.Zero() }},
-		{"over it only by a reservation", "unknown", func(s site) { s.reserve(asker, unlabelled, amounts(1, 1, 0)) }},
-		{"the demand may be another user's", "unknown", func(s site) { s.user(asker, unlabelled, resource.Zero(), amounts(16, 16, 1)) }},
+		{"over it only by a reservation", "unknown", func(s site) { s.reserve(asker, amounts(1, 1, 0)) }},
+		{"the demand may be another user's", "unknown", func(s site) { s.user(resource.Zero(), amounts(16, 16, 1)) }},
 		{"the other user asks for nothing", "user_limit memory", func(s site) {
-			s.user(asker, unlabelled, resource.Zero(), amounts(16, 16, 1)).Asking = cluster.Some(false)
+			s.user(resource.Zero(), amounts(16, 16, 1)).Asking = cluster.Some(false)
 		}},
 		{"this one is known to ask", "user_limit memory", func(s site) {
-			s.user(asker, unlabelled, resource.Zero(), amounts(16, 16, 1))
+			s.user(resource.Zero(), amounts(16, 16, 1))
 			user(s).Asking = cluster.Some(true)
 		}},
 		{"this one asks for nothing", "unknown", func(s site) { user(s).Asking = cluster.Some(false) }},
@@ -209,7 +209,7 @@ func TestWaitsAtTheUserLimit(t *testing.T) {
 		{"not one without GPUs", "user_limit memory", func(s site) { elsewhere(s, amounts(8, 8, 0)) }},
 		{"or that of one where the leaf asks", "unknown", func(s site) {
 			s.label("x", cluster.Some(true))
-			s.idleNode("x", amounts(8, 8, 1))
+			s.idleLabelledNode(amounts(8, 8, 1))
 			s.ask(asker, "x", 1, amounts(1, 1, 0))
 		}},
 		{"or that of one which it may borrow", "unknown", func(s site) {
@@ -248,14 +248,14 @@ func TestWaitsForRoom(t *testing.T) {
 		{"a mean that is no container's shape", "unknown", want(1, amounts(7, 1, 1), want(1, amounts(1, 1, 2)))},
 		{"GPUs on a node with no memory", "fragmented memory", want(5, amounts(1, 1, 2), func(s site) { s.Nodes.Value[0].Free[0] = 0 })},
 		{"a reservation that reaches the maximum", "fragmented yarn.io/gpu", func(s site) {
-			s.reserve(asker, unlabelled, amounts(1, 1, 3))
+			s.reserve(asker, amounts(1, 1, 3))
 			s.share(asker, unlabelled).Max = amounts(16, 16, 6)
 		}},
 		{"a reservation is past the limits", "fragmented yarn.io/gpu", func(s site) {
-			s.reserve(asker, unlabelled, amounts(1, 1, 3))
+			s.reserve(asker, amounts(1, 1, 3))
 			s.share(asker, unlabelled).Max = amounts(16, 16, 4)
 		}},
-		{"promised to another queue", "partition_full memory", want(1, amounts(2, 1, 0), func(s site) { s.reserve(sibling, unlabelled, amounts(11, 1, 0)) })},
+		{"promised to another queue", "partition_full memory", want(1, amounts(2, 1, 0), func(s site) { s.reserve(sibling, amounts(11, 1, 0)) })},
 		{"a limit comes before room", "queue_max yarn.io/gpu", want(1, amounts(1, 1, 4), func(s site) { s.share(asker, unlabelled).Max = amounts(16, 16, 6) })},
 		{"Fair uses labelled nodes too", "unknown", want(1, amounts(4, 1, 1), func(s site) { s.Scheduler, s.Nodes.Value[1].Partition = cluster.Fair, "x" })},
 	})

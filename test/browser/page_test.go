@@ -5,6 +5,7 @@ package browser
 import (
 	"context"
 	"math"
+	"net/http"
 	"slices"
 	"testing"
 
@@ -13,6 +14,8 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
 const (
@@ -51,11 +54,10 @@ func TestRefreshKeepsTheFilterAndSurvivesTheExporter(t *testing.T) {
 	server := serve(t, simulation, "")
 	b := open(t, server.URL)
 	b.do(chromedp.SendKeys(searchBox, "Research.ETL"))
-	b.await(`document.querySelectorAll("[data-queue]").length == 3`)
+	b.await(`document.querySelectorAll("[data-queue]").length == 3 && document.querySelector("[data-reason=fragmented]")`)
 	if err := simulation.Apply(scenario.Kill{Application: "load"}); err != nil {
 		t.Fatal(err)
 	}
-	b.await(`document.querySelector("[data-reason=fragmented]")`)
 	simulation.Settle()
 	b.await(`!document.querySelector("[data-reason]")`)
 	if diff := cmp.Diff([]string{"_default/root", "_default/root.research", "_default/root.research.etl"}, b.queues()); diff != "" {
@@ -71,6 +73,15 @@ func TestRefreshKeepsTheFilterAndSurvivesTheExporter(t *testing.T) {
 	if len(b.queues()) != 3 {
 		t.Error("the last figures are gone")
 	}
+}
+
+func TestTheExporterShowsAResourceManager(t *testing.T) {
+	manager := replay.Start(t, "gpu-3.4.2")
+	b := open(t, harness.StartExporter(t, harness.BuildExporter(t), "--yarn.url", manager.URL, "--yarn.max-duty-cycle=1").URL)
+	b.await(`document.title.startsWith("Active") && document.querySelector('[data-queue="root.research.etl"] [data-reason=fragmented]')`)
+	manager.Handle("nodes", http.NotFound)
+	b.do(chromedp.Click(pause), chromedp.Click(pause))
+	b.await(`document.querySelector("[data-source=nodes]").innerText.includes("404") && document.querySelector("[data-reason=unknown]")`)
 }
 
 func TestBehindAPrefix(t *testing.T) {
