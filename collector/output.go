@@ -1,7 +1,6 @@
 package collector
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -15,18 +14,16 @@ type labelValues [6]string
 // no empty family, no duplicate series, no invalid UTF-8. It allocates in slabs, and samples share all that they can.
 type output struct {
 	families []*dto.MetricFamily
-	pairs    map[string]map[string]*dto.LabelPair
+	pairs    map[string]map[string]numberedPair
+	gauges   map[float64]*dto.Gauge
+	counters map[float64]*dto.Counter
 
 	metrics   slab[dto.Metric]
-	gauges    slab[dto.Gauge]
-	counters  slab[dto.Counter]
-	values    slab[float64]
 	pairLists slab[*dto.LabelPair]
-	zero      *dto.Gauge
 }
 
 func newOutput() *output {
-	return &output{pairs: map[string]map[string]*dto.LabelPair{}, zero: &dto.Gauge{Value: new(0.0)}}
+	return &output{pairs: map[string]map[string]numberedPair{}, gauges: map[float64]*dto.Gauge{}, counters: map[float64]*dto.Counter{}}
 }
 
 func (o *output) addFamily(name, help *string, kind *dto.MetricType, samples []*dto.Metric) {
@@ -35,30 +32,41 @@ func (o *output) addFamily(name, help *string, kind *dto.MetricType, samples []*
 	}
 }
 
-func (o *output) appendSample(samples []*dto.Metric, kind dto.MetricType, labels []*dto.LabelPair, value float64) []*dto.Metric {
-	if math.IsInf(value, 0) || math.IsNaN(value) {
-		return samples
+// sample returns one of the earlier samples if it has the same kind and value. They all have the given labels.
+func (o *output) sample(earlier []*dto.Metric, kind dto.MetricType, labels []*dto.LabelPair, value float64) *dto.Metric {
+	var asGauge *dto.Gauge
+	var asCounter *dto.Counter
+	if kind == counter {
+		asCounter = remember(o.counters, value, func() *dto.Counter { return &dto.Counter{Value: new(value)} })
+	} else {
+		asGauge = remember(o.gauges, value, func() *dto.Gauge { return &dto.Gauge{Value: new(value)} })
+	}
+	for _, sample := range earlier {
+		if sample.GetGauge() == asGauge && sample.GetCounter() == asCounter {
+			return sample
+		}
 	}
 	sample := &o.metrics.take(1)[0]
-	sample.Label = labels
-	switch {
-	case kind == counter:
-		sample.Counter = &o.counters.take(1)[0]
-		sample.Counter.Value = o.store(value)
-	case value == 0:
-		sample.Gauge = o.zero
-	default:
-		sample.Gauge = &o.gauges.take(1)[0]
-		sample.Gauge.Value = o.store(value)
-	}
-	return append(samples, sample)
+	sample.Label, sample.Gauge, sample.Counter = labels, asGauge, asCounter
+	return sample
 }
 
-func (o *output) store(value float64) *float64 {
-	stored := &o.values.take(1)[0]
-	*stored = value
-	return stored
+func remember[T any](known map[float64]*T, value float64, create func() *T) *T {
+	found := known[value]
+	if found == nil {
+		found = create()
+		known[value] = found
+	}
+	return found
 }
+
+// numberedPair is a label with a number for its value, so that a series' identity is small.
+type numberedPair struct {
+	*dto.LabelPair
+	number int32
+}
+
+type identity [len(labelValues{})]int32
 
 // labeller makes the label pairs of one table.
 type labeller struct {
@@ -66,15 +74,15 @@ type labeller struct {
 	names []string
 	// order lists the labels' positions by name, which is the order that they are exposed in.
 	order []int
-	known []map[string]*dto.LabelPair
-	seen  map[[len(labelValues{})]*dto.LabelPair]struct{}
+	known []map[string]numberedPair
+	seen  map[identity]struct{}
 }
 
 func (o *output) labeller(names []string) *labeller {
-	l := &labeller{out: o, names: names, seen: map[[len(labelValues{})]*dto.LabelPair]struct{}{}}
+	l := &labeller{out: o, names: names, seen: map[identity]struct{}{}}
 	for i, name := range names {
 		if o.pairs[name] == nil {
-			o.pairs[name] = map[string]*dto.LabelPair{}
+			o.pairs[name] = map[string]numberedPair{}
 		}
 		l.order, l.known = append(l.order, i), append(l.known, o.pairs[name])
 	}
@@ -84,27 +92,25 @@ func (o *output) labeller(names []string) *labeller {
 
 // pairs returns the labels for some values, and false if it has been given the same before.
 func (l *labeller) pairs(values labelValues) ([]*dto.LabelPair, bool) {
-	var identity [len(values)]*dto.LabelPair
+	var id identity
+	pairs := l.out.pairLists.take(len(l.order))
 	for i, position := range l.order {
-		identity[i] = l.pair(position, values[position])
+		pair := l.pair(position, values[position])
+		pairs[i], id[i] = pair.LabelPair, pair.number
 	}
 	before := len(l.seen)
-	if l.seen[identity] = struct{}{}; len(l.seen) == before {
-		return nil, false
-	}
-	pairs := l.out.pairLists.take(len(l.order))
-	copy(pairs, identity[:])
-	return pairs, true
+	l.seen[id] = struct{}{}
+	return pairs, len(l.seen) > before
 }
 
-func (l *labeller) pair(position int, value string) *dto.LabelPair {
+func (l *labeller) pair(position int, value string) numberedPair {
 	known := l.known[position]
-	if pair := known[value]; pair != nil {
+	if pair, ok := known[value]; ok {
 		return pair
 	}
 	clean := strings.ToValidUTF8(value, "\uFFFD")
-	if known[clean] == nil {
-		known[clean] = &dto.LabelPair{Name: &l.names[position], Value: &clean}
+	if _, ok := known[clean]; !ok {
+		known[clean] = numberedPair{LabelPair: &dto.LabelPair{Name: &l.names[position], Value: &clean}, number: int32(len(known))}
 	}
 	return known[clean]
 }

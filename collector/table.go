@@ -1,6 +1,7 @@
 package collector
 
 import (
+	"math"
 	"time"
 
 	dto "github.com/prometheus/client_model/go"
@@ -64,9 +65,11 @@ func (t table[T]) write(s *scrape, out *output) {
 		if !fresh {
 			return
 		}
+		built := make([]*dto.Metric, 0, 16)
 		for i := range t.rows {
-			if value := t.rows[i].value(thing); value.Known {
-				samples[i] = out.appendSample(samples[i], t.rows[i].kind, pairs, value.Value)
+			if value := t.rows[i].value(thing); value.Known && !math.IsInf(value.Value, 0) && !math.IsNaN(value.Value) {
+				sample := out.sample(built, t.rows[i].kind, pairs, value.Value)
+				built, samples[i] = append(built, sample), append(samples[i], sample)
 			}
 		}
 	})

@@ -46,7 +46,7 @@ func faults() []fault {
 		{"error object", "NullPointerException", says(http.StatusOK, exception)},
 		{"other JSON", "another kind", says(http.StatusOK, `{"error":"gateway"}`)},
 		{"nothing", "empty", says(http.StatusOK, "")},
-		{"deep nesting", "nested more than", says(http.StatusOK, strings.Repeat(`{"a":`, 4000))},
+		{"deep nesting", "nested 10000 deep", says(http.StatusOK, strings.Repeat(`{"a":`, 20000))},
 		{"huge token in little gzip", "single value", func(w http.ResponseWriter, _ []byte) {
 			w.Header().Set("Content-Encoding", "gzip")
 			packed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)

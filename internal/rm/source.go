@@ -29,7 +29,8 @@ func newSources(cfg *Config) []*source {
 		beans = "qry=Hadoop:service=ResourceManager,name=*Metrics"
 	}
 	applications := "states=ACCEPTED,RUNNING&deSelects=resourceRequests,timeouts,appNodeLabelExpression"
-	if !cfg.ApplicationUsage && !cfg.UserUsage {
+	usage := cfg.ApplicationUsage || cfg.UserUsage
+	if !usage {
 		applications += ",resourceInfo"
 	}
 	return []*source{
@@ -43,7 +44,8 @@ func newSources(cfg *Config) []*source {
 		{"nodes", cluster.Nodes, "/ws/v1/cluster/nodes", "",
 			decoder(reply.DecodeNodes, func(to *reconcile.Replies, r *reply.Nodes) { to.Nodes = r })},
 		{"apps", cluster.Applications, "/ws/v1/cluster/apps", applications,
-			decoder(reply.DecodeApplications, func(to *reconcile.Replies, r *reply.Applications) { to.Applications = r })},
+			decoder(func(body io.Reader) (*reply.Applications, error) { return reply.DecodeApplications(body, usage) },
+				func(to *reconcile.Replies, r *reply.Applications) { to.Applications = r })},
 	}
 }
 

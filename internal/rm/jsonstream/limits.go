@@ -15,10 +15,12 @@ const (
 	// MaxToken limits one string or number.
 	MaxToken = 8 << 20
 	// MaxDepth limits the nesting of objects and arrays. A level of the queue tree takes three.
-	MaxDepth = 3000
+	MaxDepth = 10000
 	// MaxKept limits the memory that the decoded figures take, as their decoder estimates it.
 	MaxKept = 64 << 20
 )
+
+const maxSkippedWhole = 256 << 10
 
 // ErrLimit is the cause of every error for a reply that passes a limit.
 var ErrLimit = errors.New("the reply is over a limit")
@@ -28,14 +30,16 @@ type guard struct {
 	source   io.Reader
 	decoder  *jsontext.Decoder
 	maxBytes int64
-	read     int64
+	// maxPending limits what the decoder has read and not yet consumed.
+	maxPending int64
+	read       int64
 }
 
 func (g *guard) Read(p []byte) (int, error) {
 	switch {
 	case g.read > g.maxBytes:
 		return 0, fmt.Errorf("%w: more than %d MiB", ErrLimit, g.maxBytes>>20)
-	case g.read-g.decoder.InputOffset() > MaxToken:
+	case g.read-g.decoder.InputOffset() > g.maxPending:
 		return 0, fmt.Errorf("%w: a single value of more than %d MiB", ErrLimit, MaxToken>>20)
 	}
 	n, err := g.source.Read(p)
@@ -51,7 +55,7 @@ func (r *Reader) Keep(bytes int) {
 }
 
 func (r *Reader) checkDepth() {
-	if r.decoder.StackDepth() > MaxDepth {
-		r.Fail(fmt.Errorf("%w: nested more than %d deep", ErrLimit, MaxDepth))
+	if r.decoder.StackDepth() >= MaxDepth {
+		r.Fail(fmt.Errorf("%w: nested %d deep", ErrLimit, MaxDepth))
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 // Reader is a cursor over one JSON document.
 type Reader struct {
+	input   *guard
 	decoder *jsontext.Decoder
 	err     error
 	kept    int
@@ -39,9 +40,9 @@ func options() jsontext.Options {
 func NewReader(source io.Reader) *Reader { return newReader(source, MaxBytes) }
 
 func newReader(source io.Reader, maxBytes int64) *Reader {
-	input := &guard{source: &quoter{source: source}, maxBytes: maxBytes}
+	input := &guard{source: &quoter{source: source}, maxBytes: maxBytes, maxPending: MaxToken}
 	input.decoder = jsontext.NewDecoder(input, options())
-	return &Reader{decoder: input.decoder, inner: new(jsontext.Decoder), texts: map[string]string{}}
+	return &Reader{input: input, decoder: input.decoder, inner: new(jsontext.Decoder), texts: map[string]string{}}
 }
 
 // Fail ends the reading with an error, unless there is one already.
@@ -199,7 +200,16 @@ func (r *Reader) more() bool {
 	return r.err == nil
 }
 
+// skip first tries to take the value in one piece, which is several times faster, but has to hold it in memory.
 func (r *Reader) skip() {
+	if r.err != nil {
+		return
+	}
+	r.input.maxPending = maxSkippedWhole
+	_, err := r.decoder.ReadValue()
+	if r.input.maxPending = MaxToken; err == nil {
+		return
+	}
 	for depth := r.decoder.StackDepth(); r.err == nil; {
 		r.enter()
 		if r.decoder.StackDepth() <= depth {

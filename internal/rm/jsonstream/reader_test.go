@@ -139,6 +139,19 @@ func (e *endless) Read(p []byte) (int, error) {
 	return len(p), nil
 }
 
+func TestAnUnwantedValueCanBeLargerThanAToken(t *testing.T) {
+	reader := NewReader(strings.NewReader(`{"unwanted":[` + strings.Repeat(`"0123456789abc",`, MaxToken/15) + `NaN],"wanted":7}`))
+	var got int64
+	for key := range reader.Object() {
+		if string(key) == "wanted" {
+			got, _ = reader.Int()
+		}
+	}
+	if err := reader.Finish(); err != nil || got != 7 {
+		t.Errorf("got %d, %v", got, err)
+	}
+}
+
 func TestEndlessInputStopsAtALimit(t *testing.T) {
 	const maxBytes = 12 << 20
 	for _, c := range []struct {

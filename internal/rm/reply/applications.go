@@ -25,12 +25,12 @@ type Application struct {
 	Hidden bool
 }
 
-// DecodeApplications reads the reply to /ws/v1/cluster/apps.
-func DecodeApplications(body io.Reader) (*Applications, error) {
+// DecodeApplications reads the reply to /ws/v1/cluster/apps. It leaves out their usage by partition unless that is wanted.
+func DecodeApplications(body io.Reader, usage bool) (*Applications, error) {
 	var applications Applications
 	header, err := decodeMember(body, "apps", func(d *decoder) {
 		for range d.Wrapped("app") {
-			application := d.application()
+			application := d.application(usage)
 			live := application.State == cluster.ApplicationAccepted || application.State == cluster.ApplicationRunning
 			if live && application.ID != "" {
 				d.Keep(int(unsafe.Sizeof(application)))
@@ -45,7 +45,7 @@ func DecodeApplications(body io.Reader) (*Applications, error) {
 	return &applications, nil
 }
 
-func (d *decoder) application() Application {
+func (d *decoder) application(usage bool) Application {
 	unknown := [...]int64{resource.Unknown, resource.Unknown}
 	application := Application{Allocated: unknown, Reserved: unknown}
 	for key := range d.Object() {
@@ -88,7 +88,9 @@ func (d *decoder) application() Application {
 		case "reservedVCores":
 			application.Reserved[resource.VCores] = d.amount()
 		case "resourceInfo":
-			application.Usage = d.applicationUsage()
+			if usage {
+				application.Usage = d.applicationUsage()
+			}
 		}
 	}
 	return application

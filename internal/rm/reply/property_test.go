@@ -34,7 +34,7 @@ func decodeInto(replies *reconcile.Replies, source string, body io.Reader) (err 
 	case "nodes":
 		replies.Nodes, err = reply.DecodeNodes(body)
 	case "apps":
-		replies.Applications, err = reply.DecodeApplications(body)
+		replies.Applications, err = reply.DecodeApplications(body, true)
 	}
 	return err
 }

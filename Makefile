@@ -1,0 +1,44 @@
+.DEFAULT_GOAL := build
+.PHONY: build test test-race test-integration lint generate record fuzz bench soak
+
+build:
+	CGO_ENABLED=0 go build -ldflags '$(GO_LDFLAGS)' -o yarn_exporter ./cmd/yarn_exporter
+
+test:
+	go test ./...
+
+test-race:
+	go test -race ./...
+
+# These start real ResourceManagers and other programs: see CONTRIBUTING.md.
+test-integration:
+	go test -tags integration -p 1 -timeout 20m ./test/...
+	go test -tags integration -timeout 10m ./test/bench -short -run '^$$' -bench . -benchtime 1x
+
+lint:
+	test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
+	go vet -tags integration ./...
+	golangci-lint run
+
+# Rewrites the golden files and the generated docs.
+generate:
+	go test ./collector ./cmd/yarn_exporter -run 'Golden|PageIsCurrent' -update
+
+# Records testdata/recorded again, from real ResourceManagers.
+record:
+	go run ./test/lab/cmd/lab record
+
+FUZZTIME ?= 10m
+fuzz:
+	for target in $$(go test ./internal/rm/reply -list '^Fuzz' | grep '^Fuzz'); do \
+		go test ./internal/rm/reply -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit 1; \
+	done
+
+# BENCHFLAGS can name peers and a recording: see docs/performance.md.
+bench:
+	go test -tags integration -timeout 1h ./test/bench -run '^$$' -bench . -benchtime 8x $(BENCHFLAGS)
+
+soak:
+	go test -tags integration -timeout 30m ./test/bench -run Soak -v -soak 20m
+
+-include deploy/deploy.mk

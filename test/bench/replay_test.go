@@ -1,0 +1,123 @@
+//go:build integration
+
+package bench
+
+import (
+	"errors"
+	"flag"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/lab"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
+)
+
+var recording = flag.String("recording", "", "folder with the large cluster's replies; by default the lab records them")
+
+const noReuse = "--yarn.max-duty-cycle=1"
+
+// clusterSize is the lab's large cluster, or with -short one that only shows that the benchmark works.
+func clusterSize() lab.Size {
+	if testing.Short() {
+		return lab.Size{Parents: 2, Leaves: 2, Nodes: 6, Applications: 4}
+	}
+	return lab.DefaultSize()
+}
+
+func startLarge(b *testing.B) *lab.RM {
+	rm, err := lab.StartLarge(b.Context(), clusterSize(), lab.Options{FullSpeed: !testing.Short(), CoreSite: lab.Properties{"hadoop.prometheus.endpoint.enabled": "true"}})
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(rm.Close)
+	return rm
+}
+
+// expectGPUs checks for what the lab's large cluster holds, times the given factor: four containers of one GPU for each application.
+func expectGPUs(b *testing.B, got harness.Series, factor int) {
+	held := got.Select("yarn_queue_allocated_resources queue=root resource=yarn.io/gpu").Sum()
+	if want := float64(4 * clusterSize().Applications * factor); held != want || got.Select("yarn_scrape_collector_success").Sum() != 7 {
+		b.Errorf("root holds %v GPUs, want %v; collectors: %v", held, want, got.Select("yarn_scrape_collector_success").Values())
+	}
+}
+
+func serve(b *testing.B, rm *replay.RM) string {
+	server := httptest.NewServer(rm)
+	b.Cleanup(server.Close)
+	return server.URL
+}
+
+// measure scrapes a contender in a process of its own, and returns its last series.
+func measure(b *testing.B, c contender, url string) harness.Series {
+	exporter := c.start(b, url)
+	body := scrape(b, exporter)
+	before := cpuTime(b, exporter.PID())
+	for b.Loop() {
+		body = scrape(b, exporter)
+	}
+	b.ReportMetric(float64((cpuTime(b, exporter.PID())-before).Milliseconds())/float64(b.N), "cpu-ms/scrape")
+	b.ReportMetric(mebibytes(b, exporter.PID(), "VmHWM"), "peak-MiB")
+	series := parse(b, body)
+	b.ReportMetric(float64(len(series)), "series")
+	return series
+}
+
+// largeReplies includes the reply to /ws/v1/cluster/metrics, which only the peers ask for.
+func largeReplies(b *testing.B) *replay.RM {
+	dir := *recording
+	if dir == "" {
+		dir = b.TempDir()
+		live := startLarge(b)
+		defer live.Close()
+		var totals strings.Builder
+		_, err := download(b.Context(), live.URL+"/ws/v1/cluster/metrics", false, &totals)
+		if err := errors.Join(err, live.Record(b.Context(), dir)); err != nil {
+			b.Fatal(err)
+		}
+		harness.WriteFile(b, dir, "metrics.json", totals.String())
+	}
+	rm, err := replay.Load(dir)
+	if err != nil {
+		b.Fatal(err)
+	}
+	if totals, err := os.ReadFile(filepath.Join(dir, "metrics.json")); err == nil {
+		rm.SetBody("metrics", string(totals))
+	}
+	return rm
+}
+
+// BenchmarkReplay measures the exporters' own cost, on recorded replies that take the server no time.
+func BenchmarkReplay(b *testing.B) {
+	rm := largeReplies(b)
+	url, exporter := serve(b, rm), ours(harness.BuildExporter(b), noReuse)
+	b.Run(exporter.name, func(b *testing.B) { expectGPUs(b, measure(b, exporter, url), 1) })
+	for _, other := range append([]contender{baseline()}, peers...) {
+		b.Run(other.name, func(b *testing.B) { measure(b, other, url) })
+	}
+	b.Run("yarn_exporter_tenfold", func(b *testing.B) {
+		bodies, err := rm.Multiply(1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
+		if err != nil {
+			b.Fatal(err)
+		}
+		for source, body := range bodies {
+			rm.SetBody(source, body)
+		}
+		expectGPUs(b, measure(b, exporter, url), 55)
+	})
+}
+
+// BenchmarkSmall measures what a small cluster's exporter keeps between scrapes.
+func BenchmarkSmall(b *testing.B) {
+	exporter := ours(harness.BuildExporter(b), "").start(b, replay.Start(b, "gpu-3.4.2").URL)
+	for b.Loop() {
+		scrape(b, exporter)
+		time.Sleep(time.Second)
+	}
+	b.ReportMetric(mebibytes(b, exporter.PID(), "VmRSS"), "idle-MiB")
+	b.ReportMetric(0, "ns/op")
+}
