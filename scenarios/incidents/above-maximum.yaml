@@ -1,6 +1,6 @@
 version: 1
 description: >
-  root.research.notebooks holds its maximum of 12 GPUs. Then the spot nodes are shut down, and the maximum falls to 6.
+  root.research.notebooks holds 12 GPUs. Then the spot nodes are shut down, and its maximum falls from 16 to 8.
 duration: 1h
 labels:
   - {name: a100}

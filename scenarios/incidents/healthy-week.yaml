@@ -15,7 +15,7 @@ steps:
       master: {memory: 4Gi, vcores: 1}
       requests:
         - {containers: 8, resources: {memory: 16Gi, vcores: 4}}
-        - {containers: 4, label: a100, resources: {memory: 32Gi, vcores: 8, yarn.io/gpu: 1}}
+        - {containers: 2, label: a100, resources: {memory: 64Gi, vcores: 16, yarn.io/gpu: 2}}
   - at: 3m
     every: 47m
     submit:
@@ -32,7 +32,7 @@ steps:
       master: {memory: 4Gi, vcores: 1}
       requests:
         - {containers: 12, runs: 35m, resources: {memory: 16Gi, vcores: 4}}
-        - {containers: 2, label: a100, runs: 50m, resources: {memory: 32Gi, vcores: 8, yarn.io/gpu: 1}}
+        - {label: a100, runs: 50m, resources: {memory: 64Gi, vcores: 16, yarn.io/gpu: 2}}
   - at: 1h
     every: 1d
     submit:
@@ -58,7 +58,7 @@ steps:
       queue: root.research.notebooks
       master: {memory: 2Gi, vcores: 1}
       requests:
-        - {label: a100, runs: 6h, resources: {memory: 32Gi, vcores: 8, yarn.io/gpu: 2}}
+        - {label: a100, runs: 6h, resources: {memory: 64Gi, vcores: 16, yarn.io/gpu: 2}}
   - at: 3d16h
     mark: {node: gpu2, state: unhealthy}
   - at: 3d16h8m

@@ -1,6 +1,6 @@
 version: 1
 description: >
-  root.research.notebooks asks for 20 GPUs and stops at its maximum of 12, while the other 20 lie idle.
+  root.research.notebooks asks for 20 GPUs and stops at its maximum of 16, while the other 16 lie idle.
 duration: 1h
 labels:
   - {name: a100}

@@ -13,11 +13,11 @@ steps:
       application: pretrain
       queue: root.research.train
       requests:
-        - {containers: 8, label: a100, runs: 12h, resources: {memory: 32Gi, vcores: 8, yarn.io/gpu: 4}}
+        - {containers: 16, label: a100, runs: 12h, resources: {memory: 64Gi, vcores: 16, yarn.io/gpu: 2}}
   - at: 50m
     every: 50m
     submit:
       application: evaluate
       queue: root.research.notebooks
       requests:
-        - {containers: 3, label: a100, runs: 5m, resources: {memory: 32Gi, vcores: 8, yarn.io/gpu: 4}}
+        - {containers: 6, label: a100, runs: 5m, resources: {memory: 64Gi, vcores: 16, yarn.io/gpu: 2}}

@@ -5,13 +5,13 @@ package monitoring
 import (
 	"fmt"
 	"maps"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
 func promtool(t *testing.T, arguments ...string) {
@@ -21,18 +21,11 @@ func promtool(t *testing.T, arguments ...string) {
 	}
 }
 
-func writeTemporary(t *testing.T, name, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	check(t, os.WriteFile(path, []byte(text), 0o600))
-	return path
-}
-
 func (r ruleTests) run(t *testing.T) {
 	t.Helper()
 	text, err := yaml.Marshal(r)
 	check(t, err)
-	promtool(t, "test", "rules", writeTemporary(t, "generated.test.yml", string(text)))
+	promtool(t, "test", "rules", harness.WriteFile(t, t.TempDir(), "generated.test.yml", string(text)))
 }
 
 func TestShippedRuleTests(t *testing.T) {

@@ -14,7 +14,7 @@ steps:
       queue: root.research.train
       user: ada
       requests:
-        - {containers: 8, label: a100, resources: {memory: 32Gi, vcores: 8, yarn.io/gpu: 4}}
+        - {containers: 8, label: a100, resources: {memory: 128Gi, vcores: 32, yarn.io/gpu: 4}}
   - submit:
       application: shell
       queue: root.research.sandbox
@@ -34,7 +34,7 @@ steps:
       queue: root.research.notebooks
       user: lin
       requests:
-        - {containers: 2, label: a100, resources: {memory: 32Gi, vcores: 8, yarn.io/gpu: 4}}
+        - {containers: 2, label: a100, resources: {memory: 128Gi, vcores: 32, yarn.io/gpu: 4}}
   - submit:
       application: embed
       queue: root.prod.etl

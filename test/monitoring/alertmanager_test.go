@@ -1,0 +1,180 @@
+//go:build integration
+
+package monitoring
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+)
+
+// notice is an alert as Alertmanager's API and webhook give it.
+type notice struct {
+	Labels      labels `json:"labels"`
+	Annotations labels `json:"annotations,omitempty"`
+}
+
+// alertmanager runs the shipped example, with its receivers on a webhook of the test's and its waits cut short.
+type alertmanager struct {
+	*harness.Process
+	mutex sync.Mutex
+	// delivered is keyed by the receiver, the status and the labels that say where the trouble is.
+	delivered map[string]notice
+}
+
+func startAlertmanager(t *testing.T) *alertmanager {
+	t.Helper()
+	a := &alertmanager{delivered: map[string]notice{}}
+	webhook := httptest.NewServer(a)
+	t.Cleanup(webhook.Close)
+	config := readText(t, project(t, "alerts/alertmanager.yml"))
+	config = regexp.MustCompile(`url: http://[^/]+`).ReplaceAllString(config, "url: "+webhook.URL)
+	config = regexp.MustCompile(`(group_wait|group_interval): \w+`).ReplaceAllString(config, "$1: 2s")
+	dir, address := t.TempDir(), harness.FreeAddress(t)
+	a.Process = harness.Serve(t, exec.Command("prometheus-alertmanager", "--config.file="+harness.WriteFile(t, dir, "alertmanager.yml", config),
+		"--storage.path="+dir, "--web.listen-address="+address, "--cluster.listen-address="), address)
+	return a
+}
+
+func (a *alertmanager) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var message struct {
+		Receiver string
+		Alerts   []struct {
+			notice
+			Status string
+		}
+	}
+	if err := json.NewDecoder(r.Body).Decode(&message); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	for _, alert := range message.Alerts {
+		a.delivered[message.Receiver+" "+alert.Status+" "+alert.identity()] = alert.notice
+	}
+}
+
+func (n notice) identity() string {
+	return strings.Join(strings.Fields(n.Labels["cluster"]+" "+n.Labels["alertname"]+" "+n.Labels["partition"]+" "+n.Labels["queue"]), " ")
+}
+
+func (a *alertmanager) deliveries() map[string]notice {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	return maps.Clone(a.delivered)
+}
+
+func (a *alertmanager) await(t *testing.T, key string) notice {
+	t.Helper()
+	harness.Eventually(t, func() error {
+		if _, ok := a.deliveries()[key]; !ok {
+			return fmt.Errorf("%q is not among %q", key, slices.Sorted(maps.Keys(a.deliveries())))
+		}
+		return nil
+	})
+	return a.deliveries()[key]
+}
+
+func (a *alertmanager) post(t *testing.T, alerts []notice) {
+	t.Helper()
+	body, err := json.Marshal(alerts)
+	check(t, err)
+	response, err := http.Post(a.URL+"/api/v2/alerts", "application/json", bytes.NewReader(body))
+	check(t, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		t.Fatalf("Alertmanager answered %s", response.Status)
+	}
+}
+
+func (a *alertmanager) uninhibited(t *testing.T) []string {
+	t.Helper()
+	body, err := harness.Get(t.Context(), a.URL+"/api/v2/alerts?inhibited=false")
+	check(t, err)
+	var alerts []notice
+	check(t, json.Unmarshal([]byte(body), &alerts))
+	var identities []string
+	for _, alert := range alerts {
+		identities = append(identities, alert.identity())
+	}
+	return slices.Sorted(slices.Values(identities))
+}
+
+func TestAlertmanagerGivesOnePageForOneCause(t *testing.T) {
+	t.Parallel()
+	const heldBack = ""
+	// Each cluster has its own trouble. An alert is written as its cluster, name, partition and queue.
+	receivers := map[string]string{
+		"no-rm YarnNoActiveResourceManager":                   "pager",
+		"no-rm YarnResourceManagerDown":                       heldBack,
+		"no-rm YarnSchedulerStalled":                          heldBack,
+		"no-host YarnExporterAbsent":                          "pager",
+		"no-host YarnExporterDown":                            heldBack,
+		"split YarnMultipleActiveResourceManagers":            "pager",
+		"split YarnPartitionNodesDown a100":                   heldBack,
+		"nodes YarnPartitionNodesDown a100":                   "pager",
+		"nodes YarnNodesLost a100":                            heldBack,
+		"nodes YarnQueueDemandCanNeverStart a100 root.ml":     heldBack,
+		"nodes YarnQueueStarved _default root.ml":             "tickets",
+		"stall YarnSchedulerStalled":                          "pager",
+		"stall YarnQueueStarved a100 root.ml":                 heldBack,
+		"few YarnNodesUnhealthy a100":                         "tickets",
+		"few YarnQueueAboveMaximum a100 root.ml":              heldBack,
+		"few YarnQueueDemandCanNeverStart a100 root.ml":       "pager",
+		"few YarnResourceManagerDown":                         "tickets",
+		"tiny YarnQueueUsageWithoutGuarantee _default root.a": "tickets",
+		"tiny YarnNonFinitePercentage - root.a":               heldBack,
+		"tiny YarnNonFinitePercentage - root.b":               "tickets",
+	}
+	var alerts []notice
+	var audible []string
+	want := map[string]notice{}
+	for words, receiver := range receivers {
+		alert := shippedNotice(t, strings.Fields(words))
+		alerts = append(alerts, alert)
+		if receiver != heldBack {
+			audible = append(audible, alert.identity())
+			want[receiver+" firing "+alert.identity()] = alert
+		}
+	}
+	slices.Sort(audible)
+	a := startAlertmanager(t)
+	a.post(t, alerts)
+	for key := range want {
+		a.await(t, key)
+	}
+	if diff := cmp.Diff(audible, a.uninhibited(t)); diff != "" {
+		t.Errorf("alerts that are not inhibited (-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff(want, a.deliveries(), cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("deliveries (-want +got):\n%s", diff)
+	}
+}
+
+// shippedNotice gives an alert the severity that its rule does.
+func shippedNotice(t *testing.T, words []string) notice {
+	t.Helper()
+	alerts := shippedAlerts(t)
+	alert := notice{Labels: alerts[slices.IndexFunc(alerts, func(r rule) bool { return r.Alert == words[1] })].Labels}
+	for i, word := range words {
+		if word != "-" {
+			alert.Labels[[]string{"cluster", "alertname", "partition", "queue"}[i]] = word
+		}
+	}
+	return alert
+}

@@ -1,0 +1,198 @@
+//go:build integration
+
+package monitoring
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	v1 "github.com/prometheus/client_golang/api/prometheus/v1"
+	"github.com/prometheus/common/model"
+
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+)
+
+// view is a choice of a dashboard's variables.
+type view struct{ cluster, queue, partition, resource string }
+
+func (v view) fill(query, timeFrom string) string {
+	shown := 5 * time.Minute
+	if month, err := model.ParseDuration(timeFrom); err == nil {
+		shown = time.Duration(month)
+	}
+	return strings.NewReplacer("$cluster", v.cluster, "$queue", v.queue, "$partition", v.partition, "$resource", v.resource,
+		"$__rate_interval", "1m", "$__range_s", fmt.Sprintf("%.0f", shown.Seconds()), "$__range", model.Duration(shown).String()).Replace(query)
+}
+
+// views are the choices to try on each board. No one queue both has children and waits for a master.
+func views(cluster string) map[string][]view {
+	return map[string][]view{
+		"yarn-overview": {{cluster, "", "_default", "memory"}},
+		"yarn-queue":    {{cluster, serve, "_default", "memory"}, {cluster, "root.research", "a100", gpu}},
+		"yarn-gpus":     {{cluster, "", "a100", gpu}},
+		"yarn-health":   {{cluster: cluster}},
+	}
+}
+
+func (s *stack) testDashboards(t *testing.T) {
+	for _, cluster := range []string{"lab", ""} {
+		for _, board := range shippedDashboards(t) {
+			choices := views(cluster)[board.UID]
+			for _, v := range board.Templating.List {
+				for _, choice := range choices {
+					s.checkVariable(t, v, choice)
+				}
+			}
+			for _, panel := range board.Panels {
+				for _, target := range panel.Targets {
+					s.checkTarget(t, target, panel.TimeFrom, choices)
+				}
+			}
+		}
+	}
+}
+
+// checkTarget checks that a query draws something in one of the views, with the labels that its legend needs.
+func (s *stack) checkTarget(t *testing.T, target target, timeFrom string, choices []view) {
+	t.Helper()
+	eventually(t, fmt.Sprintf("%s in %v", target.Expr, choices), func() error {
+		var drawn []model.Metric
+		for _, choice := range choices {
+			drawn = append(drawn, s.draw(t, target, choice.fill(target.Expr, timeFrom))...)
+		}
+		return checkLegend(target.LegendFormat, drawn)
+	})
+}
+
+// draw runs a query as Grafana would, and returns the labels of its series.
+func (s *stack) draw(t *testing.T, target target, query string) []model.Metric {
+	t.Helper()
+	span := v1.Range{Start: time.Now().Add(-5 * time.Minute), End: time.Now(), Step: 3 * time.Second}
+	if target.Instant {
+		span.Start = span.End
+	}
+	result, _, _, err := s.prometheus.API.QueryRange(t.Context(), query, span)
+	matrix, ok := result.(model.Matrix)
+	if err != nil || !ok {
+		t.Fatalf("%s: got %v, %v", query, result, err)
+	}
+	var drawn []model.Metric
+	for _, series := range matrix {
+		drawn = append(drawn, series.Metric)
+	}
+	return drawn
+}
+
+func checkLegend(legend string, drawn []model.Metric) error {
+	if len(drawn) == 0 {
+		return errors.New("no data")
+	}
+	for _, match := range regexp.MustCompile(`\{\{(\w+)\}\}`).FindAllStringSubmatch(legend, -1) {
+		if slices.ContainsFunc(drawn, func(m model.Metric) bool { return m[model.LabelName(match[1])] == "" }) {
+			return fmt.Errorf("the legend needs the label %s", match[1])
+		}
+	}
+	return nil
+}
+
+// checkVariable checks that a variable offers the value that the view has for it.
+func (s *stack) checkVariable(t *testing.T, v variable, choice view) {
+	t.Helper()
+	want := choice.fill("$"+v.Name, "")
+	if v.Type != "query" || want == "" {
+		return
+	}
+	query, offers := choice.fill(v.Query, ""), func(harness.Sample) bool { return false }
+	if match := regexp.MustCompile(`^label_values\((.+), (\w+)\)$`).FindStringSubmatch(query); match != nil {
+		query, offers = match[1], func(sample harness.Sample) bool { return sample.Labels[match[2]] == want }
+	} else if match := regexp.MustCompile(`^query_result\((.+)\)$`).FindStringSubmatch(query); match != nil {
+		query, offers = match[1], func(sample harness.Sample) bool {
+			return slices.Contains(regexp.MustCompile(strings.Trim(v.Regex, "/")).FindStringSubmatch(sample.String()), want)
+		}
+	}
+	eventually(t, query, func() error {
+		if !slices.ContainsFunc(s.prometheus.Query(t, query), offers) {
+			return fmt.Errorf("$%s does not offer %s", v.Name, want)
+		}
+		return nil
+	})
+}
+
+// panel evaluates all of a panel's queries now. A sample's name is its legend, with _ for each space.
+func (s *stack) panel(t *testing.T, uid, title string, choice view) harness.Series {
+	t.Helper()
+	var shown harness.Series
+	for _, board := range shippedDashboards(t) {
+		for _, panel := range board.Panels {
+			if board.UID != uid || panel.Title != title {
+				continue
+			}
+			for _, target := range panel.Targets {
+				for _, sample := range s.prometheus.Query(t, choice.fill(target.Expr, panel.TimeFrom)) {
+					sample.Name = strings.ReplaceAll(target.LegendFormat, " ", "_")
+					for label, value := range sample.Labels {
+						sample.Name = strings.ReplaceAll(sample.Name, "{{"+label+"}}", value)
+					}
+					shown = append(shown, sample)
+				}
+			}
+		}
+	}
+	return shown
+}
+
+// testKeyPanels expects the arithmetic of testdata/live.yaml, with two sidecars as with one.
+func (s *stack) testKeyPanels(t *testing.T) {
+	for _, cluster := range []string{"lab", ""} {
+		gpus, memory := view{cluster, notebooks, "a100", gpu}, view{cluster, etl, "_default", "memory"}
+		for _, c := range []struct {
+			uid, title string
+			choice     view
+			want       harness.Figures
+		}{
+			{"yarn-overview", "Active ResourceManagers", memory, harness.Figures{"": 1}},
+			{"yarn-overview", "Running nodes", memory, harness.Figures{"": 6}},
+			{"yarn-overview", "Waiting queues", memory, harness.Figures{"": 2}},
+			{"yarn-overview", "Share allocated", memory, harness.Figures{"a100_yarn.io/gpu": 1, "_default_memory": 181.0 / 256}},
+			{"yarn-overview", "Who waits, and why", memory, harness.Figures{" reason=zero_max queue=" + etl: 1, " reason=am_limit queue=" + serve: 1}},
+			{"yarn-overview", "Use of the guarantee", gpus, harness.Figures{train: 2}},
+			{"yarn-overview", "Use of the partition", memory, harness.Figures{
+				"Allocated_(bytes)": (160 + 20 + 1) * gibibyte, "Reserved_(bytes)": 50 * gibibyte, "Partition_size_(bytes)": 256 * gibibyte,
+			}},
+			{"yarn-queue", "Usage against guarantee and maximum", gpus, harness.Figures{
+				"Allocated_(count)": 8, "Pending_(count)": 0, "Guarantee_(count)": 12, "Maximum_(count)": 16,
+			}},
+			{"yarn-queue", "Reserved", memory, harness.Figures{"Reserved_(bytes)": 50 * gibibyte}},
+			{"yarn-queue", "Held by child queue", view{cluster, "root", "a100", gpu}, harness.Figures{"root.research_(count)": 32, "root.prod_(count)": 0}},
+			{"yarn-gpus", "Held", gpus, harness.Figures{"Held_(count)": 32}},
+			{"yarn-gpus", "Idle against waiting", gpus, harness.Figures{"Idle_(count)": 0, "Waiting_(count)": 2}},
+			{"yarn-gpus", "Held by queue", gpus, harness.Figures{train + "_(count)": 24, notebooks + "_(count)": 8}},
+			{"yarn-gpus", "Who waits, and why", gpus, harness.Figures{" reason=zero_max queue=" + etl: 2}},
+			{"yarn-health", "Exporters down", gpus, harness.Figures{"": 0}},
+		} {
+			eventually(t, fmt.Sprint(c.uid, ": ", c.title, c.choice), func() error { return s.panel(t, c.uid, c.title, c.choice).Check(c.want) })
+		}
+		s.panel(t, "yarn-gpus", "Held by queue", gpus).ExpectAbsent(t, "root_(count)", "root.research_(count)")
+		expectHours(t,
+			func() harness.Series {
+				return s.panel(t, "yarn-gpus", "Hours held by queue", gpus).Select(train + "_(count)")
+			},
+			func() harness.Series { return s.panel(t, "yarn-gpus", "Time covered", gpus) })
+	}
+}
+
+// expectHours checks that root.research.train is billed its 24 GPUs for just the part of 30 days that is covered.
+func expectHours(t *testing.T, hours, covered func() harness.Series) {
+	t.Helper()
+	harness.Eventually(t, func() error {
+		if got, want := hours().Sum(), 24*covered().Sum()*30*24; want == 0 || !near(got, want) {
+			return fmt.Errorf("%v GPU-hours, want %v", got, want)
+		}
+		return nil
+	})
+}

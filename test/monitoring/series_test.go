@@ -1,0 +1,117 @@
+package monitoring
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/yarnexporter/yarn_exporter/collector"
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
+)
+
+// selector is a use of one of the exporter's series, or of a recorded one, in a query.
+type selector struct {
+	name     string
+	matchers []matcher
+}
+
+type matcher struct{ label, operator, value string }
+
+var (
+	selectorPattern = regexp.MustCompile(`((?:\w+:)?yarn_[\w:]+)(?:\{([^}]*)\})?`)
+	matcherPattern  = regexp.MustCompile(`(\w+)(=~|!~|!=|=)(?:["']([^"']*)["']|%q)`)
+)
+
+func selectors(query string) []selector {
+	var found []selector
+	for _, match := range selectorPattern.FindAllStringSubmatch(query, -1) {
+		s := selector{name: match[1]}
+		for _, m := range matcherPattern.FindAllStringSubmatch(match[2], -1) {
+			s.matchers = append(s.matchers, matcher{m[1], m[2], m[3]})
+		}
+		found = append(found, s)
+	}
+	return found
+}
+
+// selects reports whether a sample has every label that the selector names, with any fixed value that it asks for.
+// The target's labels are not the exporter's, and the recordings do not hold every reason to wait.
+func (s selector) selects(sample harness.Sample) bool {
+	return sample.Name == s.name && !slices.ContainsFunc(s.matchers, func(m matcher) bool {
+		value, present := sample.Labels[m.label]
+		fixed := m.operator == "=" && m.value != "" && !strings.HasPrefix(m.value, "$") && m.label != "reason"
+		return m.label != "cluster" && (!present || fixed && value != m.value)
+	})
+}
+
+// shippedQueries maps each query of the rules, their annotations and the dashboards to where it stands.
+func shippedQueries(t *testing.T) map[string]string {
+	t.Helper()
+	queries := map[string]string{}
+	for _, r := range shippedRules(t) {
+		for _, query := range []string{r.Expr, r.Annotations["description"], r.Annotations["reason"]} {
+			queries[query] = r.Alert + r.Record
+		}
+	}
+	for _, board := range shippedDashboards(t) {
+		for _, v := range board.Templating.List {
+			queries[v.Query] = board.UID + ": $" + v.Name
+		}
+		for _, panel := range board.Panels {
+			for _, target := range panel.Targets {
+				queries[target.Expr] = board.UID + ": " + panel.Title
+			}
+		}
+	}
+	return queries
+}
+
+func TestRulesAndPanelsUseOnlySeriesThatHadoopYields(t *testing.T) {
+	var yielded harness.Series
+	for _, recording := range replay.Recordings(t) {
+		exporter, err := collector.Dial(replay.Start(t, recording).URL)
+		check(t, err)
+		yielded = append(yielded, harness.FromFamilies(exporter.Families(t.Context()))...)
+	}
+	rules := shippedRules(t)
+	for query, place := range shippedQueries(t) {
+		for _, s := range selectors(query) {
+			recorded := slices.ContainsFunc(rules, func(r rule) bool { return r.Record == s.name })
+			if !recorded && !slices.ContainsFunc(yielded, s.selects) {
+				t.Errorf("%s: no rule records %v, and no recorded ResourceManager yields it", place, s)
+			}
+		}
+	}
+}
+
+func TestRulesNameOnlyRealReasons(t *testing.T) {
+	reasons := []cluster.WaitReason{
+		cluster.ReasonResourceAbsent, cluster.ReasonZeroMax, cluster.ReasonQueueMax, cluster.ReasonAncestorMax, cluster.ReasonAMLimit,
+		cluster.ReasonUserLimit, cluster.ReasonPartitionFull, cluster.ReasonFragmented, cluster.ReasonUnknown,
+	}
+	for query, place := range shippedQueries(t) {
+		for _, match := range regexp.MustCompile(`\breason=~?"([^"]*)"`).FindAllStringSubmatch(query, -1) {
+			for reason := range strings.SplitSeq(match[1], "|") {
+				if !slices.Contains(reasons, cluster.WaitReason(reason)) {
+					t.Errorf("%s: there is no reason %q", place, reason)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyMonthLongPanelsNeedRecordingRules(t *testing.T) {
+	for _, board := range shippedDashboards(t) {
+		for _, panel := range board.Panels {
+			for _, target := range panel.Targets {
+				recorded := slices.ContainsFunc(selectors(target.Expr), func(s selector) bool { return strings.Contains(s.name, ":") })
+				if recorded && panel.TimeFrom != "30d" {
+					t.Errorf("%s: %s needs a recording rule", board.UID, panel.Title)
+				}
+			}
+		}
+	}
+}
