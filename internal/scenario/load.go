@@ -63,10 +63,10 @@ func onlyDocument(text []byte, path string) (*yaml.Node, error) {
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
 		return nil, fmt.Errorf(`%s: the file is empty: a scenario starts with "version: 1"`, path)
 	} else if err != nil {
-		return nil, syntaxError(err, path)
+		return nil, syntaxError(err, text, path)
 	}
 	if err := decoder.Decode(&second); err != nil && !errors.Is(err, io.EOF) {
-		return nil, syntaxError(err, path)
+		return nil, syntaxError(err, text, path)
 	}
 	if len(second.Content) > 0 && !isNull(second.Content[0]) {
 		return nil, Position{path, second.Line}.Wrap(errors.New("a second YAML document: a file holds one scenario"))
@@ -74,7 +74,17 @@ func onlyDocument(text []byte, path string) (*yaml.Node, error) {
 	return first.Content[0], nil
 }
 
-func syntaxError(err error, path string) error {
+// syntaxError first looks for what editors and copying leave behind, which cannot be seen and which YAML's own errors do not name.
+func syntaxError(err error, text []byte, path string) error {
+	for _, slip := range [...]struct{ pattern, advice string }{
+		{`(?m)^ *\t[ \t]*[^\s#]`, "indent with spaces, not tabs"},
+		{`(?m)^[^#\n]*(^|[ :,-])\x{A0}`, "replace the no-break space with a plain one"},
+		{"(?m)^```", "remove the Markdown fence"},
+	} {
+		if found := regexp.MustCompile(slip.pattern).FindIndex(text); found != nil {
+			return Position{path, 1 + bytes.Count(text[:found[0]], []byte("\n"))}.Wrap(fmt.Errorf("not valid YAML: %s", slip.advice))
+		}
+	}
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`).FindStringSubmatch(err.Error())
 	if line, err := strconv.Atoi(parts[1]); err == nil {
 		return Position{path, line}.Wrap(fmt.Errorf("not valid YAML: %s", parts[2]))

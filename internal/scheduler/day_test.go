@@ -15,14 +15,10 @@ import (
 )
 
 // BenchmarkDay plays a day of 1,021 queues and 2,000 nodes on three partitions, with preemption on. Each leaf submits a job of
-// 42 containers every hour. These run long enough to fill about 60% of the GPUs, or to ask for a little more than there are.
+// 42 containers every hour, which fills about 60% of the GPUs. In a peak of one hour each submits a second, and the GPUs run out.
 func BenchmarkDay(b *testing.B) {
-	for _, load := range []struct {
-		name           string
-		longestSeconds int
-	}{{"busy", 1650}, {"overloaded", 2850}} {
-		b.Run(load.name, func(b *testing.B) { benchmarkDay(b, writeDay(b, load.longestSeconds)) })
-	}
+	b.Run("steady", func(b *testing.B) { benchmarkDay(b, writeDay(b, false)) })
+	b.Run("peak", func(b *testing.B) { benchmarkDay(b, writeDay(b, true)) })
 }
 
 func benchmarkDay(b *testing.B, dir string) {
@@ -41,7 +37,7 @@ func benchmarkDay(b *testing.B, dir string) {
 	}
 }
 
-func writeDay(b *testing.B, longestSeconds int) string {
+func writeDay(b *testing.B, peak bool) string {
 	size, random := lab.DefaultSize(), rand.New(rand.NewPCG(1, 1))
 	labels := []string{"", "label: a100, ", "label: highmem, "}
 	var text strings.Builder
@@ -51,14 +47,20 @@ func writeDay(b *testing.B, longestSeconds int) string {
 	}
 	text.WriteString("steps:\n")
 	leaves := size.Parents * size.Leaves
-	for i := range leaves {
-		fmt.Fprintf(&text, "- {at: %ds, every: 1h, submit: {application: job%d, queue: root.org%d.team%[3]dx%d, user: u%d, master: {memory: 2Gi, vcores: 1}, requests: [\n",
-			i*3600/leaves, i, i%size.Parents, i/size.Parents, i%200)
+	job := func(i, start int, recurrence string) {
+		fmt.Fprintf(&text, "- {at: %ds, %ssubmit: {application: job%[1]d, queue: root.org%[3]d.team%[3]dx%d, user: u%d, master: {memory: 2Gi, vcores: 1}, requests: [\n",
+			start+i*3600/leaves, recurrence, i%size.Parents, i/size.Parents, i%200)
 		for _, shape := range []struct{ count, gpus int }{{6, 2}, {30, 1}, {6, 0}} {
 			fmt.Fprintf(&text, "    {containers: %d, %sruns: %ds, resources: {memory: %dGi, vcores: %d, yarn.io/gpu: %d}},\n",
-				shape.count, labels[i%3], 1+random.IntN(longestSeconds), 4<<random.IntN(3), 1<<random.IntN(3), shape.gpus)
+				shape.count, labels[i%3], 1+random.IntN(1650), 4<<random.IntN(3), 1<<random.IntN(3), shape.gpus)
 		}
 		text.WriteString("  ]}}\n")
+	}
+	for i := range leaves {
+		job(i, 0, "every: 1h, ")
+	}
+	for i := 0; peak && i < leaves; i++ {
+		job(i, 12*3600, "")
 	}
 	dir, files := b.TempDir(), lab.LargeConfiguration(size)
 	files[scenario.FileName] = []byte(text.String())

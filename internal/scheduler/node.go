@@ -121,7 +121,6 @@ func (s *Scheduler) eachNode(names []string, change func(*node)) error {
 			return fmt.Errorf("there is no node %s", name)
 		}
 		change(n)
-		s.stale = true
 	}
 	return nil
 }
@@ -132,9 +131,7 @@ func (s *Scheduler) relabel(relabel scenario.Relabel) error {
 		return err
 	}
 	return s.eachNode(relabel.Nodes, func(n *node) {
-		if n.partition == to {
-			return
-		}
+		s.stale = true
 		s.unreserve(n)
 		for _, c := range n.containers {
 			app := c.ask.app
@@ -152,6 +149,7 @@ func (s *Scheduler) relabel(relabel scenario.Relabel) error {
 
 func (s *Scheduler) mark(mark scenario.Mark) error {
 	return s.eachNode(mark.Nodes, func(n *node) {
+		s.stale = s.stale || (n.state == scenario.Running) != (mark.State == scenario.Running)
 		if n.state = mark.State; n.state == scenario.Running {
 			return
 		}
