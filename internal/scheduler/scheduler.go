@@ -61,7 +61,7 @@ type Scheduler struct {
 	monitor
 }
 
-// New prepares a scenario, and takes the configuration over. The clock is before 0 until the first run.
+// New prepares a scenario, and takes the configuration over. Nothing is played until the first run.
 func New(config *hadoopconf.Config, played *scenario.Scenario, options Options) (*Scheduler, error) {
 	if config.Root == nil {
 		return nil, errors.New("yarn.resourcemanager.scheduler.class names another scheduler: only the Capacity Scheduler can be simulated")
@@ -118,19 +118,25 @@ func (s *Scheduler) RunUntil(limit time.Duration) {
 
 // RunToEnd plays to the scenario's duration. If that is the time of its last step, the cluster then comes to rest.
 func (s *Scheduler) RunToEnd() {
-	s.RunUntil(s.scenario.Duration)
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.runUntil(s.scenario.Duration)
 	steps := s.scenario.Steps
 	if _, recurs := s.timeline.Peek(); !recurs && len(steps) > 0 && steps[len(steps)-1].At == s.scenario.Duration {
-		s.Settle()
+		s.settle()
 	}
 }
 
 // Settle sends heartbeats until nothing changes, and lets time pass for as long as preemption is under way.
 func (s *Scheduler) Settle() {
-	// Preemption can go on for ever, when what it frees goes back to the queue that it came from.
-	const mostRounds = 1000
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	s.settle()
+}
+
+func (s *Scheduler) settle() {
+	// Preemption can go on for ever, when what it frees goes back to the queue that it came from.
+	const mostRounds = 1000
 	s.heartbeatUntilQuiet()
 	for round := 0; round < mostRounds && s.nextPreemption() != never; round++ {
 		s.runUntil(s.nextPreemption())

@@ -48,7 +48,7 @@ func (a *account) export(p *partition) cluster.Usage {
 func (s *Scheduler) exportQueue(q *queue) *cluster.Queue {
 	settings := q.settings
 	out := &cluster.Queue{
-		Path: settings.Path, Leaf: settings.Leaf, Dynamic: settings.Dynamic, State: "running", Preemptable: cluster.Some(settings.Preemptable),
+		Path: settings.Path, Leaf: settings.Leaf, Dynamic: settings.Dynamic, State: "running",
 		ActiveApplications: cluster.Some(int64(len(q.active))), PendingApplications: cluster.Some(int64(len(q.inactive))),
 	}
 	if settings.Stopped {
@@ -61,6 +61,7 @@ func (s *Scheduler) exportQueue(q *queue) *cluster.Queue {
 		}
 	}
 	if settings.Leaf {
+		out.Preemptable = cluster.Some(settings.Preemptable)
 		out.MaxApplications, out.MaxApplicationsPerUser = cluster.Some(q.maxApplications), cluster.Some(q.maxApplicationsPerUser)
 	}
 	for _, u := range q.users {
@@ -75,10 +76,11 @@ func (s *Scheduler) exportQueue(q *queue) *cluster.Queue {
 	return out
 }
 
-// isListedOn reports whether the queue may use a partition, or has.
+// isListedOn reports whether the queue's settings name a partition, or it has asked for it or used it. Root is on all.
 func (q *queue) isListedOn(p *partition) bool {
 	own := q.shares[p.index]
-	return own.accessible || !own.isEmpty() || !own.peak.isZero()
+	named := q.settings.Shares[p.name] != nil || slices.Contains(q.settings.Labels, p.name)
+	return q.parent == nil || named || own.asked > 0 || !own.isEmpty() || !own.peak.isZero()
 }
 
 func (q *queue) exportCounts() (cluster.Containers, cluster.Totals) {

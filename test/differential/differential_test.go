@@ -1,6 +1,5 @@
 //go:build integration
 
-// Package differential plays the same scenarios on the embedded scheduler and on a real ResourceManager.
 package differential
 
 import (
@@ -23,15 +22,8 @@ var (
 
 const randomSteps = 16
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestNamedScenariosAgree(t *testing.T) {
-	for _, name := range []string{"absolute", "am_limit", "drift", "gpu", "mixed", "preemption", "shared_label", "weights", "zero_guarantee"} {
+	for _, name := range named() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			_, dir, err := lab.Load(name, lab.DefaultVersion)
