@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := build
-.PHONY: build test test-race test-integration lint generate record fuzz bench soak
+.PHONY: build test test-race test-dashboards test-integration lint generate record fuzz bench soak
 
 build:
 	CGO_ENABLED=0 go build -ldflags '$(GO_LDFLAGS)' -o yarn_exporter ./cmd/yarn_exporter
@@ -10,15 +10,21 @@ test:
 test-race:
 	go test -race ./...
 
+# The generator is a module of its own, which keeps Grafana's SDK out of the exporter's dependencies.
+test-dashboards:
+	go -C dashboards/generator test ./...
+
 # These start real ResourceManagers and other programs: see CONTRIBUTING.md.
 test-integration:
-	go test -tags integration -p 1 -timeout 20m ./test/...
+	go test -tags integration -p 1 -timeout 20m ./test/... ./internal/entitlement
 	go test -tags integration -timeout 10m ./test/bench -short -run '^$$' -bench . -benchtime 1x
 
 lint:
 	test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
 	go vet -tags integration ./...
+	go -C dashboards/generator vet ./...
 	golangci-lint run
+	cd dashboards/generator && golangci-lint run
 
 # Rewrites the golden files and the generated docs.
 generate:
