@@ -46,7 +46,8 @@ groups:
           (
             3 * queue_resource:yarn_queue_preempted_resource_seconds:rate3h{resource="memory"} > 256 * 2^30 # threshold: 256 GiB-hours lost
             or
-            3 * queue_resource:yarn_queue_preempted_resource_seconds:rate3h{resource!="memory"} > 4 # threshold: GPU-hours lost, or any custom unit
+            3 * queue_resource:yarn_queue_preempted_resource_seconds:rate3h{resource!="memory"} > 4 # threshold: hours lost of GPUs, or of anything counted
+            unless on (cluster, resource) yarn_resource_info{unit="bytes"}
           )
           / on (cluster, queue, resource)
           (3 * sum by (cluster, queue, resource) (avg_over_time(queue_partition_resource:yarn_queue_allocated_resources:max[3h])) > 0)

@@ -63,6 +63,18 @@ tests:
     alert_rule_test:
       - {eval_time: 4h, alertname: YarnQueueLosingWorkToPreemption, exp_alerts: []}
 
+  - name: a custom resource in bytes, for which no floor is known
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="scratch"}
+        values: 2147483648x240
+      - series: yarn_queue_preempted_resource_seconds_total{queue="root.ml", leaf="true", resource="scratch"}
+        values: 0+64424509440x240
+      - series: yarn_resource_info{resource="scratch", unit="bytes"}
+        values: 1x240
+    alert_rule_test:
+      - {eval_time: 4h, alertname: YarnQueueLosingWorkToPreemption, exp_alerts: []}
+
   - name: the counter starts again after a restart
     interval: 1m
     input_series:

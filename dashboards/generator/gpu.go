@@ -55,7 +55,7 @@ func gpuHours() row {
 	lost := hours("queue_resource:yarn_queue_preempted_resource_seconds:rate5m", ofResource)
 	covered := "max(count_over_time(" + series("cluster:yarn_queue_allocated_resources:present") + "[$__range])) * 60 / $__range_s"
 	return newRow("The last 30 days (needs the recording rules)",
-		bars("Hours held by queue", "GPU-hours, or hours of the chosen resource, from allocation sampled each minute. The twenty highest.", unitCount,
+		bars("Hours held by queue", "GPU-hours, or hours of the chosen resource, on this partition, from allocation sampled each minute. The twenty highest.", unitCount,
 			amount("{{queue}}", "topk(20, "+held+")")).
 			Span(10).Height(12).TimeFrom(month),
 		figure("Time covered", "The share of the 30 days that was sampled. Hours in the rest are not counted.", unitRatio, query{expr: covered}).
