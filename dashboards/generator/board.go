@@ -27,8 +27,9 @@ type row struct {
 
 func newRow(title string, panels ...cog.Builder[dashboard.Panel]) row { return row{title, panels} }
 
+//nolint:staticcheck // The SDK deprecates the classic schema, which is the one that every Grafana in use imports.
 func (b board) build() (dashboard.Dashboard, error) {
-	builder := dashboard.NewDashboardBuilder(b.title) //nolint:staticcheck // Every Grafana in use imports the classic schema.
+	builder := dashboard.NewDashboardBuilder(b.title)
 	builder.Uid(b.uid).
 		Description(b.description).
 		Tags([]string{tag}).
