@@ -1,0 +1,84 @@
+image:
+  # Required: where you pushed the image.
+  repository: ""
+  # Required, unless the chart was packaged by `make chart`, which sets it to the release's version.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+yarn:
+  # Required, unless simulating: the ResourceManager's web address, or those of every member of one HA set.
+  urls: []
+  # User to ask as, under Hadoop's simple authentication.
+  userName: ""
+  tls:
+    # Secret whose ca.crt signed the ResourceManager's certificate.
+    caSecret: ""
+    # Secret whose tls.crt and tls.key are a client certificate.
+    clientSecret: ""
+  kerberos:
+    # Secret with a keytab under the key "keytab".
+    keytabSecret: ""
+    # Defaults to the keytab's first.
+    principal: ""
+    # The ResourceManager's principal. Defaults to HTTP/_HOST.
+    spn: ""
+    # The text of krb5.conf. Required with a keytab.
+    config: ""
+
+# Serve the built-in simulated cluster instead of a ResourceManager.
+simulate: false
+
+web:
+  # Secret whose tls.crt and tls.key the exporter serves HTTPS with. The ServiceMonitor needs its ca.crt too,
+  # and a certificate for SERVICE.NAMESPACE.svc.
+  tlsSecret: ""
+
+# Further flags, such as --collector.per-user, and variables.
+extraArgs: []
+extraEnv: []
+
+service:
+  port: 9459
+  annotations: {}
+
+# Sized from docs/performance.md. There is no CPU limit, because throttling would only make scrapes late.
+resources:
+  requests:
+    cpu: 50m
+    memory: 64Mi
+  limits:
+    memory: 256Mi
+
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65534
+  runAsGroup: 65534
+  # Lets the exporter read its Secrets.
+  fsGroup: 65534
+  seccompProfile:
+    type: RuntimeDefault
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+
+serviceMonitor:
+  enabled: false
+  # The cluster label of the series. Defaults to the release's name.
+  cluster: ""
+  interval: 30s
+  scrapeTimeout: 10s
+  labels: {}
+
+# The rules and dashboards cover every cluster of a Prometheus, so enable them in one release only.
+prometheusRule:
+  enabled: false
+  labels: {}
+dashboards:
+  enabled: false
+  # What Grafana's sidecar selects ConfigMaps by.
+  labels:
+    grafana_dashboard: "1"
+  annotations: {}
