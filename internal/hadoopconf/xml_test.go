@@ -40,13 +40,14 @@ func xmlOf(lines ...string) string {
 	return wrap(body.String())
 }
 
-func readKey(t *testing.T, source Source, key string) Property {
+// readK returns the property named k.
+func readK(t *testing.T, source Source) Property {
 	t.Helper()
 	site, err := readSite(source, coreSiteFile, yarnSiteFile)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return reader{properties: site, problems: &problems{}}.get(key)
+	return reader{properties: site, problems: &problems{}}.get("k")
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -72,7 +73,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"namespace":            `<?xml-stylesheet href="configuration.xsl"?>` + strings.Replace(body, "<configuration>", `<configuration xmlns="urn:x">`, 1),
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got, want := readKey(t, files{yarnSiteFile: content}.source(), "k"), (Property{"k", "café", yarnSiteFile, 5}); got != want {
+			if got, want := readK(t, files{yarnSiteFile: content}.source()), (Property{"k", "café", yarnSiteFile, 5}); got != want {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
 		})
@@ -98,7 +99,7 @@ func TestWhichDefinitionCounts(t *testing.T) {
 				coreSiteFile: wrap(test.core), yarnSiteFile: wrap(test.yarn),
 				"more/a.xml": wrap(`<xi:include href="b.xml"/>`), "more/b.xml": xmlOf("other=1", "k=included"),
 			}.source()
-			got := readKey(t, source, "k")
+			got := readK(t, source)
 			if got.Value != test.want {
 				t.Errorf("got %q, want %q", got.Value, test.want)
 			}
@@ -121,7 +122,7 @@ func TestVariables(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(directory, yarnSiteFile), []byte(xmlOf("a=1", "b=${a}x", "n1=nested", "k="+value)), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if got := readKey(t, Dir(directory), "k").Value; got != want {
+		if got := readK(t, Dir(directory)).Value; got != want {
 			t.Errorf("%s: got %q, want %q", value, got, want)
 		}
 	}
@@ -192,7 +193,7 @@ func TestIncludesOutsideTheDirectory(t *testing.T) {
 		if err := os.WriteFile(shared, []byte(xmlOf("k=v")), fs.ModePerm); err != nil {
 			t.Fatal(err)
 		}
-		if got, want := readKey(t, Dir(directory), "k"), (Property{"k", "v", shared, 2}); got != want {
+		if got, want := readK(t, Dir(directory)), (Property{"k", "v", shared, 2}); got != want {
 			t.Errorf("%s: got %+v, want %+v", href, got, want)
 		}
 	}
