@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors/version"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	dto "github.com/prometheus/client_model/go"
+	"github.com/prometheus/common/expfmt"
 
 	"github.com/yarnexporter/yarn_exporter/collector"
 )
@@ -45,12 +46,20 @@ func Metrics(yarn *collector.Collector, logger *slog.Logger) (http.Handler, erro
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), fetchTime(r.Header.Get("X-Prometheus-Scrape-Timeout-Seconds")))
 		defer cancel()
-		promhttp.HandlerFor(prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
-			families := wanted.Families(ctx)
-			process, err := own.Gather()
-			return append(process, families...), err
-		}), options).ServeHTTP(w, r)
+		respond(w, r, wanted.Families(ctx), own, options)
 	})), nil
+}
+
+func respond(w http.ResponseWriter, r *http.Request, families []*dto.MetricFamily, own prometheus.Gatherer, options promhttp.HandlerOpts) {
+	if expfmt.Negotiate(r.Header).FormatType() == expfmt.TypeTextPlain && !r.URL.Query().Has("name[]") {
+		promhttp.HandlerFor(own, options).ServeHTTP(w, r)
+		_ = writeText(w, families) // It only fails when the client has gone.
+		return
+	}
+	promhttp.HandlerFor(prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
+		process, err := own.Gather()
+		return append(process, families...), err
+	}), options).ServeHTTP(w, r)
 }
 
 // fetchTime is the part of a scrape's timeout that may be spent waiting for the ResourceManager. The rest is for the reply.

@@ -1,9 +1,42 @@
 package server
 
 import (
+	"flag"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
+
+	"github.com/google/go-cmp/cmp"
+	dto "github.com/prometheus/client_model/go"
+	"github.com/prometheus/common/expfmt"
+
+	"github.com/yarnexporter/yarn_exporter/collector"
+	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
+
+var recording = flag.String("recording", replay.Dir("gpu-3.4.2"), "folder of replies for BenchmarkScrape")
+
+func newCollector(tb testing.TB, url string) (*collector.Collector, http.Handler) {
+	provider, err := rm.New(rm.Config{URLs: []string{url}})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(provider.Close)
+	yarn, err := collector.New(provider, collector.Options{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	handler, err := Metrics(yarn, slog.New(slog.DiscardHandler))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return yarn, handler
+}
 
 func TestFetchTimeLeavesAMargin(t *testing.T) {
 	for header, want := range map[string]time.Duration{
@@ -13,5 +46,61 @@ func TestFetchTimeLeavesAMargin(t *testing.T) {
 		if got := fetchTime(header); got != want {
 			t.Errorf("%q gives %s, want %s", header, got, want)
 		}
+	}
+}
+
+func TestTextIsWhatTheLibraryWrites(t *testing.T) {
+	server := replay.Start(t, "gpu-3.4.2")
+	server.Edit(t, "scheduler", `"queueName":"serve"`, `"queueName":"a\"b\\c\nd é"`)
+	yarn, _ := newCollector(t, server.URL)
+	odd := &dto.MetricFamily{Name: new("odd"), Help: new("a\\b\n\"c\""), Type: dto.MetricType_GAUGE.Enum()}
+	for _, value := range []float64{-1, 99999, 100000, -1234567, 1e21, 0.5, 1e-7} {
+		odd.Metric = append(odd.Metric, &dto.Metric{Gauge: &dto.Gauge{Value: &value}})
+	}
+	families := append(yarn.Families(t.Context()), odd)
+	var got, want strings.Builder
+	for _, family := range families {
+		if _, err := expfmt.MetricFamilyToText(&want, family); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := writeText(&got, families); err != nil || got.String() != want.String() {
+		t.Errorf("%v\n%s", err, cmp.Diff(want.String(), got.String()))
+	}
+}
+
+func TestEachFormatHasEverySeries(t *testing.T) {
+	_, handler := newCollector(t, replay.Start(t, "gpu-3.4.2").URL)
+	for _, format := range []expfmt.FormatType{expfmt.TypeTextPlain, expfmt.TypeProtoDelim} {
+		request, response := httptest.NewRequest(http.MethodGet, "/metrics", nil), httptest.NewRecorder()
+		request.Header.Set("Accept", string(expfmt.NewFormat(format)))
+		handler.ServeHTTP(response, request)
+		var families []*dto.MetricFamily
+		answered := expfmt.ResponseFormat(response.Header())
+		decoder := expfmt.NewDecoder(response.Body, answered)
+		for family := new(dto.MetricFamily); decoder.Decode(family) == nil; family = new(dto.MetricFamily) {
+			families = append(families, family)
+		}
+		if answered.FormatType() != format {
+			t.Errorf("answered in %s", answered)
+		}
+		harness.FromFamilies(families).Expect(t, harness.Figures{"yarn_exporter_build_info": 1, "yarn_up": 1, "yarn_queue_allocated_containers queue=root": 7})
+	}
+}
+
+// BenchmarkScrape is one whole scrape in this process, for profiles.
+func BenchmarkScrape(b *testing.B) {
+	recorded, err := replay.Load(*recording)
+	if err != nil {
+		b.Fatal(err)
+	}
+	server := httptest.NewServer(recorded)
+	defer server.Close()
+	_, handler := newCollector(b, server.URL)
+	request := httptest.NewRequest(http.MethodGet, "/metrics", nil)
+	request.Header.Set("Accept-Encoding", "gzip")
+	b.ReportAllocs()
+	for b.Loop() {
+		handler.ServeHTTP(&httptest.ResponseRecorder{}, request)
 	}
 }

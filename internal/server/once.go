@@ -1,27 +1,21 @@
 package server
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
-	"github.com/prometheus/common/expfmt"
-
 	"github.com/yarnexporter/yarn_exporter/collector"
 )
 
 // WriteOnce writes one scrape as text. It fails, after writing, if the ResourceManager was down or a collector failed.
 func WriteOnce(ctx context.Context, yarn *collector.Collector, to io.Writer) error {
-	buffered := bufio.NewWriter(to)
+	families := yarn.Families(ctx)
 	var failed []string
 	up := false
-	for _, family := range yarn.Families(ctx) {
-		if _, err := expfmt.MetricFamilyToText(buffered, family); err != nil {
-			return err
-		}
+	for _, family := range families {
 		for _, sample := range family.GetMetric() {
 			switch ok := sample.GetGauge().GetValue() == 1; family.GetName() {
 			case "yarn_up":
@@ -33,7 +27,7 @@ func WriteOnce(ctx context.Context, yarn *collector.Collector, to io.Writer) err
 			}
 		}
 	}
-	switch err := buffered.Flush(); {
+	switch err := writeText(to, families); {
 	case err != nil:
 		return err
 	case !up:

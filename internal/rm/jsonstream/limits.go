@@ -25,21 +25,31 @@ const maxSkippedWhole = 256 << 10
 // ErrLimit is the cause of every error for a reply that passes a limit.
 var ErrLimit = errors.New("the reply is over a limit")
 
-// guard stands between a decoder and its input, and ends the input once it passes a limit.
+// sizeLimit fails once more than a number of bytes have been read.
+type sizeLimit struct {
+	source    io.Reader
+	read, max int64
+}
+
+func (s *sizeLimit) Read(p []byte) (int, error) {
+	n, err := s.source.Read(p)
+	if s.read += int64(n); s.read > s.max {
+		return 0, fmt.Errorf("%w: more than %d MiB", ErrLimit, s.max>>20)
+	}
+	return n, err
+}
+
+// guard stands between a decoder and its input, and keeps the decoder from buffering too much of it.
 type guard struct {
-	source   io.Reader
-	decoder  *jsontext.Decoder
-	maxBytes int64
+	source  io.Reader
+	decoder *jsontext.Decoder
 	// maxPending limits what the decoder has read and not yet consumed.
 	maxPending int64
 	read       int64
 }
 
 func (g *guard) Read(p []byte) (int, error) {
-	switch {
-	case g.read > g.maxBytes:
-		return 0, fmt.Errorf("%w: more than %d MiB", ErrLimit, g.maxBytes>>20)
-	case g.read-g.decoder.InputOffset() > g.maxPending:
+	if g.read-g.decoder.InputOffset() > g.maxPending {
 		return 0, fmt.Errorf("%w: a single value of more than %d MiB", ErrLimit, MaxToken>>20)
 	}
 	n, err := g.source.Read(p)

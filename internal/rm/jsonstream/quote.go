@@ -1,70 +1,15 @@
 package jsonstream
 
-import (
-	"bytes"
-	"io"
-)
-
-const chunkSize = 32 << 10
+import "bytes"
 
 // quoter makes JSON of a stream that holds bare INF, Infinity or NaN, by putting quotes around each.
 // No tokenizer takes those words, and Hadoop writes them.
 //
 // The words are rare, so it searches each chunk for them, and otherwise only counts quotes to know whether it is in a string.
 type quoter struct {
-	source io.Reader
-	err    error
-
-	input []byte // Starts with what the last chunk held back.
-	ready []byte
-	spare []byte // Backs ready when a word was quoted.
-	held  []byte
-
+	spare             []byte
 	inString, escaped bool
 }
-
-func (q *quoter) Read(p []byte) (int, error) {
-	for len(q.ready) == 0 {
-		if q.err != nil {
-			return 0, q.err
-		}
-		q.fill()
-	}
-	n := copy(p, q.ready)
-	q.ready = q.ready[n:]
-	return n, nil
-}
-
-func (q *quoter) fill() {
-	if q.input == nil {
-		q.input = make([]byte, chunkSize)
-	}
-	start := copy(q.input, q.held)
-	n, err := q.source.Read(q.input[start:])
-	q.err = err
-	chunk := q.input[:start+n]
-
-	// A word that the chunk may have cut waits for the next one.
-	end := len(chunk)
-	if err == nil {
-		end = trailingWord(chunk)
-	}
-	q.held = chunk[end:]
-	q.ready = q.quote(chunk[:end])
-}
-
-// trailingWord finds where a run of letters that is short enough to be one of the words ends the chunk.
-func trailingWord(chunk []byte) int {
-	start := len(chunk)
-	for start > 0 && isWordByte(chunk[start-1]) {
-		if start--; len(chunk)-start > len("-Infinity") {
-			return len(chunk)
-		}
-	}
-	return start
-}
-
-func isWordByte(c byte) bool { return c == '-' || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func (q *quoter) quote(chunk []byte) []byte {
 	if !bytes.Contains(chunk, []byte("INF")) && !bytes.Contains(chunk, []byte("NaN")) && !bytes.Contains(chunk, []byte("Infinity")) {
@@ -110,3 +55,16 @@ func isNonFinite(word []byte) bool {
 	}
 	return false
 }
+
+// trailingWord finds where a run of letters that is short enough to be one of the words ends the chunk.
+func trailingWord(chunk []byte) int {
+	start := len(chunk)
+	for start > 0 && isWordByte(chunk[start-1]) {
+		if start--; len(chunk)-start > len("-Infinity") {
+			return len(chunk)
+		}
+	}
+	return start
+}
+
+func isWordByte(c byte) bool { return c == '-' || 'a' <= c|0x20 && c|0x20 <= 'z' }

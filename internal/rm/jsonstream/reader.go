@@ -5,7 +5,6 @@
 package jsonstream
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"iter"
@@ -27,9 +26,9 @@ type Reader struct {
 	nonFinite map[string]int
 	dropped   int
 
-	// inner and innerSource serve Within.
-	inner       *jsontext.Decoder
-	innerSource bytes.Buffer
+	// inner reads the text of a block.
+	inner  *jsontext.Decoder
+	blocks *blocks
 }
 
 func options() jsontext.Options {
@@ -40,9 +39,10 @@ func options() jsontext.Options {
 func NewReader(source io.Reader) *Reader { return newReader(source, MaxBytes) }
 
 func newReader(source io.Reader, maxBytes int64) *Reader {
-	input := &guard{source: &quoter{source: source}, maxBytes: maxBytes, maxPending: MaxToken}
+	filtered := newFilter(&sizeLimit{source: source, max: maxBytes})
+	input := &guard{source: filtered, maxPending: MaxToken}
 	input.decoder = jsontext.NewDecoder(input, options())
-	return &Reader{input: input, decoder: input.decoder, inner: new(jsontext.Decoder), texts: map[string]string{}}
+	return &Reader{input: input, decoder: input.decoder, inner: new(jsontext.Decoder), blocks: &filtered.blocks, texts: map[string]string{}}
 }
 
 // Fail ends the reading with an error, unless there is one already.
@@ -84,7 +84,7 @@ func (r *Reader) members(yield func([]byte) bool) {
 	}
 	r.enter()
 	for wanted := true; r.more(); {
-		name := r.Raw()
+		name := r.raw()
 		if r.err != nil {
 			return
 		}
@@ -149,25 +149,14 @@ func (r *Reader) wrapped(name string, yield func() bool) {
 	}
 }
 
-// Raw returns the text of the value at the cursor, which counts as one token. It is valid until the next call.
-func (r *Reader) Raw() []byte {
+// raw returns the text of the value at the cursor, which counts as one token. It is valid until the next call.
+func (r *Reader) raw() []byte {
 	if r.err != nil {
 		return nil
 	}
 	value, err := r.decoder.ReadValue()
 	r.check(err)
 	return value
-}
-
-// Within runs read with the cursor on a value that Raw has just returned. It reports whether all its numbers were finite.
-func (r *Reader) Within(raw []byte, read func()) bool {
-	outer, before := r.decoder, r.dropped
-	r.innerSource = *bytes.NewBuffer(raw)
-	r.inner.Reset(&r.innerSource, options())
-	r.decoder = r.inner
-	read()
-	r.decoder = outer
-	return r.dropped == before
 }
 
 func (r *Reader) peek() jsontext.Kind {

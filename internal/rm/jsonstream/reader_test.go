@@ -3,6 +3,7 @@ package jsonstream
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"strings"
@@ -55,6 +56,50 @@ func TestWordsAreQuotedOnlyOutsideStringsWhereverTheInputIsCut(t *testing.T) {
 		if err := reader.Finish(); err != nil || !cmp.Equal(got, want) {
 			t.Fatalf("seed %d: %s read as %q, %v", seed, document, got, err)
 		}
+	}
+}
+
+func TestTrimRemovesOnlyWholeMembers(t *testing.T) {
+	entry := `{` + noAttributes + noLimits + `"name":"a,b",` + countable + `"value":1}`
+	asText, _ := json.Marshal(entry)
+	for document, want := range map[string]string{
+		`{` + noAttributes + noLimits + `"name":"g",` + countable + `"value":1}`: `{"name":"g","value":1}`,
+		`[{},{` + noLimits + `"name":"g"}]`:                                      `[{},{"name":"g"}]`,
+		entry:                                                                    `{"name":"a,b",` + countable + `"value":1}`,
+		entry[:40]:                                                               entry[:40],
+		string(asText):                                                           string(asText),
+	} {
+		if got := string(trim([]byte(document))); got != want {
+			t.Errorf("%s\n got %s\nwant %s", document, got, want)
+		}
+	}
+}
+
+func TestABlockIsReadOnceForEachText(t *testing.T) {
+	block := func(value any) string {
+		return fmt.Sprintf(`{"memory":%v,"resourceInformations":{"resourceInformation":[{"name":"]"},{}]}}`, value)
+	}
+	plain := func(value any) string { return strings.Replace(block(value), `"]"`, `"g"`, 1) }
+	list, want := []string{plain(1), plain(1), plain(`"NaN"`), plain(`"NaN"`), plain("INF"), block(2), `{"memory":3}`, `"text"`, `7`}, []int64{1, 1, 0, 0, 0, 2, 3, 0, 0}
+	for value := range int64(maxBlocks + 10) {
+		list, want = append(list, plain(100+value)), append(want, 100+value)
+	}
+	reader, remembered, reads := NewReader(strings.NewReader("["+strings.Join(list, ",")+"]")), map[int]int64{}, 0
+	var got []int64
+	for range reader.List() {
+		got = append(got, Block(reader, remembered, func() (memory int64) {
+			reads++
+			for key := range reader.Object() {
+				if string(key) == "memory" {
+					memory, _ = reader.Int()
+				}
+			}
+			return memory
+		}))
+	}
+	// Neither the repeated block nor the text is read.
+	if err := reader.Finish(); err != nil || !cmp.Equal(got, want) || reads != len(list)-2 || reader.NonFinite()["memory"] != 3 {
+		t.Errorf("%v, after %d reads of %d and with %v:\n%s", err, reads, len(list), reader.NonFinite(), cmp.Diff(want, got))
 	}
 }
 

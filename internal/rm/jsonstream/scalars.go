@@ -18,16 +18,19 @@ const textOverhead = 64
 func (r *Reader) Bytes() []byte {
 	switch r.peek() {
 	case '"':
-		raw := r.Raw()
+		raw := r.raw()
 		if r.err != nil {
 			return nil
 		}
 		if bytes.IndexByte(raw, '\\') < 0 {
 			return raw[1 : len(raw)-1]
 		}
+		if bytes.HasPrefix(raw, []byte(reference)) {
+			return nil // It is a block, and so not text.
+		}
 		return appendUnquoted(nil, raw)
 	case '0', 't', 'f':
-		return r.Raw()
+		return r.raw()
 	}
 	r.skip()
 	return nil

@@ -41,14 +41,13 @@ func (e *RemoteError) Error() string { return fmt.Sprintf("%s: %s", e.Exception,
 
 type decoder struct {
 	*jsonstream.Reader
-	types resource.Types
-	// vectors remembers resource blocks by their text.
-	vectors map[string]resource.Vector
+	types   resource.Types
+	vectors map[int]resource.Vector
 }
 
 // decode reads a document, and hands each top-level member to read, which reports whether it is the expected one.
 func decode(body io.Reader, expected string, read func(d *decoder, key []byte) bool) (Header, error) {
-	d := &decoder{Reader: jsonstream.NewReader(body), types: resource.NewTypes(), vectors: map[string]resource.Vector{}}
+	d := &decoder{Reader: jsonstream.NewReader(body), types: resource.NewTypes(), vectors: map[int]resource.Vector{}}
 	found, empty := false, true
 	var remote RemoteError
 	for key := range d.Object() {

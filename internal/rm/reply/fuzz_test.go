@@ -15,7 +15,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
-const gpus = `{"memory":2048,"vCores":2,"resourceInformations":{"resourceInformation":[{"name":"g","units":"Gi","value":2}]}}`
+const gpus = `{"memory":2048,"vCores":2,"resourceInformations":{"resourceInformation":[{"maximumAllocation":9223372036854775807,"minimumAllocation":0,"name":"g","resourceType":"COUNTABLE","units":"Gi","value":2}]}}`
 
 // seeds are small, since the fuzzer gets nowhere with a recording. The first of each source describes one cluster.
 func seeds() map[string][]string {

@@ -10,27 +10,9 @@ import (
 // MaxTypes limits the resource types in a reply.
 const MaxTypes = 256
 
-// Only so many resource blocks are remembered, and none that is oddly long.
-const (
-	maxRemembered       = 1024
-	maxRememberedLength = 8 << 10
-)
-
-// vector reads a resource block. These make up most of a large reply and most of them repeat, so each is decoded once.
+// vector reads a resource block. Equal blocks share one vector.
 func (d *decoder) vector() resource.Vector {
-	raw := d.Raw()
-	if amounts, ok := d.vectors[string(raw)]; ok {
-		return amounts
-	}
-	var amounts resource.Vector
-	if finite := d.Within(raw, func() { amounts = d.resourceInfo() }); finite && len(raw) <= maxRememberedLength {
-		if len(d.vectors) == maxRemembered {
-			clear(d.vectors)
-		}
-		d.vectors[string(raw)] = amounts
-	}
-	d.Keep(8 * cap(amounts))
-	return amounts
+	return jsonstream.Block(d.Reader, d.vectors, d.resourceInfo)
 }
 
 func (d *decoder) resourceInfo() resource.Vector {
@@ -53,6 +35,7 @@ func (d *decoder) resourceInfo() resource.Vector {
 	if !found {
 		return nil
 	}
+	d.Keep(8 * cap(amounts))
 	// The list wins where there is one, because "vCores" is cut to 32 bits.
 	if amounts[resource.Memory] == resource.Unknown {
 		amounts[resource.Memory] = memory

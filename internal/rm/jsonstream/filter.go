@@ -1,0 +1,47 @@
+package jsonstream
+
+import "io"
+
+const chunkSize = 64 << 10
+
+// filter prepares a stream for the tokenizer, a chunk at a time: it makes it shorter, and makes it JSON.
+type filter struct {
+	source io.Reader
+	err    error
+	blocks blocks
+	quoter quoter
+
+	// input starts with what was held back from the last chunk.
+	input, held, ready []byte
+}
+
+func newFilter(source io.Reader) *filter {
+	return &filter{source: source, input: make([]byte, chunkSize), blocks: blocks{numbers: map[string]int{}}}
+}
+
+func (f *filter) Read(p []byte) (int, error) {
+	for len(f.ready) == 0 {
+		if f.err != nil {
+			return 0, f.err
+		}
+		f.fill()
+	}
+	n := copy(p, f.ready)
+	f.ready = f.ready[n:]
+	return n, nil
+}
+
+func (f *filter) fill() {
+	start := copy(f.input, f.held)
+	n, err := f.source.Read(f.input[start:])
+	f.err = err
+	chunk := f.input[:start+n]
+
+	// A word that the chunk may have cut waits for the next one.
+	end := len(chunk)
+	if err == nil {
+		end = trailingWord(chunk)
+	}
+	f.held = chunk[end:]
+	f.ready = f.quoter.quote(trim(f.blocks.shorten(chunk[:end])))
+}
