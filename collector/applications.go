@@ -12,7 +12,7 @@ func applicationsGroup() group {
 	return group{
 		Info:   Info{Name: "applications", Help: "The live applications, summed up per queue.", Default: true},
 		needs:  cluster.Queues | cluster.Applications,
-		tables: []familyWriter{liveApplicationsTable(), censusTable(), unresolvedTable()},
+		tables: []anyTable{liveApplicationsTable(), censusTable(), unresolvedTable()},
 	}
 }
 
@@ -28,7 +28,7 @@ func eachCensus(s *scrape, emit emitter[*cluster.Census]) {
 	}
 }
 
-func liveApplicationsTable() familyWriter {
+func liveApplicationsTable() anyTable {
 	inOrder := func(a, b cluster.ApplicationKind) int {
 		return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(a.Type, b.Type))
 	}
@@ -45,7 +45,7 @@ func liveApplicationsTable() familyWriter {
 	}
 }
 
-func censusTable() familyWriter {
+func censusTable() anyTable {
 	return table[*cluster.Census]{
 		labels: queueLabels(),
 		each:   eachCensus,
@@ -60,7 +60,7 @@ func censusTable() familyWriter {
 	}
 }
 
-func unresolvedTable() familyWriter {
+func unresolvedTable() anyTable {
 	return table[figure]{
 		each: func(s *scrape, emit emitter[figure]) {
 			if !s.Applications.Known || s.Root == nil {

@@ -8,20 +8,18 @@
 package collector
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/prometheus/client_golang/prometheus"
 	dto "github.com/prometheus/client_model/go"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
-
-// collectTimeout bounds Collect, which has no context. It leaves a margin inside Prometheus's default of 10 s.
-const collectTimeout = 9 * time.Second
 
 // Options choose what is exported. The zero value is the default collectors on the whole tree.
 type Options struct {
@@ -83,64 +81,30 @@ func (c *Collector) Subjects() (subjects cluster.Subjects) {
 }
 
 // Families reads the cluster, by the context's deadline, and returns its series sorted by name.
-// It is several times cheaper than a registry, and its result must not be changed.
 func (c *Collector) Families(ctx context.Context) []*dto.MetricFamily {
+	out, _ := c.read(ctx)
+	return out.protobuf()
+}
+
+// WriteText is Families in the text format, at a fraction of the cost.
+// Having written what there is, it also returns an error if no ResourceManager answered or a collector failed.
+func (c *Collector) WriteText(ctx context.Context, to io.Writer) error {
+	out, s := c.read(ctx)
+	return cmp.Or(out.writeText(to), s.failure())
+}
+
+func (c *Collector) read(ctx context.Context) (output, *scrape) {
 	s := newScrape(c.provider.Snapshot(ctx, c.Subjects()), c.options)
-	out := newOutput()
+	var out output
 	for _, g := range c.groups {
 		if s.Standby() {
 			break
 		}
 		began := time.Now()
 		if s.Up() {
-			g.write(s, out)
+			out = append(out, g.families(s)...)
 		}
 		s.outcomes = append(s.outcomes, outcome{name: g.Name, success: s.Has(g.needs), took: s.slowest(g.needs) + time.Since(began)})
 	}
-	alwaysGroup().write(s, out)
-	slices.SortFunc(out.families, func(a, b *dto.MetricFamily) int { return strings.Compare(a.GetName(), b.GetName()) })
-	return out.families
-}
-
-// Describe implements prometheus.Collector.
-func (c *Collector) Describe(descriptions chan<- *prometheus.Desc) {
-	for _, description := range c.descriptions() {
-		descriptions <- description
-	}
-}
-
-// Collect implements prometheus.Collector.
-func (c *Collector) Collect(metrics chan<- prometheus.Metric) {
-	ctx, cancel := context.WithTimeout(context.Background(), collectTimeout)
-	defer cancel()
-	descriptions := c.descriptions()
-	for _, family := range c.Families(ctx) {
-		for _, sample := range family.GetMetric() {
-			metrics <- builtMetric{description: descriptions[family.GetName()], sample: sample}
-		}
-	}
-}
-
-func (c *Collector) descriptions() map[string]*prometheus.Desc {
-	descriptions := map[string]*prometheus.Desc{}
-	for _, g := range append(slices.Clone(c.groups), alwaysGroup()) {
-		for _, metric := range g.metrics() {
-			descriptions[metric.name] = prometheus.NewDesc(metric.name, metric.help, metric.labels, nil)
-		}
-	}
-	return descriptions
-}
-
-// builtMetric presents a finished sample as a prometheus.Metric.
-type builtMetric struct {
-	description *prometheus.Desc
-	sample      *dto.Metric
-}
-
-func (m builtMetric) Desc() *prometheus.Desc { return m.description }
-
-func (m builtMetric) Write(to *dto.Metric) error {
-	// Samples share their labels, and a wrapping registry adds to them in place.
-	to.Label, to.Gauge, to.Counter = slices.Clone(m.sample.GetLabel()), m.sample.GetGauge(), m.sample.GetCounter()
-	return nil
+	return append(out, alwaysGroup().families(s)...).sorted(), s
 }

@@ -6,11 +6,11 @@ func containersGroup() group {
 	return group{
 		Info:   Info{Name: "containers", Help: "Each queue's containers, preemption and throughput, for all partitions together.", Default: true},
 		needs:  cluster.Queues | cluster.Counters,
-		tables: []familyWriter{containersTable(), preemptionTable(), finishedTable()},
+		tables: []anyTable{containersTable(), preemptionTable(), finishedTable()},
 	}
 }
 
-func containersTable() familyWriter {
+func containersTable() anyTable {
 	return table[*cluster.Queue]{
 		labels: queueLabels(),
 		each:   eachQueue,
@@ -39,7 +39,7 @@ type totalsResource struct {
 	*cluster.Totals
 }
 
-func preemptionTable() familyWriter {
+func preemptionTable() anyTable {
 	return table[totalsResource]{
 		labels: queueLabels("resource"),
 		each: func(s *scrape, emit emitter[totalsResource]) {
@@ -58,7 +58,7 @@ func preemptionTable() familyWriter {
 	}
 }
 
-func finishedTable() familyWriter {
+func finishedTable() anyTable {
 	return table[figure]{
 		labels: queueLabels("outcome"),
 		each: perQueue(map[string]func(*cluster.Queue) cluster.Optional[int64]{

@@ -22,7 +22,7 @@ type group struct {
 	Info
 	// It fails without the subjects that it needs. Those that it only uses fill gaps and correct figures.
 	needs, uses cluster.Subjects
-	tables      []familyWriter
+	tables      []anyTable
 }
 
 func groups() []group {
@@ -32,10 +32,11 @@ func groups() []group {
 	}
 }
 
-func (g group) write(s *scrape, out *output) {
+func (g group) families(s *scrape) (families []family) {
 	for _, table := range g.tables {
-		table.write(s, out)
+		families = append(families, table.families(s)...)
 	}
+	return families
 }
 
 func (g group) metrics() (metrics []definition) {

@@ -6,7 +6,7 @@ func healthGroup() group {
 	return group{
 		Info:  Info{Name: "health", Help: "The ResourceManager's event queues, scheduling rate, heap and garbage collection.", Default: true},
 		needs: cluster.Counters,
-		tables: []familyWriter{
+		tables: []anyTable{
 			table[*cluster.Health]{
 				each: func(s *scrape, emit emitter[*cluster.Health]) { emit(&s.Health, labelValues{}) },
 				rows: []row[*cluster.Health]{

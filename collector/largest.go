@@ -14,7 +14,7 @@ func perUserGroup() group {
 		Info:  Info{Name: "per-user", Help: "What the largest users hold and ask for."},
 		needs: cluster.Queues | cluster.Applications,
 		uses:  cluster.Counters,
-		tables: []familyWriter{
+		tables: []anyTable{
 			table[usageResource]{
 				labels: []string{"user", "queue", "partition", "resource"},
 				each: func(s *scrape, emit emitter[usageResource]) {
@@ -36,7 +36,7 @@ func perApplicationGroup() group {
 	return group{
 		Info:  Info{Name: "per-application", Help: "What the largest applications hold and ask for."},
 		needs: cluster.Queues | cluster.Applications,
-		tables: []familyWriter{
+		tables: []anyTable{
 			table[usageResource]{
 				labels: []string{"application", "queue", "partition", "resource"},
 				each: func(s *scrape, emit emitter[usageResource]) {

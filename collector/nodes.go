@@ -11,11 +11,11 @@ func nodesGroup() group {
 	return group{
 		Info:   Info{Name: "nodes", Help: "Node counts, and what is free on each partition.", Default: true},
 		needs:  cluster.Nodes,
-		tables: []familyWriter{nodeCountTable(), roomTable()},
+		tables: []anyTable{nodeCountTable(), roomTable()},
 	}
 }
 
-func nodeCountTable() familyWriter {
+func nodeCountTable() anyTable {
 	return table[figure]{
 		labels: []string{"partition", "state"},
 		each: func(s *scrape, emit emitter[figure]) {
@@ -45,7 +45,7 @@ type roomResource struct {
 	cluster.Room
 }
 
-func roomTable() familyWriter {
+func roomTable() anyTable {
 	return table[roomResource]{
 		labels: []string{"partition", "resource"},
 		each: func(s *scrape, emit emitter[roomResource]) {

@@ -1,128 +1,117 @@
 package collector
 
 import (
+	"math"
 	"slices"
 	"strings"
 
 	dto "github.com/prometheus/client_model/go"
 )
 
+// A scrape is built without a registry, which would cost several times as much. So this file keeps a registry's promises:
+// no duplicate series, no invalid UTF-8, no empty family, and labels in order of name.
+
 // labelValues are in the order of their table's labels.
 type labelValues [6]string
 
-// output builds metric families without a registry, and so has to keep a registry's promises itself:
-// no empty family, no duplicate series, no invalid UTF-8. It allocates in slabs, and samples share all that they can.
-type output struct {
-	families []*dto.MetricFamily
-	pairs    map[string]map[string]numberedPair
-	gauges   map[float64]*dto.Gauge
-	counters map[float64]*dto.Counter
-
-	metrics   slab[dto.Metric]
-	pairLists slab[*dto.LabelPair]
+// labelSet is the labels of one thing, which all its samples share.
+type labelSet struct {
+	// text is as in the text format, braces included.
+	text          string
+	names, values []string
 }
 
-func newOutput() *output {
-	return &output{pairs: map[string]map[string]numberedPair{}, gauges: map[float64]*dto.Gauge{}, counters: map[float64]*dto.Counter{}}
+type sample struct {
+	labels *labelSet
+	value  float64
 }
 
-func (o *output) addFamily(name, help *string, kind *dto.MetricType, samples []*dto.Metric) {
-	if len(samples) > 0 {
-		o.families = append(o.families, &dto.MetricFamily{Name: name, Help: help, Type: kind, Metric: samples})
-	}
+type family struct {
+	definition
+	samples []sample
 }
 
-// sample returns one of the earlier samples if it has the same kind and value. They all have the given labels.
-func (o *output) sample(earlier []*dto.Metric, kind dto.MetricType, labels []*dto.LabelPair, value float64) *dto.Metric {
-	var asGauge *dto.Gauge
-	var asCounter *dto.Counter
-	if kind == counter {
-		asCounter = remember(o.counters, value, func() *dto.Counter { return &dto.Counter{Value: new(value)} })
-	} else {
-		asGauge = remember(o.gauges, value, func() *dto.Gauge { return &dto.Gauge{Value: new(value)} })
-	}
-	for _, sample := range earlier {
-		if sample.GetGauge() == asGauge && sample.GetCounter() == asCounter {
-			return sample
+func (f *family) add(labels *labelSet, value figure) {
+	if value.Known && !math.IsInf(value.Value, 0) && !math.IsNaN(value.Value) {
+		if len(f.samples) == cap(f.samples) {
+			f.samples = slices.Grow(f.samples, len(f.samples)) // Doubling makes less garbage than append's quarter.
 		}
+		f.samples = append(f.samples, sample{labels: labels, value: value.Value})
 	}
-	sample := &o.metrics.take(1)[0]
-	sample.Label, sample.Gauge, sample.Counter = labels, asGauge, asCounter
-	return sample
 }
 
-func remember[T any](known map[float64]*T, value float64, create func() *T) *T {
-	found := known[value]
-	if found == nil {
-		found = create()
-		known[value] = found
-	}
-	return found
+// output is one scrape's families.
+type output []family
+
+func (o output) sorted() output {
+	o = slices.DeleteFunc(o, func(f family) bool { return len(f.samples) == 0 })
+	slices.SortFunc(o, func(a, b family) int { return strings.Compare(a.name, b.name) })
+	return o
 }
 
-// numberedPair is a label with a number for its value, so that a series' identity is small.
-type numberedPair struct {
-	*dto.LabelPair
-	number int32
-}
-
-type identity [len(labelValues{})]int32
-
-// labeller makes the label pairs of one table.
+// labeller makes the label sets of one table.
 type labeller struct {
-	out   *output
 	names []string
-	// order lists the labels' positions by name, which is the order that they are exposed in.
-	order []int
-	known []map[string]numberedPair
-	seen  map[identity]struct{}
+	// positions has each name's place among the labelValues.
+	positions []int
+	escape    *strings.Replacer
+	seen      map[string]bool
+	text      []byte
 }
 
-func (o *output) labeller(names []string) *labeller {
-	l := &labeller{out: o, names: names, seen: map[identity]struct{}{}}
-	for i, name := range names {
-		if o.pairs[name] == nil {
-			o.pairs[name] = map[string]numberedPair{}
-		}
-		l.order, l.known = append(l.order, i), append(l.known, o.pairs[name])
+func newLabeller(names []string) *labeller {
+	l := &labeller{names: slices.Sorted(slices.Values(names)), escape: strings.NewReplacer(`\`, `\\`, "\n", `\n`, `"`, `\"`), seen: map[string]bool{}}
+	for _, name := range l.names {
+		l.positions = append(l.positions, slices.Index(names, name))
 	}
-	slices.SortFunc(l.order, func(a, b int) int { return strings.Compare(names[a], names[b]) })
 	return l
 }
 
-// pairs returns the labels for some values, and false if it has been given the same before.
-func (l *labeller) pairs(values labelValues) ([]*dto.LabelPair, bool) {
-	var id identity
-	pairs := l.out.pairLists.take(len(l.order))
-	for i, position := range l.order {
-		pair := l.pair(position, values[position])
-		pairs[i], id[i] = pair.LabelPair, pair.number
+// set returns nil if it has been given the same values before.
+func (l *labeller) set(values labelValues) *labelSet {
+	set := &labelSet{names: l.names, values: make([]string, len(l.names))}
+	text, separator := l.text[:0], byte('{')
+	for i, name := range l.names {
+		set.values[i] = strings.ToValidUTF8(values[l.positions[i]], "\uFFFD")
+		text = append(append(append(text, separator), name...), `="`...)
+		text, separator = append(append(text, l.escape.Replace(set.values[i])...), '"'), ','
 	}
-	before := len(l.seen)
-	l.seen[id] = struct{}{}
-	return pairs, len(l.seen) > before
+	if len(text) > 0 {
+		text = append(text, '}')
+	}
+	if l.text, set.text = text, string(text); l.seen[set.text] {
+		return nil
+	}
+	l.seen[set.text] = true
+	return set
 }
 
-func (l *labeller) pair(position int, value string) numberedPair {
-	known := l.known[position]
-	if pair, ok := known[value]; ok {
-		return pair
+func (o output) protobuf() []*dto.MetricFamily {
+	families, pairs := make([]*dto.MetricFamily, len(o)), map[*labelSet][]*dto.LabelPair{}
+	for i := range o {
+		f := &o[i]
+		families[i] = &dto.MetricFamily{Name: &f.name, Help: &f.help, Type: &f.kind, Metric: make([]*dto.Metric, len(f.samples))}
+		for j := range f.samples {
+			s := &f.samples[j]
+			if pairs[s.labels] == nil {
+				pairs[s.labels] = s.labels.pairs()
+			}
+			metric := &dto.Metric{Label: pairs[s.labels]}
+			if f.kind == counter {
+				metric.Counter = &dto.Counter{Value: &s.value}
+			} else {
+				metric.Gauge = &dto.Gauge{Value: &s.value}
+			}
+			families[i].Metric[j] = metric
+		}
 	}
-	clean := strings.ToValidUTF8(value, "\uFFFD")
-	if _, ok := known[clean]; !ok {
-		known[clean] = numberedPair{LabelPair: &dto.LabelPair{Name: &l.names[position], Value: &clean}, number: int32(len(known))}
-	}
-	return known[clean]
+	return families
 }
 
-// slab hands out short slices of longer ones.
-type slab[T any] []T
-
-func (s *slab[T]) take(n int) []T {
-	if len(*s) < n {
-		*s = make([]T, 256)
+func (s *labelSet) pairs() []*dto.LabelPair {
+	pairs := make([]*dto.LabelPair, len(s.names))
+	for i := range pairs {
+		pairs[i] = &dto.LabelPair{Name: &s.names[i], Value: &s.values[i]}
 	}
-	taken := (*s)[:n:n]
-	*s = (*s)[n:]
-	return taken
+	return pairs
 }

@@ -10,7 +10,7 @@ func partitionsGroup() group {
 	return group{
 		Info:  Info{Name: "partitions", Help: "Each partition's size and exclusivity.", Default: true},
 		needs: cluster.Queues | cluster.Labels,
-		tables: []familyWriter{
+		tables: []anyTable{
 			table[figure]{
 				labels: []string{"partition", "resource"},
 				each: func(s *scrape, emit emitter[figure]) {

@@ -9,7 +9,7 @@ func perNodeGroup() group {
 	return group{
 		Info:  Info{Name: "per-node", Help: "Each node's capacity, allocation, utilisation and health."},
 		needs: cluster.Nodes,
-		tables: []familyWriter{
+		tables: []anyTable{
 			nodeResourcesTable(),
 			table[*cluster.Node]{
 				labels: []string{"node", "partition"},
@@ -42,7 +42,7 @@ type nodeResource struct {
 	*cluster.Node
 }
 
-func nodeResourcesTable() familyWriter {
+func nodeResourcesTable() anyTable {
 	return table[nodeResource]{
 		labels: []string{"node", "partition", "resource"},
 		each: func(s *scrape, emit emitter[nodeResource]) {

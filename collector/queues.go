@@ -10,7 +10,7 @@ func queuesGroup() group {
 		Info:   Info{Name: "queues", Help: "Each queue's resources, limits and applications.", Default: true},
 		needs:  cluster.Queues,
 		uses:   cluster.Counters | cluster.Labels,
-		tables: append([]familyWriter{queueResourcesTable(), queueRatiosTable()}, wholeQueueTables()...),
+		tables: append([]anyTable{queueResourcesTable(), queueRatiosTable()}, wholeQueueTables()...),
 	}
 }
 
@@ -21,7 +21,7 @@ type shareResource struct {
 	available resource.Vector
 }
 
-func queueResourcesTable() familyWriter {
+func queueResourcesTable() anyTable {
 	return table[shareResource]{
 		labels: queueLabels("partition", "resource"),
 		each: func(s *scrape, emit emitter[shareResource]) {
@@ -62,7 +62,7 @@ func queueResourcesTable() familyWriter {
 	}
 }
 
-func queueRatiosTable() familyWriter {
+func queueRatiosTable() anyTable {
 	return table[*cluster.Share]{
 		labels: queueLabels("partition"),
 		each: func(s *scrape, emit emitter[*cluster.Share]) {
@@ -85,8 +85,8 @@ func queueRatiosTable() familyWriter {
 	}
 }
 
-func wholeQueueTables() []familyWriter {
-	return []familyWriter{
+func wholeQueueTables() []anyTable {
+	return []anyTable{
 		infoTable("yarn_queue_info", "The queue's parent, and its state where it has one: running, stopped or draining.", "`scheduler` state", queueLabels("parent", "state"),
 			func(s *scrape, emit func(labelValues)) {
 				for _, queue := range s.queues {

@@ -13,8 +13,8 @@ func alwaysGroup() group {
 	return group{tables: slices.Concat(managerTables(), scrapeTables())}
 }
 
-func managerTables() []familyWriter {
-	return []familyWriter{
+func managerTables() []anyTable {
+	return []anyTable{
 		table[figure]{
 			each: func(s *scrape, emit emitter[figure]) { emit(truth(cluster.Some(s.Up())), labelValues{}) },
 			rows: []row[figure]{{"yarn_up", gauge, "Whether a ResourceManager answered, active or standby.", "`info`", itself}},
@@ -75,8 +75,8 @@ type agedReading struct {
 	age time.Duration
 }
 
-func scrapeTables() []familyWriter {
-	return []familyWriter{
+func scrapeTables() []anyTable {
+	return []anyTable{
 		table[outcome]{
 			labels: []string{"collector"},
 			each: func(s *scrape, emit emitter[outcome]) {

@@ -1,9 +1,12 @@
 package collector
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -55,6 +58,23 @@ func newScrape(snapshot *cluster.Snapshot, options Options) *scrape {
 		s.queues[i] = selectedQueue{Selected: queue, leaf: strconv.FormatBool(queue.Leaf || queue.Folded)}
 	}
 	return s
+}
+
+// failure says what went wrong, if anything did. A standby is no failure.
+func (s *scrape) failure() error {
+	if !s.Up() {
+		return errors.New("no ResourceManager answered")
+	}
+	var failed []string
+	for _, o := range s.outcomes {
+		if !o.success {
+			failed = append(failed, o.name)
+		}
+	}
+	if len(failed) > 0 {
+		return fmt.Errorf("these collectors failed: %s", strings.Join(failed, ", "))
+	}
+	return nil
 }
 
 // slowest is the longest that it took to read any of the subjects, or to learn that they cannot be read.

@@ -1,7 +1,6 @@
 package collector
 
 import (
-	"math"
 	"time"
 
 	dto "github.com/prometheus/client_model/go"
@@ -38,9 +37,9 @@ type table[T any] struct {
 
 type emitter[T any] func(thing T, labelValues labelValues)
 
-// familyWriter is a table of any kind of thing.
-type familyWriter interface {
-	write(*scrape, *output)
+// anyTable is a table of any kind of thing.
+type anyTable interface {
+	families(*scrape) []family
 	definitions() []definition
 }
 
@@ -58,31 +57,27 @@ func (t table[T]) definitions() []definition {
 	return definitions
 }
 
-func (t table[T]) write(s *scrape, out *output) {
-	labels, samples := out.labeller(t.labels), make([][]*dto.Metric, len(t.rows))
+func (t table[T]) families(s *scrape) []family {
+	families := make([]family, len(t.rows))
+	for i, definition := range t.definitions() {
+		families[i].definition = definition
+	}
+	labeller := newLabeller(t.labels)
 	t.each(s, func(thing T, values labelValues) {
-		pairs, fresh := labels.pairs(values)
-		if !fresh {
-			return
-		}
-		built := make([]*dto.Metric, 0, 16)
-		for i := range t.rows {
-			if value := t.rows[i].value(thing); value.Known && !math.IsInf(value.Value, 0) && !math.IsNaN(value.Value) {
-				sample := out.sample(built, t.rows[i].kind, pairs, value.Value)
-				built, samples[i] = append(built, sample), append(samples[i], sample)
+		if labels := labeller.set(values); labels != nil {
+			for i := range t.rows {
+				families[i].add(labels, t.rows[i].value(thing))
 			}
 		}
 	})
-	for i := range t.rows {
-		out.addFamily(&t.rows[i].name, &t.rows[i].help, &t.rows[i].kind, samples[i])
-	}
+	return families
 }
 
 // itself is the value of a row whose things are figures already.
 func itself(value figure) figure { return value }
 
 // infoTable is a table of one metric that is always 1, and says everything in its labels.
-func infoTable(name, help, source string, labels []string, each func(*scrape, func(labelValues))) familyWriter {
+func infoTable(name, help, source string, labels []string, each func(*scrape, func(labelValues))) anyTable {
 	return table[figure]{
 		labels: labels,
 		each:   func(s *scrape, emit emitter[figure]) { each(s, func(values labelValues) { emit(number(1), values) }) },

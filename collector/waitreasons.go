@@ -7,7 +7,7 @@ func waitReasonsGroup() group {
 		Info:  Info{Name: "wait-reasons", Help: "Why each waiting queue waits.", Default: true},
 		needs: cluster.Queues,
 		uses:  cluster.Everything,
-		tables: []familyWriter{
+		tables: []anyTable{
 			infoTable("yarn_queue_wait_reason_info", "Why a leaf waits on a partition, and for which resource. Exactly one for each that waits.",
 				"see [wait reasons](wait-reasons.md)", []string{"queue", "partition", "reason", "limiting_resource"}, eachWait),
 		},

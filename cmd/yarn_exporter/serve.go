@@ -58,7 +58,7 @@ func (f *serveFlags) run(ctx context.Context, stdout, stderr io.Writer) error {
 }
 
 func (f *serveFlags) providerConfig(ctx context.Context) (rm.Config, error) {
-	config, err := f.connectionFlags.config()
+	config, err := f.config()
 	switch {
 	case err != nil:
 		return config, err

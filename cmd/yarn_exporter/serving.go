@@ -98,7 +98,7 @@ func (f *servingFlags) writeOnce(ctx context.Context, provider cluster.Provider,
 	if err != nil {
 		return err
 	}
-	return server.WriteOnce(ctx, yarn, stdout)
+	return yarn.WriteText(ctx, stdout)
 }
 
 // serve serves a provider until the context ends. Its first log line has the given key and value, which say what is served.

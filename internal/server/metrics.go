@@ -46,19 +46,19 @@ func Metrics(yarn *collector.Collector, logger *slog.Logger) (http.Handler, erro
 		}
 		ctx, cancel := context.WithTimeout(r.Context(), fetchTime(r.Header.Get("X-Prometheus-Scrape-Timeout-Seconds")))
 		defer cancel()
-		respond(w, r, wanted.Families(ctx), own, options)
+		respond(w, r.WithContext(ctx), wanted, own, options)
 	})), nil
 }
 
-func respond(w http.ResponseWriter, r *http.Request, families []*dto.MetricFamily, own prometheus.Gatherer, options promhttp.HandlerOpts) {
+func respond(w http.ResponseWriter, r *http.Request, yarn *collector.Collector, own prometheus.Gatherer, options promhttp.HandlerOpts) {
 	if expfmt.Negotiate(r.Header).FormatType() == expfmt.TypeTextPlain && !r.URL.Query().Has("name[]") {
 		promhttp.HandlerFor(own, options).ServeHTTP(w, r)
-		_ = writeText(w, families) // It only fails when the client has gone.
+		_ = yarn.WriteText(r.Context(), w) // Either the client has gone, or the series tell of the failure.
 		return
 	}
 	promhttp.HandlerFor(prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) {
 		process, err := own.Gather()
-		return append(process, families...), err
+		return append(process, yarn.Families(r.Context())...), err
 	}), options).ServeHTTP(w, r)
 }
 

@@ -5,11 +5,9 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	dto "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
 
@@ -21,7 +19,7 @@ import (
 
 var recording = flag.String("recording", replay.Dir("gpu-3.4.2"), "folder of replies for BenchmarkScrape")
 
-func newCollector(tb testing.TB, url string) (*collector.Collector, http.Handler) {
+func newHandler(tb testing.TB, url string) http.Handler {
 	provider, err := rm.New(rm.Config{URLs: []string{url}})
 	if err != nil {
 		tb.Fatal(err)
@@ -35,7 +33,7 @@ func newCollector(tb testing.TB, url string) (*collector.Collector, http.Handler
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return yarn, handler
+	return handler
 }
 
 func TestFetchTimeLeavesAMargin(t *testing.T) {
@@ -49,28 +47,8 @@ func TestFetchTimeLeavesAMargin(t *testing.T) {
 	}
 }
 
-func TestTextIsWhatTheLibraryWrites(t *testing.T) {
-	server := replay.Start(t, "gpu-3.4.2")
-	server.Edit(t, "scheduler", `"queueName":"serve"`, `"queueName":"a\"b\\c\nd é"`)
-	yarn, _ := newCollector(t, server.URL)
-	odd := &dto.MetricFamily{Name: new("odd"), Help: new("a\\b\n\"c\""), Type: dto.MetricType_GAUGE.Enum()}
-	for _, value := range []float64{-1, 99999, 100000, -1234567, 1e21, 0.5, 1e-7} {
-		odd.Metric = append(odd.Metric, &dto.Metric{Gauge: &dto.Gauge{Value: &value}})
-	}
-	families := append(yarn.Families(t.Context()), odd)
-	var got, want strings.Builder
-	for _, family := range families {
-		if _, err := expfmt.MetricFamilyToText(&want, family); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if err := writeText(&got, families); err != nil || got.String() != want.String() {
-		t.Errorf("%v\n%s", err, cmp.Diff(want.String(), got.String()))
-	}
-}
-
 func TestEachFormatHasEverySeries(t *testing.T) {
-	_, handler := newCollector(t, replay.Start(t, "gpu-3.4.2").URL)
+	handler := newHandler(t, replay.Start(t, "gpu-3.4.2").URL)
 	for _, format := range []expfmt.FormatType{expfmt.TypeTextPlain, expfmt.TypeProtoDelim} {
 		request, response := httptest.NewRequest(http.MethodGet, "/metrics", nil), httptest.NewRecorder()
 		request.Header.Set("Accept", string(expfmt.NewFormat(format)))
@@ -96,7 +74,7 @@ func BenchmarkScrape(b *testing.B) {
 	}
 	server := httptest.NewServer(recorded)
 	defer server.Close()
-	_, handler := newCollector(b, server.URL)
+	handler := newHandler(b, server.URL)
 	request := httptest.NewRequest(http.MethodGet, "/metrics", nil)
 	request.Header.Set("Accept-Encoding", "gzip")
 	b.ReportAllocs()

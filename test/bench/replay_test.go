@@ -52,18 +52,33 @@ func serve(b *testing.B, rm *replay.RM) string {
 	return server.URL
 }
 
-// measure scrapes a contender in a process of its own, and returns its last series.
-func measure(b *testing.B, c contender, url string) harness.Series {
-	exporter := c.start(b, url)
-	body := scrape(b, exporter)
-	before := cpuTime(b, exporter.PID())
-	for b.Loop() {
-		body = scrape(b, exporter)
+// entrant is a contender with the replies that it reads.
+type entrant struct {
+	contender
+	url string
+}
+
+// measure scrapes the entrants in turn, so that a busy machine slows them all alike. It returns the last series of each.
+func measure(b *testing.B, entrants ...entrant) []harness.Series {
+	processes, before, bodies := make([]*harness.Process, len(entrants)), make([]time.Duration, len(entrants)), make([][]byte, len(entrants))
+	for i, e := range entrants {
+		processes[i] = e.start(b, e.url)
+		scrape(b, processes[i])
+		before[i] = cpuTime(b, processes[i].PID())
 	}
-	b.ReportMetric(float64((cpuTime(b, exporter.PID())-before).Milliseconds())/float64(b.N), "cpu-ms/scrape")
-	b.ReportMetric(mebibytes(b, exporter.PID(), "VmHWM"), "peak-MiB")
-	series := parse(b, body)
-	b.ReportMetric(float64(len(series)), "series")
+	for b.Loop() {
+		for i, process := range processes {
+			bodies[i] = scrape(b, process)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	series := make([]harness.Series, len(entrants))
+	for i, e := range entrants {
+		pid := processes[i].PID()
+		series[i] = parse(b, bodies[i])
+		b.Logf("%-22s %6d ms of CPU a scrape %6.0f MiB at the peak %8d series", e.name,
+			(cpuTime(b, pid)-before[i]).Milliseconds()/int64(b.N), mebibytes(b, pid, "VmHWM"), len(series[i]))
+	}
 	return series
 }
 
@@ -95,19 +110,24 @@ func largeReplies(b *testing.B) *replay.RM {
 func BenchmarkReplay(b *testing.B) {
 	rm := largeReplies(b)
 	url, exporter := serve(b, rm), ours(harness.BuildExporter(b), noReuse)
-	b.Run(exporter.name, func(b *testing.B) { expectGPUs(b, measure(b, exporter, url), 1) })
-	for _, other := range append([]contender{baseline()}, peers...) {
-		b.Run(other.name, func(b *testing.B) { measure(b, other, url) })
-	}
-	b.Run("yarn_exporter_tenfold", func(b *testing.B) {
+	b.Run("side_by_side", func(b *testing.B) {
+		entrants := []entrant{{exporter, url}, {baseline(), url}}
+		for _, peer := range peers {
+			entrants = append(entrants, entrant{peer, url})
+		}
+		expectGPUs(b, measure(b, entrants...)[0], 1)
+	})
+	b.Run("tenfold", func(b *testing.B) {
 		bodies, err := rm.Multiply(1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
 		if err != nil {
 			b.Fatal(err)
 		}
+		tenfold := replay.Start(b, "gpu-3.4.2")
+		tenfold.SetBody("labels", string(rm.Body("labels")))
 		for source, body := range bodies {
-			rm.SetBody(source, body)
+			tenfold.SetBody(source, body)
 		}
-		expectGPUs(b, measure(b, exporter, url), 55)
+		expectGPUs(b, measure(b, entrant{exporter, url}, entrant{contender{"ten times the cluster", exporter.command}, tenfold.URL})[1], 55)
 	})
 }
 
