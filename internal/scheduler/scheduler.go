@@ -139,8 +139,8 @@ func (s *Scheduler) settle() {
 	const mostRounds = 1000
 	s.heartbeatUntilQuiet()
 	for round := 0; round < mostRounds && s.nextPreemption() != never; round++ {
-		s.runUntil(s.nextPreemption())
-		if !s.hasVictims {
+		before := s.allocations
+		if s.runUntil(s.nextPreemption()); !s.hasVictims && s.allocations == before {
 			return
 		}
 	}

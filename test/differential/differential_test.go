@@ -28,7 +28,7 @@ func TestNamedScenariosAgree(t *testing.T) {
 			t.Parallel()
 			_, dir, err := lab.Load(name, lab.DefaultVersion)
 			must(t, err)
-			live, embedded := playLive(t, dir), playEmbedded(t, dir)
+			live, embedded := playLive(t, lab.Options{ConfDir: dir}), playEmbedded(t, dir)
 			if difference := live.difference(embedded, limits) + live.difference(embedded, usage); difference != "" {
 				t.Error(difference)
 			}
@@ -74,7 +74,8 @@ func judge(t *testing.T, seed uint64) verdict {
 		must(t, os.MkdirAll(dir, 0o755))
 	}
 	must(t, generate.Write(dir, generate.Options{Seed: seed, Steps: randomSteps}))
-	live, embedded := playLive(t, dir), playEmbedded(t, dir)
+	options := lab.Options{ConfDir: dir, SteppedPreemption: true}
+	live, embedded := playLive(t, options), playEmbedded(t, dir)
 	if difference := live.difference(embedded, limits); difference != "" {
 		t.Error(difference)
 	}
@@ -83,7 +84,7 @@ func judge(t *testing.T, seed uint64) verdict {
 		return agrees
 	}
 	t.Log(difference + live.difference(embedded, placement))
-	if playLive(t, dir).difference(live, usage) != "" {
+	if playLive(t, options).difference(live, usage) != "" {
 		return unrepeatable
 	}
 	return differs

@@ -1,6 +1,6 @@
 //go:build integration
 package differential
-import ("testing";"encoding/json";"os";"fmt";"github.com/yarnexporter/yarn_exporter/test/generate")
+import ("github.com/yarnexporter/yarn_exporter/test/lab";"testing";"encoding/json";"os";"fmt";"github.com/yarnexporter/yarn_exporter/test/generate")
 type jm struct{L int; F [aspects]map[string]string}
 func TestTmp(t *testing.T){
  for seed:=*firstSeed; seed<*firstSeed+*seeds; seed++ { t.Run(fmt.Sprint(seed),func(t *testing.T){ t.Parallel()
@@ -8,7 +8,7 @@ func TestTmp(t *testing.T){
   b,err:=os.ReadFile(f); var js []jm
   if err!=nil { if os.Getenv("LIVE")=="" {return}
    os.MkdirAll(dir,0o755); must(t,generate.Write(dir,generate.Options{Seed:seed,Steps:randomSteps}))
-   for _,m:=range playLive(t,dir){js=append(js,jm{m.line,m.figures})}
+   for _,m:=range playLive(t,lab.Options{ConfDir:dir,SteppedPreemption:true}){js=append(js,jm{m.line,m.figures})}
    b,_=json.Marshal(js); os.WriteFile(f,b,0o644)}
   json.Unmarshal(b,&js); var live trace; for _,m:=range js{live=append(live,moment{m.L,m.F})}
   e:=playEmbedded(t,dir); fmt.Println("SEEN",seed)

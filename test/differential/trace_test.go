@@ -48,8 +48,8 @@ type player struct {
 	settled func() *cluster.Snapshot
 }
 
-func playLive(t *testing.T, dir string) trace {
-	manager, err := lab.Start(t.Context(), lab.Options{ConfDir: dir})
+func playLive(t *testing.T, options lab.Options) trace {
+	manager, err := lab.Start(t.Context(), options)
 	must(t, err)
 	defer manager.Close()
 	provider, err := rm.New(rm.Config{URLs: []string{manager.URL}, NoQueueCounters: true})
@@ -78,7 +78,7 @@ func playLive(t *testing.T, dir string) trace {
 			snapshot.Nodes.Value = slices.SortedFunc(slices.Values(snapshot.Nodes.Value), func(a, b cluster.Node) int { return strings.Compare(a.ID, b.ID) })
 			return snapshot
 		},
-	}.play(t, dir)
+	}.play(t, options.ConfDir)
 }
 
 func playEmbedded(t *testing.T, dir string) trace {

@@ -84,7 +84,7 @@ func (g *generator) siteSettings() lab.Properties {
 	site["yarn.resourcemanager.scheduler.monitor.enable"] = "true"
 	if !g.Timed {
 		maps.Copy(site, lab.Properties{
-			prefix + "monitoring_interval": "60", prefix + "max_wait_before_kill": "150",
+			prefix + "monitoring_interval": "60", prefix + "max_wait_before_kill": "0",
 			prefix + "total_preemption_per_round": "1", prefix + "natural_termination_factor": "1",
 		})
 	}

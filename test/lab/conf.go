@@ -16,7 +16,7 @@ import (
 const (
 	managerPrefix = "yarn.resourcemanager."
 	queuesFile    = "capacity-scheduler.xml"
-	// sixHours, in milliseconds, keeps nodes and applications alive between heartbeats that only come when a test asks.
+	// sixHours, in milliseconds, outlasts any test. Nodes and applications get heartbeats only when a test asks.
 	sixHours = "21600000"
 )
 
@@ -110,6 +110,10 @@ func writeConf(dir string, options Options, m member) error {
 	yarn[managerPrefix+"rm.container-allocation.expiry-interval-ms"] = sixHours
 	// Otherwise a request that is larger than every node is accepted during the first ten seconds, and refused after them.
 	yarn[managerPrefix+"work-preserving-recovery.scheduling-wait-ms"] = "0"
+	if options.SteppedPreemption {
+		yarn[managerPrefix+"monitor.capacity.preemption.monitoring_interval"] = sixHours
+		yarn[managerPrefix+"monitor.capacity.preemption.max_wait_before_kill"] = "0"
+	}
 	maps.Copy(yarn, options.YarnSite)
 	core := Properties{"hadoop.tmp.dir": dir, "hadoop.prometheus.endpoint.enabled": "true", "ipc.client.connect.max.retries": "0"}
 	maps.Copy(core, options.CoreSite)

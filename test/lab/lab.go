@@ -30,6 +30,9 @@ type Options struct {
 	JVMFlags []string
 	// FullSpeed drops the flags for a quick start, for measurements of the ResourceManager itself.
 	FullSpeed bool
+	// SteppedPreemption takes preemption off its timer, so that a run repeats: Settle runs its rounds, each on a cluster
+	// at rest, and a container that two in a row choose is killed. It needs Hadoop 3.1 or later.
+	SteppedPreemption bool
 	// Port is the web port, for HTTP and HTTPS alike. With 0 the lab picks a free one.
 	Port int
 }
@@ -50,6 +53,7 @@ type RM struct {
 	shortNames bool
 	// placement and preemption are how long the scheduler's own threads may take to act on a change.
 	placement, preemption time.Duration
+	steppedPreemption     bool
 	// partitions and queues say where the steps so far have put each node and application.
 	partitions, queues map[string]string
 }
@@ -100,7 +104,7 @@ func tryMembers(ctx context.Context, options Options, count int) ([]*RM, error) 
 		if count > 1 {
 			options.YarnSite[managerPrefix+"ha.id"] = "rm" + strconv.Itoa(m.index+1)
 		}
-		rm := &RM{partitions: map[string]string{}, queues: map[string]string{}}
+		rm := &RM{partitions: map[string]string{}, queues: map[string]string{}, steppedPreemption: options.SteppedPreemption}
 		started = append(started, rm)
 		if err := rm.start(ctx, options, m); err != nil {
 			for _, rm := range started {

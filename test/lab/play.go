@@ -31,7 +31,7 @@ func (r *RM) Play(ctx context.Context, s *scenario.Scenario) error {
 		if more = more && next <= s.Duration; !more {
 			next = s.Duration
 		}
-		if err := r.heartbeatUntilQuiet(ctx, next-now, r.placement); err != nil {
+		if _, err := r.heartbeatUntilQuiet(ctx, next-now, r.placement); err != nil {
 			return err
 		}
 		if !more {
@@ -56,7 +56,29 @@ func (r *RM) Do(ctx context.Context, actions ...scenario.Action) error {
 
 // Settle sends heartbeats until nothing changes any more, preemption included. /jmx can then still be a second behind.
 func (r *RM) Settle(ctx context.Context) error {
-	return r.heartbeatUntilQuiet(ctx, 0, r.placement+r.preemption)
+	if r.steppedPreemption {
+		return r.preemptUntilQuiet(ctx)
+	}
+	_, err := r.heartbeatUntilQuiet(ctx, 0, r.placement+r.preemption)
+	return err
+}
+
+// preemptUntilQuiet ends after two rounds without effect, since the first only warns.
+func (r *RM) preemptUntilQuiet(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	for last, quiet := "", 0; ; {
+		state, err := r.heartbeatUntilQuiet(ctx, 0, r.placement)
+		if quiet++; state != last {
+			last, quiet = state, 0
+		}
+		if err != nil || quiet == 2 || r.preemption == 0 {
+			return err
+		}
+		if _, err := r.driver.call(ctx, "preempt", nil); err != nil {
+			return err
+		}
+	}
 }
 
 // Heartbeat sends one round of heartbeats, from every node and then every application, and waits for its effects.
@@ -66,26 +88,27 @@ func (r *RM) Heartbeat(ctx context.Context) error {
 }
 
 // heartbeatUntilQuiet goes on for at least one time, and until nothing has changed for the other and for enough rounds.
-func (r *RM) heartbeatUntilQuiet(ctx context.Context, atLeast, quiet time.Duration) error {
+// It returns a fingerprint of what the nodes then hold.
+func (r *RM) heartbeatUntilQuiet(ctx context.Context, atLeast, quiet time.Duration) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, atLeast+quiet+commandTimeout)
 	defer cancel()
 	enough := min(quietRounds, max(2, quietHeartbeats/max(len(r.partitions), 1)))
-	began, changed := time.Now(), time.Now()
-	for last, rounds := "", 0; rounds < enough || time.Since(began) < atLeast || time.Since(changed) < quiet; rounds++ {
+	began, changed, last := time.Now(), time.Now(), ""
+	for rounds := 0; rounds < enough || time.Since(began) < atLeast || time.Since(changed) < quiet; rounds++ {
 		if rounds >= enough {
 			if err := sleep(ctx, pause); err != nil {
-				return err
+				return "", err
 			}
 		}
 		reply, err := r.driver.call(ctx, "heartbeat", nil)
 		if err != nil {
-			return err
+			return "", err
 		}
 		if state := reply[0].Get("fingerprint"); state != last {
 			last, rounds, changed = state, 0, time.Now()
 		}
 	}
-	return nil
+	return last, nil
 }
 
 func sleep(ctx context.Context, duration time.Duration) error {

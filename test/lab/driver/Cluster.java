@@ -77,6 +77,9 @@ final class Cluster {
       case "kill":
         find(applications, command, "application").kill();
         break;
+      case "preempt":
+        manager.preempt();
+        break;
       case "refresh":
         manager.getRMContext().getRMAdminService().refreshQueues(RefreshQueuesRequest.newInstance());
         break;

@@ -59,6 +59,19 @@ final class Manager extends ResourceManager {
         + getConfig().getLong(prefix + "max_wait_before_kill", 15000);
   }
 
+  /** Runs one round of preemption now, if it is enabled. Releases before 3.1 lack these methods, so they are called by name. */
+  void preempt() throws ReflectiveOperationException {
+    Object monitors = invoke(getResourceScheduler(), "getSchedulingMonitorManager");
+    Object monitor = invoke(monitors, "getAvailableSchedulingMonitor");
+    if (monitor != null) {
+      invoke(monitor, "invokePolicy");
+    }
+  }
+
+  private static Object invoke(Object target, String method) throws ReflectiveOperationException {
+    return target.getClass().getMethod(method).invoke(target);
+  }
+
   /** The expiry of a container that never existed. It passes through both event queues, and every scheduler ignores it. */
   private static final class Marker extends ContainerExpiredSchedulerEvent {
     final CountDownLatch reached = new CountDownLatch(1);
