@@ -63,11 +63,18 @@ func (s *Scheduler) allocate(a *ask, n *node) {
 	}
 }
 
+// release takes a container off the books. Its node has the room back only once it has stopped the container.
 func (s *Scheduler) release(c *container) {
+	s.unbook(c)
+	s.toStop = append(s.toStop, c)
+}
+
+func (c *container) vacate() { c.node.free.addTimes(c.ask.size, 1) }
+
+func (s *Scheduler) unbook(c *container) {
 	app := c.ask.app
 	c.gone = true
 	c.node.containers, c.ask.containers = deleteSorted(c.node.containers, c, byAge), deleteSorted(c.ask.containers, c, byAge)
-	c.node.free.addTimes(c.ask.size, 1)
 	s.book(app, c.node.partition, allocated, c.ask.size, -1)
 	for q := app.leaf; q != nil; q = q.parent {
 		q.totals.released++
@@ -97,7 +104,8 @@ func (s *Scheduler) releaseOldest(app *application, count int) {
 func (s *Scheduler) completeContainers() {
 	for s.endings.next() <= s.now {
 		c := heap.Pop(&s.endings).(*container)
-		s.release(c)
+		s.unbook(c)
+		c.vacate()
 		if c.ask.app.isIdle() {
 			s.end(c.ask.app, completed)
 		}

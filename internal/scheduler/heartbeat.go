@@ -17,6 +17,8 @@ type heartbeats struct {
 	version, settled uint64
 	// replies are what applications will do at their next heartbeat.
 	replies []func()
+	// A node hears in one heartbeat that it is to stop a container, and reports in the next that it has.
+	toStop, stopping []*container
 	// starved holds the asks that, in the latest round, had reservations and could not claim another node.
 	starved []*ask
 
@@ -52,6 +54,13 @@ func (s *Scheduler) heartbeatUntilQuiet() {
 // round is a heartbeat from every node, and then from every application.
 func (s *Scheduler) round() {
 	s.starved = s.starved[:0]
+	if len(s.toStop)+len(s.stopping) > 0 {
+		for _, c := range s.stopping {
+			c.vacate()
+		}
+		s.toStop, s.stopping = nil, s.toStop
+		s.changed()
+	}
 	if slices.ContainsFunc(s.root.shares, func(all *share) bool { return all.containers[pending]+all.containers[reserved] > 0 }) {
 		for _, n := range s.running {
 			if n.reservedFor != nil {

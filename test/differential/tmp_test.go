@@ -15,3 +15,7 @@ func TestTmp(t *testing.T){
   if d:=live.difference(e,limits)+live.difference(e,usage); d!="" {t.Error(d+live.difference(e,placement))}
  })}
 }
+func TestDbg(t *testing.T){
+ dir:=os.Getenv("DIR")
+ playLive(t,lab.Options{ConfDir:dir,SteppedPreemption:true,Files:map[string][]byte{"log4j.properties":[]byte("log4j.rootLogger=WARN,f\nlog4j.appender.f=org.apache.log4j.FileAppender\nlog4j.appender.f.File="+dir+".log\nlog4j.appender.f.Append=false\nlog4j.appender.f.layout=org.apache.log4j.SimpleLayout\nlog4j.logger.org.apache.hadoop.yarn.server.resourcemanager.monitor=DEBUG\nlog4j.logger.org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler=DEBUG\nlog4j.logger.org.apache.hadoop.yarn.server.resourcemanager.rmcontainer=INFO\nlog4j.logger.org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica=INFO\nlog4j.logger.org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.allocator=INFO\n")}})
+}
