@@ -47,4 +47,4 @@ bench:
 soak:
 	go test -tags integration -timeout 30m ./test/bench -run Soak -v -soak 20m
 
--include deploy/deploy.mk
+include deploy/deploy.mk

@@ -9,11 +9,7 @@ import (
 	"net"
 	"net/http"
 	"strings"
-	"sync"
 	"syscall"
-
-	"github.com/go-kit/log"
-	"github.com/go-kit/log/level"
 
 	"github.com/yarnexporter/yarn_exporter/internal/rm/jsonstream"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/kerberos"
@@ -118,35 +114,4 @@ func tlsHint(err error) string {
 func is[E error](err error) bool {
 	_, ok := errors.AsType[E](err)
 	return ok
-}
-
-// journal logs a failure once, again only if its kind changes, and then its end.
-type journal struct {
-	logger log.Logger
-
-	mutex sync.Mutex
-	// failing has the kind of each subject's current failure. An error's own text would not do: it has ports and offsets.
-	failing map[journalSubject]string
-}
-
-type journalSubject struct{ address, source string }
-
-func (j *journal) record(address, source string, err error) {
-	subject, kind := journalSubject{address, source}, ""
-	if err != nil {
-		kind = hint(err)
-	}
-	j.mutex.Lock()
-	previous := j.failing[subject]
-	j.failing[subject] = kind
-	j.mutex.Unlock()
-
-	logger := log.With(j.logger, "address", address, "source", source)
-	switch {
-	case kind == previous:
-	case err == nil:
-		level.Info(logger).Log("msg", "Reading the ResourceManager works again")
-	default:
-		level.Error(logger).Log("msg", "Cannot read the ResourceManager", "err", err, "try", kind)
-	}
 }

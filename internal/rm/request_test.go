@@ -2,6 +2,8 @@ package rm
 
 import (
 	"compress/gzip"
+	"crypto/x509"
+	"crypto/x509/pkix"
 	"net"
 	"net/http"
 	"net/url"
@@ -48,6 +50,13 @@ func TestURLsAsPeopleWriteThem(t *testing.T) {
 	}
 	if _, err := New(Config{URLs: []string{"rm", "http://rm:8088/"}}); err == nil {
 		t.Error("one ResourceManager passes as two")
+	}
+}
+
+func TestACertificateWithOnlyACommonNameGetsItsOwnAdvice(t *testing.T) {
+	certificate := &x509.Certificate{Subject: pkix.Name{CommonName: "rm.example.com"}}
+	if advice := hint(certificate.VerifyHostname("rm.example.com")); !strings.Contains(advice, "only a CN") {
+		t.Errorf("the advice is %q", advice)
 	}
 }
 

@@ -14,6 +14,8 @@ const (
 	MaxBytes = 1 << 30
 	// MaxToken limits one string or number.
 	MaxToken = 8 << 20
+	// MaxName limits a member's name within a large value that is skipped. The tokenizer keeps one name for each level.
+	MaxName = 4 << 10
 	// MaxDepth limits the nesting of objects and arrays. A level of the queue tree takes three.
 	MaxDepth = 10000
 	// MaxKept limits the memory that the decoded figures take, as their decoder estimates it.
@@ -67,5 +69,12 @@ func (r *Reader) Keep(bytes int) {
 func (r *Reader) checkDepth() {
 	if r.decoder.StackDepth() >= MaxDepth {
 		r.Fail(fmt.Errorf("%w: nested %d deep", ErrLimit, MaxDepth))
+	}
+}
+
+// checkName looks at the token just read, if it is a member's name.
+func (r *Reader) checkName(length int64) {
+	if kind, tokens := r.decoder.StackIndex(r.decoder.StackDepth()); kind == '{' && tokens%2 == 1 && length > MaxName {
+		r.Fail(fmt.Errorf("%w: a member's name of more than %d KiB", ErrLimit, MaxName>>10))
 	}
 }

@@ -200,7 +200,9 @@ func (r *Reader) skip() {
 		return
 	}
 	for depth := r.decoder.StackDepth(); r.err == nil; {
+		before := r.decoder.InputOffset()
 		r.enter()
+		r.checkName(r.decoder.InputOffset() - before)
 		if r.decoder.StackDepth() <= depth {
 			return
 		}

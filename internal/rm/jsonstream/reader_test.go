@@ -207,6 +207,7 @@ func TestEndlessInputStopsAtALimit(t *testing.T) {
 		{`["`, `a`, "a single value", MaxToken},
 		{`[1`, `0`, "a single value", MaxToken},
 		{`[`, ` `, "a single value", MaxToken},
+		{``, `{"` + strings.Repeat("k", MaxName) + `":`, "name of more than", maxSkippedWhole},
 		{``, `[`, "nested", MaxDepth},
 		{``, `{"a":`, "nested", 5 * MaxDepth},
 	} {
@@ -214,7 +215,7 @@ func TestEndlessInputStopsAtALimit(t *testing.T) {
 		reader := newReader(io.MultiReader(strings.NewReader(c.start), tail), maxBytes)
 		reader.skip()
 		if err := reader.Finish(); !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), c.complaint) || tail.read > c.most+1<<20 {
-			t.Errorf("%s%s...: %.200v after %d bytes", c.start, c.repeat, err, tail.read)
+			t.Errorf("%s%.20s...: %.200v after %d bytes", c.start, c.repeat, err, tail.read)
 		}
 	}
 }
