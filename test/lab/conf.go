@@ -105,6 +105,7 @@ func writeConf(dir string, options Options, m member) error {
 
 	yarn := m.addresses()
 	yarn["yarn.node-labels.fs-store.root-dir"] = "file://" + filepath.Join(dir, "labels")
+	yarn["yarn.node-attribute.fs-store.root-dir"] = "file://" + filepath.Join(dir, "attributes")
 	yarn["yarn.nm.liveness-monitor.expiry-interval-ms"] = sixHours
 	yarn["yarn.am.liveness-monitor.expiry-interval-ms"] = sixHours
 	yarn[managerPrefix+"rm.container-allocation.expiry-interval-ms"] = sixHours
