@@ -22,7 +22,7 @@ func eachCensus(s *scrape, emit emitter[*cluster.Census]) {
 	}
 	censuses := s.censuses()
 	for _, queue := range s.queues {
-		if census := censuses.Of(queue.Queue); !census.Incomplete {
+		if census, credible := censuses.Of(queue.Queue); credible {
 			emit(census, labelValues{queue.Path, queue.leaf})
 		}
 	}
@@ -51,7 +51,7 @@ func censusTable() anyTable {
 		each:   eachCensus,
 		rows: []row[*cluster.Census]{
 			{"yarn_queue_oldest_waiting_application_age_seconds", gauge, "Time since the oldest application with no master container was submitted. Present only while one waits.", "`apps` elapsedTime",
-				func(c *cluster.Census) figure { return seconds(c.OldestWaiting) }},
+				func(c *cluster.Census) figure { return seconds(c.OldestWaiting()) }},
 			{"yarn_queue_am_limited_applications", gauge, "Applications held back by the queue's or their user's limit on masters.", "`apps` diagnostics",
 				func(c *cluster.Census) figure { return number(c.HeldByMasterLimit) }},
 			{"yarn_queue_nonfinite_usage_applications", gauge, "Applications whose share of the queue Hadoop gives as infinite or NaN (YARN-7699).", "`apps` queueUsagePercentage",
@@ -74,6 +74,6 @@ func unresolvedTable() anyTable {
 			}
 			emit(number(unresolved), labelValues{})
 		},
-		rows: []row[figure]{{"yarn_applications_unresolved", gauge, "Applications counted under no queue, because the name that they give fits no leaf, or several.", "`apps` queue", itself}},
+		rows: []row[figure]{{"yarn_applications_unresolved", gauge, "Applications counted only under root, because the name that they give fits no leaf, or several.", "`apps` queue", itself}},
 	}
 }

@@ -26,7 +26,7 @@ func perUserGroup() group {
 			},
 			table[figure]{
 				each: func(s *scrape, emit emitter[figure]) { emit(s.users().omitted, labelValues{}) },
-				rows: []row[figure]{{"yarn_users_omitted", gauge, "Users with no series, because larger ones fill the limit.", "exporter", itself}},
+				rows: []row[figure]{{"yarn_users_omitted", gauge, "Users with no series, because larger ones fill the limit or their usage is not known.", "exporter", itself}},
 			},
 		},
 	}

@@ -97,7 +97,7 @@ func wholeQueueTables() []anyTable {
 			labels: queueLabels(),
 			each:   eachQueue,
 			rows: []row[*cluster.Queue]{
-				{"yarn_queue_preemption_enabled", gauge, "Whether the scheduler may take the queue's containers away.", "`scheduler` preemptionDisabled; Fair: preemptable",
+				{"yarn_queue_preemption_enabled", gauge, "Whether the scheduler may take the queue's containers away.", "`scheduler` preemptionDisabled; Fair: preemptable, only where it is false",
 					func(q *cluster.Queue) figure { return truth(q.Preemptable) }},
 				{"yarn_queue_max_applications", gauge, "The most applications that the queue accepts, or under Fair runs. Absent with no limit.", "`scheduler` maxApplications; Fair: maxApps",
 					func(q *cluster.Queue) figure { return count(q.MaxApplications) }},

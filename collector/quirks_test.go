@@ -119,7 +119,8 @@ func TestWhichReservationIsBelieved(t *testing.T) {
 		"impossible, with an outdated bean":         {"", 6, -2, 0, "0", bean(4, 2, 1), absent},
 		"new on a label":                            {"x", 6, 2, 2, "0", bean(4, 0, 0), 2},
 		"new on a label of a busy queue":            {"x", 9, 2, 2, "0", bean(4, 0, 0), 2},
-		"left behind on a label":                    {"x", 6, 2, 5, "0", bean(6, 0, 0), 0},
+		"left behind on a label":                    {"x", 6, 2, 0, "0", bean(6, 0, 0), 0},
+		"left behind on a label, or new":            {"x", 6, 2, 5, "0", bean(6, 0, 0), absent},
 		"left behind on a label of a busy queue":    {"x", 9, 2, 0, "0", bean(4, 0, 0), 0},
 		"impossible, with a bean that has drifted":  {"x", 6, 8, 0, "0", bean(4, -2, -1), absent},
 		"impossible on a label named default":       {"default", 6, 8, 0, "0", bean(6, 0, 0), absent},
@@ -206,23 +207,25 @@ func TestOddApplications(t *testing.T) {
 		"apps": `{"apps":{"app":[` + strings.Join([]string{
 			application("1", "solo", `,"startedTime":1,"elapsedTime":7000,"runningContainers":-1,"allocatedMB":-1`),
 			application("2", "root.p.solo", `,"startedTime":0,"elapsedTime":0,"allocatedMB":0`),
-			application("3", "etl", ""),
+			application("3", "etl", `,"user":"v"`),
 			application("", "solo", ""),
 			application("4", "solo", `,"state":"FINISHED"`),
 		}, ",") + `]}}`,
 	}.scrape(t)
 	got.Expect(t, harness.Figures{
-		"yarn_queue_live_applications queue=root.p":                      2,
-		"yarn_queue_oldest_waiting_application_age_seconds queue=root.p": 7,
-		"yarn_queue_applications queue=root.p.solo state=pending":        2, // Held by max-parallel-apps.
-		"yarn_applications_unresolved":                                   1,
+		"yarn_queue_live_applications queue=root.p":               2,
+		"yarn_queue_live_applications queue=root":                 3,
+		"yarn_application_age_seconds application=1":              7,
+		"yarn_users_omitted":                                      1,
+		"yarn_queue_applications queue=root.p.solo state=pending": 2, // Held by max-parallel-apps.
+		"yarn_applications_unresolved":                            1,
 	})
 	got.ExpectAbsent(t, "yarn_application_allocated_resources application=1", "yarn_application_allocated_resources application=2",
-		"yarn_application_age_seconds application=2", "yarn_queue_am_limited_applications queue=root.secret")
+		"yarn_application_age_seconds application=2", "yarn_queue_oldest_waiting_application_age_seconds", "yarn_queue_am_limited_applications queue=root.secret")
 }
 
 func TestNamesStayText(t *testing.T) {
-	names := map[string]string{`a\"b`: `a"b`, `a\nb`: "a\nb", `a\\b`: `a\b`, "a\xffb": `a\xffb`, "a\xfeb": `a\xfeb`, `x:INF,`: `x:INF,`, `данные`: `данные`}
+	names := map[string]string{`a\"b`: `a"b`, `a\nb`: "a\nb", `a\\b`: `a\b`, "a\xffb": `a\xffb`, "a\xfeb": `a\xfeb`, "\\\"\xff": `"\xff`, "\\\"\xfe": `"\xfe`, `x:INF,`: `x:INF,`, `данные`: `данные`}
 	var queues, applications []string
 	want := harness.Figures{"yarn_queue_allocated_resources queue=root" + memory: float64(len(names)) * gib}
 	for spelled, name := range names {

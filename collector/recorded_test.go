@@ -221,7 +221,7 @@ func TestFair(t *testing.T) {
 		"yarn_user_allocated_resources user=etl" + gpu:                               4,
 		"yarn_user_allocated_resources user=first.last" + memory:                     12 * gib,
 	})
-	got.ExpectAbsent(t, "yarn_queue_preempted_resource*", "yarn_queue_max_applications", "yarn_queue_am_limit_resources", "yarn_application_allocated_resources"+gpu)
+	got.ExpectAbsent(t, "yarn_queue_preempted_resource*", "yarn_queue_preemption_enabled", "yarn_queue_max_applications", "yarn_queue_am_limit_resources", "yarn_application_allocated_resources"+gpu)
 }
 
 func TestFairWithAPolicyThatSharesOnlyMemory(t *testing.T) {

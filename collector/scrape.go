@@ -60,10 +60,13 @@ func newScrape(snapshot *cluster.Snapshot, options Options) *scrape {
 	return s
 }
 
-// failure says what went wrong, if anything did. A standby is no failure.
+// failure says what went wrong, if anything did. A standby is no failure, unless the active may be one that did not answer.
 func (s *scrape) failure() error {
 	if !s.Up() {
 		return errors.New("no ResourceManager answered")
+	}
+	if s.Standby() && slices.ContainsFunc(s.Managers, func(m cluster.Manager) bool { return m.Err != nil }) {
+		return errors.New("no active ResourceManager answered")
 	}
 	var failed []string
 	for _, o := range s.outcomes {

@@ -45,6 +45,7 @@ func faults() []fault {
 		{"error status", "NullPointerException", says(http.StatusServiceUnavailable, exception)},
 		{"error object", "NullPointerException", says(http.StatusOK, exception)},
 		{"other JSON", "another kind", says(http.StatusOK, `{"error":"gateway"}`)},
+		{"error in place of the list", "another kind", says(http.StatusOK, `{"nodes":"denied","apps":{"error":"denied"},"beans":"denied","scheduler":"denied","clusterInfo":"denied"}`)},
 		{"nothing", "empty", says(http.StatusOK, "")},
 		{"deep nesting", "nested 10000 deep", says(http.StatusOK, strings.Repeat(`{"a":`, 20000))},
 		{"huge token in little gzip", "single value", func(w http.ResponseWriter, _ []byte) {

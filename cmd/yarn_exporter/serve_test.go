@@ -122,6 +122,9 @@ func TestOnceSaysWhetherItWorked(t *testing.T) {
 			t.Errorf("%s: status %d\n%s", c.name, status, log)
 		}
 	}
+	if _, log, status := runOnce(t, "--yarn.url", replay.Start(t, "standby-3.4.2").URL, "--yarn.url", harness.FreeAddress(t)); status != 1 {
+		t.Errorf("a standby beside a dead member: status %d\n%s", status, log)
+	}
 	rm.Handle("jmx", http.NotFound)
 	got, log, status := runOnce(t, "--yarn.url", rm.URL)
 	if got.Expect(t, harness.Figures{heldOnA100: 10}); status != 1 || !strings.Contains(log, "containers, health") {

@@ -4,13 +4,13 @@ import "time"
 
 // Census sums up the live applications of a queue and of those below it.
 type Census struct {
-	// Incomplete is true if the scheduler counts applications in a leaf of which the list shows none,
-	// as when access control hides them. The figures below are then too low.
-	Incomplete bool
-	ByKind     map[ApplicationKind]int
-	// OldestWaiting is the age of the oldest one whose master has no container yet.
-	OldestWaiting                     Optional[time.Duration]
+	ByKind                            map[ApplicationKind]int
 	HeldByMasterLimit, NonFiniteUsage int
+
+	listed int64
+	// oldest is the age of the oldest waiting application that has one. With an ageless one it proves nothing.
+	oldest  Optional[time.Duration]
+	ageless bool
 }
 
 // ApplicationKind is a state and a type of application.
@@ -18,50 +18,62 @@ type ApplicationKind struct {
 	State, Type string
 }
 
+// OldestWaiting is the age of the oldest application whose master has no container yet.
+func (c *Census) OldestWaiting() Optional[time.Duration] {
+	return Optional[time.Duration]{Value: c.oldest.Value, Known: c.oldest.Known && !c.ageless}
+}
+
 // Censuses answers for any queue of one snapshot.
 type Censuses struct {
+	root    *Queue
 	byLeaf  map[string]*Census
 	byQueue map[*Queue]*Census
 }
 
 // Censuses sorts the snapshot's applications into their leaves.
 func (s *Snapshot) Censuses() Censuses {
-	censuses := Censuses{byLeaf: map[string]*Census{}, byQueue: map[*Queue]*Census{}}
+	censuses := Censuses{root: s.Root, byLeaf: map[string]*Census{}, byQueue: map[*Queue]*Census{}}
 	for i := range s.Applications.Value {
 		application := &s.Applications.Value[i]
-		census := censuses.byLeaf[application.Queue]
-		if census == nil {
-			census = &Census{ByKind: map[ApplicationKind]int{}}
-			censuses.byLeaf[application.Queue] = census
+		if censuses.byLeaf[application.Queue] == nil {
+			censuses.byLeaf[application.Queue] = &Census{ByKind: map[ApplicationKind]int{}}
 		}
-		census.count(application)
+		censuses.byLeaf[application.Queue].count(application)
 	}
 	return censuses
 }
 
-// Of returns the census of a queue.
-func (c Censuses) Of(queue *Queue) *Census {
-	if queue.Leaf {
-		if census := c.byLeaf[queue.Path]; census != nil {
-			return census
-		}
-		return &Census{Incomplete: queue.ActiveApplications.Value+queue.PendingApplications.Value > 0}
+// Of returns the census of a queue. It reports false if the list shows less than half of the applications that
+// the scheduler counts there, as when access control hides them. The two are read at different moments, so they often differ a little.
+func (c Censuses) Of(queue *Queue) (*Census, bool) {
+	census := c.total(queue)
+	return census, 2*census.listed >= queue.ActiveApplications.Value+queue.PendingApplications.Value
+}
+
+func (c Censuses) total(queue *Queue) *Census {
+	if census := c.byLeaf[queue.Path]; census != nil {
+		return census
 	}
-	census := c.byQueue[queue]
-	if census == nil {
-		census = &Census{ByKind: map[ApplicationKind]int{}}
-		for _, child := range queue.Children {
-			census.merge(c.Of(child))
-		}
-		c.byQueue[queue] = census
+	if census := c.byQueue[queue]; census != nil {
+		return census
 	}
+	census := &Census{ByKind: map[ApplicationKind]int{}}
+	for _, child := range queue.Children {
+		census.merge(c.total(child))
+	}
+	// An application whose leaf cannot be told is still somewhere under root.
+	if unresolved := c.byLeaf[""]; unresolved != nil && queue == c.root {
+		census.merge(unresolved)
+	}
+	c.byQueue[queue] = census
 	return census
 }
 
 func (c *Census) count(application *Application) {
+	c.listed++
 	c.ByKind[ApplicationKind{State: application.State, Type: application.Type}]++
 	if application.Waiting {
-		c.noteWaiting(application.Age)
+		c.noteWaiting(application.Age, !application.Age.Known)
 	}
 	if application.HeldByMasterLimit {
 		c.HeldByMasterLimit++
@@ -72,17 +84,18 @@ func (c *Census) count(application *Application) {
 }
 
 func (c *Census) merge(other *Census) {
-	c.Incomplete = c.Incomplete || other.Incomplete
+	c.listed += other.listed
 	for kind, count := range other.ByKind {
 		c.ByKind[kind] += count
 	}
-	c.noteWaiting(other.OldestWaiting)
+	c.noteWaiting(other.oldest, other.ageless)
 	c.HeldByMasterLimit += other.HeldByMasterLimit
 	c.NonFiniteUsage += other.NonFiniteUsage
 }
 
-func (c *Census) noteWaiting(age Optional[time.Duration]) {
-	if age.Known && age.Value >= c.OldestWaiting.Value {
-		c.OldestWaiting = age
+func (c *Census) noteWaiting(age Optional[time.Duration], ageless bool) {
+	c.ageless = c.ageless || ageless
+	if age.Known && age.Value >= c.oldest.Value {
+		c.oldest = age
 	}
 }

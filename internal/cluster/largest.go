@@ -26,14 +26,17 @@ func (s *Snapshot) LargestUsers(limit int) ([]UserHolding, int) {
 			users = append(users, user{})
 		}
 		u := &users[positions[holding.User]]
-		u.holdings, u.total = append(u.holdings, holding), append(u.total, holding.Usage...)
+		if holding.Usage != nil {
+			u.holdings, u.total = append(u.holdings, holding), append(u.total, holding.Usage...)
+		}
 	}
-	kept, omitted := largest(s, users, limit, func(u *user) (string, []Usage) { return u.holdings[0].User, u.total })
+	users = slices.DeleteFunc(users, func(u user) bool { return u.holdings == nil })
+	kept, _ := largest(s, users, limit, func(u *user) (string, []Usage) { return u.holdings[0].User, u.total })
 	var holdings []UserHolding
 	for _, u := range kept {
 		holdings = append(holdings, u.holdings...)
 	}
-	return holdings, omitted
+	return holdings, len(positions) - len(kept)
 }
 
 func (s *Snapshot) userHoldings() []UserHolding {
@@ -55,7 +58,12 @@ func (s *Snapshot) userHoldings() []UserHolding {
 		}
 	}
 	// A sum that misses an application would be too low.
-	return slices.DeleteFunc(holdings, func(holding UserHolding) bool { return hidden[[2]string{holding.User, holding.Queue}] })
+	for key, position := range positions {
+		if hidden[key] {
+			holdings[position].Usage = nil
+		}
+	}
+	return holdings
 }
 
 // largest ranks by the greatest share of the cluster that is held of any one resource, then by the greatest asked for.

@@ -62,6 +62,8 @@ func parseURL(text string) (*url.URL, error) {
 		return nil, fmt.Errorf("its scheme is %q, not http or https", address.Scheme)
 	case address.Hostname() == "" || strings.HasSuffix(address.Host, ":"):
 		return nil, errors.New("it has no host, or an empty port")
+	case strings.Contains(address.EscapedPath()+address.RawQuery+address.Fragment, "@"):
+		return nil, errors.New("it has an @ after the host (percent-encode any / ? or # in a password)")
 	case address.RawQuery != "":
 		return nil, errors.New("it has a query (for user.name, use --yarn.user-name)")
 	}

@@ -81,8 +81,10 @@ func hint(err error) string {
 		return "check the host name in --yarn.url"
 	case errors.Is(err, errLate):
 		return "the fetch goes on and will serve a later scrape; if this lasts, raise scrape_timeout"
-	case errors.Is(err, errSilent), errors.Is(err, context.DeadlineExceeded):
-		return "check whether the ResourceManager is frozen, in a long GC pause or behind a firewall; for a very large cluster, raise --yarn.timeout"
+	case errors.Is(err, errSilent):
+		return "check whether the ResourceManager is frozen, in a long GC pause or behind a firewall"
+	case errors.Is(err, context.DeadlineExceeded):
+		return "check whether the ResourceManager is overloaded; for a very large cluster, raise --yarn.timeout"
 	case errors.Is(err, errWebPage), errors.Is(err, errPlainText), errors.Is(err, reply.ErrUnexpected):
 		return "check that --yarn.url is a ResourceManager, and that no gateway asks for a login"
 	case errors.Is(err, jsonstream.ErrLimit):

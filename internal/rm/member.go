@@ -20,6 +20,8 @@ const (
 	patienceWithActive = 500 * time.Millisecond
 	// patienceWithStandby applies when it may be the active one.
 	patienceWithStandby = 2 * time.Second
+	// patienceWithPaused applies instead when it was the active one, which is more likely in a GC pause than gone.
+	patienceWithPaused = 6 * time.Second
 	// patienceWithSilent applies when it did not answer the last time either.
 	patienceWithSilent = 50 * time.Millisecond
 )
@@ -30,7 +32,8 @@ type member struct {
 
 	mutex  sync.Mutex
 	latest *probe
-	silent bool
+	// active is its state when it last answered.
+	silent, active bool
 	// latency is what its last answer took, so that a member that is always slow still gets heard.
 	latency     time.Duration
 	lastFailure cluster.Optional[cluster.Failure]
@@ -116,6 +119,9 @@ func (m *member) patience(usual time.Duration) time.Duration {
 	if m.silent {
 		return patienceWithSilent
 	}
+	if m.active && usual == patienceWithStandby {
+		usual = patienceWithPaused
+	}
 	return usual + 2*m.latency
 }
 
@@ -148,7 +154,7 @@ func (p *Provider) probe(scrape context.Context, m *member) *probe {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
 		if m.silent = errors.Is(current.err, errSilent); current.err == nil {
-			m.latency = current.took
+			m.latency, m.active = current.took, current.info.Active
 		}
 	}()
 	return current

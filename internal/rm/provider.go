@@ -93,7 +93,7 @@ func (p *Provider) Snapshot(ctx context.Context, want cluster.Subjects) *cluster
 		}
 	}
 	snapshot := &cluster.Snapshot{}
-	if active := p.follow(ctx, best); active != nil {
+	if active := p.follow(best, answers); active != nil {
 		snapshot = p.read(ctx, active, want, began)
 	} else if best.reading.Err != nil {
 		snapshot.Readings = p.unread(want)
@@ -106,15 +106,16 @@ func (p *Provider) Snapshot(ctx context.Context, want cluster.Subjects) *cluster
 }
 
 // follow returns the term of the active ResourceManager, or nil. Any change of state drops what was held.
-func (p *Provider) follow(ctx context.Context, best *answer) *term {
+func (p *Provider) follow(best *answer, answers []answer) *term {
 	answered := best.reading.Err == nil
-	if !answered && ctx.Err() != nil {
-		// A scrape that ran out of time has seen no change, and the next one reads the state again.
-		return nil
-	}
 	active := answered && best.info.Active
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	wentSilent := func(a answer) bool { return a.member == p.current.member && errors.Is(a.reading.Err, errSilent) }
+	if p.current != nil && !active && slices.ContainsFunc(answers, wentSilent) {
+		// Silence is no change of state. Nothing is served, but nor is a paused ResourceManager asked for everything again.
+		return nil
+	}
 	if p.current != nil && (!active || p.current.member != best.member || p.current.startedOn != best.info.StartedOn) {
 		p.current.end()
 		p.current = nil

@@ -43,7 +43,7 @@ func TestURLsAsPeopleWriteThem(t *testing.T) {
 			t.Errorf("%q is %v, %v; want %s", text, got, err, want)
 		}
 	}
-	for _, text := range []string{"", "ftp://u:hunter2@rm", "http://", "http://u:hunter2@rm:port", "rm:99999", "http://rm?token=hunter2", "http://u:hunter2%@rm", "http:/rm", "a b"} {
+	for _, text := range []string{"", "ftp://u:hunter2@rm", "http://", "http://u:hunter2@rm:port", "rm:99999", "http://rm?token=hunter2", "http://u:hunter2%@rm", "http:/rm", "http://u:123/hunter2@rm", "http://u:123#hunter2@rm", "a b"} {
 		if _, err := New(Config{URLs: []string{text}}); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: %v", text, err)
 		}

@@ -185,6 +185,21 @@ func TestAClusterTooLargeForTheScrapeTimeoutHasNoGaps(t *testing.T) {
 	}
 }
 
+func TestNorHasItGapsAtScrapeIntervalsNearTheLongestPause(t *testing.T) {
+	for _, interval := range []time.Duration{45 * time.Second, 58 * time.Second, time.Minute - 10*time.Millisecond, time.Minute} {
+		onVirtualClock(t, 1, Config{MaxDutyCycle: 0.1}, func(b bench, rm *slowRM) {
+			rm.delays.Store("scheduler", 12*time.Second)
+			for i := range 10 {
+				snapshot, took := b.scrape()
+				if snapshot.Has(cluster.Everything) != (i > 0) {
+					b.Fatalf("every %s, scrape %d: %+v", interval, i, snapshot.Readings)
+				}
+				time.Sleep(interval - took)
+			}
+		})
+	}
+}
+
 func TestAStalledSourceAgesOutAndHoldsUpNoOther(t *testing.T) {
 	onVirtualClock(t, 1, Config{MaxDutyCycle: 0.1, Timeout: 5 * time.Minute}, func(b bench, rm *slowRM) {
 		b.expect(rm, true, 1)
@@ -245,6 +260,21 @@ func TestAFrozenMemberSlowsOnlyOneScrape(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAPauseOfTheActiveIsNoFailover(t *testing.T) {
+	onVirtualClock(t, 2, Config{MaxDutyCycle: 0.1}, func(b bench, active *slowRM) {
+		active.delays.Store("scheduler", 6*time.Second)
+		b.rms[1].setState(b.T, "ACTIVE", "STANDBY")
+		b.expect(active, true, 1)
+		active.delays.Store("info", 3*time.Second)
+		b.expect(active, true, 1)
+		active.delays.Store("info", forever)
+		b.expect(active, false, 1)
+		active.delays.Store("info", time.Duration(0))
+		time.Sleep(time.Second)
+		b.expect(active, true, 1)
+	})
 }
 
 func TestAnActiveThatIsAlwaysSlowIsStillFollowed(t *testing.T) {

@@ -31,8 +31,9 @@ type term struct {
 	mutex sync.Mutex
 	slots []*slot
 	// round counts the rounds, and nextRound is when another may start.
-	round     int
-	nextRound time.Time
+	round      int
+	nextRound  time.Time
+	lastScrape time.Time
 }
 
 // slot is the state of one source.
@@ -75,7 +76,10 @@ func (t *term) start(ctx context.Context, want cluster.Subjects) (awaited []<-ch
 	if !limited {
 		due = now.Add(t.config.Timeout)
 	}
-	if !now.Before(t.nextRound) && !t.roundUnderWay(now) {
+	// The next scrape will most likely come after the same interval, and wait as long.
+	nextDue := due.Add(now.Sub(t.lastScrape))
+	t.lastScrape = now
+	if (!now.Before(t.nextRound) || t.gapAhead(nextDue)) && !t.roundUnderWay(now) {
 		t.round++
 	}
 	for _, s := range t.slots {
@@ -98,6 +102,18 @@ func (t *term) start(ctx context.Context, want cluster.Subjects) (awaited []<-ch
 func (t *term) roundUnderWay(now time.Time) bool {
 	for _, s := range t.slots {
 		if s.running != nil && s.running.round == t.round && now.Before(s.running.due) {
+			return true
+		}
+	}
+	return false
+}
+
+// gapAhead reports whether figures that take longer to fetch than a scrape lasts will be too old at the next one.
+func (t *term) gapAhead(nextDue time.Time) bool {
+	for _, s := range t.slots {
+		last := s.last
+		if s.running == nil && last != nil && last.err == nil && last.round == t.round &&
+			last.began.Add(last.took).After(last.due) && !t.servable(last, nextDue) {
 			return true
 		}
 	}

@@ -137,16 +137,28 @@ func (r *Reader) Wrapped(name string) func(yield func() bool) {
 	return func(yield func() bool) { r.wrapped(name, yield) }
 }
 
-func (r *Reader) wrapped(name string, yield func() bool) {
-	if r.peek() == '[' {
+// Listing is Wrapped for a list that must be one. It reports false for a value that has something else to say.
+func (r *Reader) Listing(name string, read func()) bool {
+	return r.wrapped(name, func() bool { read(); return true })
+}
+
+func (r *Reader) wrapped(name string, yield func() bool) (isList bool) {
+	switch r.peek() {
+	case '[':
 		r.elements(yield)
-		return
+		return true
+	case '{':
+	default:
+		return len(r.Bytes()) == 0
 	}
+	empty := true
 	for key := range r.Object() {
-		if string(key) == name {
+		if empty = false; string(key) == name {
+			isList = true
 			r.elements(yield)
 		}
 	}
+	return isList || empty
 }
 
 // raw returns the text of the value at the cursor, which counts as one token. It is valid until the next call.

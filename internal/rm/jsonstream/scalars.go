@@ -28,6 +28,9 @@ func (r *Reader) Bytes() []byte {
 		if bytes.HasPrefix(raw, []byte(reference)) {
 			return nil // It is a block, and so not text.
 		}
+		if !utf8.Valid(raw) {
+			raw = []byte(spellInvalid(raw, `\\x`)) // Unquoting would make all invalid bytes the same.
+		}
 		return appendUnquoted(nil, raw)
 	case '0', 't', 'f':
 		return r.raw()
@@ -48,19 +51,19 @@ func (r *Reader) Intern(text []byte) string {
 	original := string(text)
 	clean := original
 	if !utf8.Valid(text) {
-		clean = spellInvalid(text)
+		clean = spellInvalid(text, `\x`)
 	}
 	r.Keep(len(clean) + textOverhead)
 	r.texts[original] = clean
 	return clean
 }
 
-func spellInvalid(text []byte) string {
+func spellInvalid(text []byte, escape string) string {
 	var clean strings.Builder
 	for len(text) > 0 {
 		character, size := utf8.DecodeRune(text)
 		if character == utf8.RuneError && size == 1 {
-			fmt.Fprintf(&clean, `\x%02x`, text[0])
+			fmt.Fprintf(&clean, "%s%02x", escape, text[0])
 		} else {
 			clean.Write(text[:size])
 		}

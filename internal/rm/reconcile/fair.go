@@ -14,6 +14,8 @@ func (t *tree) fairQueue(listed *reply.Queue, path string, sharesAll bool) *clus
 	t.eachChild(listed, path, func(child *reply.Queue, path string) {
 		queue.Children = append(queue.Children, t.fairQueue(child, path, sharesAll && listed.Policy == "drf"))
 	})
+	// A queue says that it is preemptable even while preemption is off altogether, as it is by default.
+	queue.Preemptable.Known = queue.Preemptable.Known && !queue.Preemptable.Value
 	// REST's demand is cut off at the maximum, and its reserved has no custom resources.
 	bean := t.beans.plain(path)
 	share := cluster.Share{

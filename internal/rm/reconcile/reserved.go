@@ -10,7 +10,7 @@ import (
 // The beans follow the move, but they can be ten seconds old, and they drift when a node changes label.
 // So REST stands unless it is shown to be wrong.
 
-// trueReserved reports whether REST's reserved is wrong for a leaf, and if so returns the bean's, or nil with no usable bean.
+// trueReserved reports whether REST's reserved cannot stand for a leaf, and if so returns the bean's, or nil if that cannot either.
 func (t *tree) trueReserved(listed *reply.Queue, path string, usage reply.Usage) (reserved resource.Vector, corrected bool) {
 	// REST's count of reserved containers is fresh, but only covers the default partition.
 	var count cluster.Optional[int64]
@@ -26,35 +26,54 @@ func (t *tree) trueReserved(listed *reply.Queue, path string, usage reply.Usage)
 	}
 	fromBean := t.beans.usage(bean)
 	usable := !impossible(fromBean.Reserved, usage.Used, bean.Containers.Reserved) && (!count.Known || count == bean.Containers.Reserved)
-	wrong := impossible(usage.Reserved, usage.Used, count) || usable && t.contradicts(fromBean, usage, count)
-	if !usable {
-		return nil, wrong
+	standing := trusted
+	switch {
+	case impossible(usage.Reserved, usage.Used, count):
+		standing = refuted
+	case usable:
+		standing = t.weigh(fromBean, usage, count)
 	}
-	if bean.Containers.Reserved == cluster.Some[int64](0) {
-		return resource.Zero(), wrong
+	switch {
+	case standing != refuted || !usable:
+		return nil, standing != trusted
+	case bean.Containers.Reserved == cluster.Some[int64](0):
+		return resource.Zero(), true
 	}
-	return fromBean.Reserved, wrong
+	return fromBean.Reserved, true
 }
+
+// credit is how REST's reserved stands against a bean's.
+type credit int
+
+const (
+	trusted credit = iota
+	doubted
+	refuted
+)
 
 func impossible(reserved, used resource.Vector, containers cluster.Optional[int64]) bool {
 	return reserved.Any(negative) || reserved.Exceeds(used.Max(resource.Zero())) ||
 		containers == cluster.Some[int64](0) && reserved.Any(nonZero)
 }
 
-// contradicts reports whether a bean's different figure is the right one, and not merely older.
-func (t *tree) contradicts(bean cluster.Usage, rest reply.Usage, count cluster.Optional[int64]) bool {
-	if agree(bean.Reserved, rest.Reserved) {
-		return false
-	}
+// weigh judges whether a bean's different figure is the right one, or merely older.
+func (t *tree) weigh(bean cluster.Usage, rest reply.Usage, count cluster.Optional[int64]) credit {
 	current := agree(bean.Allocated.Add(bean.Reserved), rest.Used)
-	if count.Known {
-		return current
-	}
+	switch {
+	case agree(bean.Reserved, rest.Reserved), count.Known && !current:
+		return trusted
+	case count.Known:
+		return refuted
 	// On a label there is no fresh count. A reservation that the bean has not seen yet leaves its allocation matching.
-	if bean.Reserved.Any(nonZero) || agree(bean.Allocated, rest.Used.Sub(rest.Reserved)) {
-		return false
+	case bean.Reserved.Any(nonZero), agree(bean.Allocated, rest.Used.Sub(rest.Reserved)):
+		return trusted
+	case t.leaky[rest.Partition], rest.Reserved.Exceeds(rest.Pending):
+		return refuted
+	case current:
+		// Either it was left behind, or a container has just ended and one like it has been reserved.
+		return doubted
 	}
-	return current || t.leaky[rest.Partition] || rest.Reserved.Exceeds(rest.Pending)
+	return trusted
 }
 
 func (t *tree) findLeaks(queue *reply.Queue) {

@@ -28,14 +28,12 @@ type Application struct {
 // DecodeApplications reads the reply to /ws/v1/cluster/apps. It leaves out their usage by partition unless that is wanted.
 func DecodeApplications(body io.Reader, usage bool) (*Applications, error) {
 	var applications Applications
-	header, err := decodeMember(body, "apps", func(d *decoder) {
-		for range d.Wrapped("app") {
-			application := d.application(usage)
-			live := application.State == cluster.ApplicationAccepted || application.State == cluster.ApplicationRunning
-			if live && application.ID != "" {
-				d.Keep(int(unsafe.Sizeof(application)))
-				applications.Applications = append(applications.Applications, application)
-			}
+	header, err := decodeList(body, "apps", "app", func(d *decoder) {
+		application := d.application(usage)
+		live := application.State == cluster.ApplicationAccepted || application.State == cluster.ApplicationRunning
+		if live && application.ID != "" {
+			d.Keep(int(unsafe.Sizeof(application)))
+			applications.Applications = append(applications.Applications, application)
 		}
 	})
 	if err != nil {

@@ -79,6 +79,15 @@ func decodeMember(body io.Reader, name string, read func(d *decoder)) (Header, e
 	})
 }
 
+// decodeList is decode for a document that is a list, as in {"nodes":{"node":[...]}}. Anything else must not pass for an empty one.
+func decodeList(body io.Reader, name, entry string, read func(d *decoder)) (Header, error) {
+	return decodeMember(body, name, func(d *decoder) {
+		if !d.Listing(entry, func() { read(d) }) {
+			d.Fail(fmt.Errorf("%w: its %q is not a list", ErrUnexpected, name))
+		}
+	})
+}
+
 // remoteError reads a member of an error object, which comes with or without its wrapper.
 func (d *decoder) remoteError(key []byte, remote *RemoteError) bool {
 	switch string(key) {

@@ -26,12 +26,10 @@ type Node struct {
 // DecodeNodes reads the reply to /ws/v1/cluster/nodes.
 func DecodeNodes(body io.Reader) (*Nodes, error) {
 	var nodes Nodes
-	header, err := decodeMember(body, "nodes", func(d *decoder) {
-		for range d.Wrapped("node") {
-			if node := d.node(); node.ID != "" {
-				d.Keep(int(unsafe.Sizeof(node)))
-				nodes.Nodes = append(nodes.Nodes, node)
-			}
+	header, err := decodeList(body, "nodes", "node", func(d *decoder) {
+		if node := d.node(); node.ID != "" {
+			d.Keep(int(unsafe.Sizeof(node)))
+			nodes.Nodes = append(nodes.Nodes, node)
 		}
 	})
 	if err != nil {

@@ -3,6 +3,8 @@ package reply_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"math/rand/v2"
@@ -16,6 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/jsonstream"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/reconcile"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
@@ -119,6 +122,17 @@ func TestEverySpellingOfAReplyReadsTheSame(t *testing.T) {
 				t.Fatalf("%s, seed %d:\n%.2000s", recording, seed, cmp.Diff(want, got))
 			}
 		}
+	}
+}
+
+func TestManyQueuesTimesManyResourcesIsOverTheLimit(t *testing.T) {
+	var resources strings.Builder
+	for i := range 250 {
+		fmt.Fprintf(&resources, `{"name":"r%d"},`, i)
+	}
+	body := `{"scheduler":{"schedulerInfo":{"resourcesUsed":{"resourceInformations":[` + resources.String() + `null]},"queues":[` + strings.Repeat(`{"queueName":"q"},`, 20000) + `null]}}}`
+	if _, err := reply.DecodeScheduler(strings.NewReader(body)); !errors.Is(err, jsonstream.ErrLimit) {
+		t.Errorf("got %v", err)
 	}
 }
 

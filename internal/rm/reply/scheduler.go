@@ -11,6 +11,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
+const bytesPerResource = 48
+
 // Scheduler is the reply to /ws/v1/cluster/scheduler.
 type Scheduler struct {
 	Header
@@ -28,7 +30,7 @@ func DecodeScheduler(body io.Reader) (*Scheduler, error) {
 			}
 		}
 		if top != nil {
-			d.keepPaths(top, 0)
+			d.keepDerived(top, 0)
 		}
 	})
 	if err != nil {
@@ -51,15 +53,15 @@ func DecodeScheduler(body io.Reader) (*Scheduler, error) {
 	return scheduler, nil
 }
 
-// keepPaths accounts for the queues' full paths, which repeat every ancestor's name.
-func (d *decoder) keepPaths(queue *Queue, prefix int) {
+// keepDerived accounts for what will be made of the queues: full paths, which repeat every ancestor's name, and series for each resource.
+func (d *decoder) keepDerived(queue *Queue, prefix int) {
 	length := prefix + len(queue.Name) + 1
-	d.Keep(length)
+	d.Keep(length + (1+len(queue.Usages)+len(queue.Capacities))*len(d.types)*bytesPerResource)
 	if strings.HasPrefix(queue.Name, "root.") {
 		length = len(queue.Name)
 	}
 	for _, child := range queue.Children {
-		d.keepPaths(child, length)
+		d.keepDerived(child, length)
 	}
 }
 
