@@ -51,7 +51,7 @@ func Metrics(yarn *collector.Collector, logger *slog.Logger) (http.Handler, erro
 }
 
 func respond(w http.ResponseWriter, r *http.Request, yarn *collector.Collector, own prometheus.Gatherer, options promhttp.HandlerOpts) {
-	if expfmt.Negotiate(r.Header).FormatType() == expfmt.TypeTextPlain && !r.URL.Query().Has("name[]") {
+	if expfmt.NegotiateAccept(r.Header, expfmt.DefaultAcceptedFormats()...).FormatType() == expfmt.TypeTextPlain && !r.URL.Query().Has("name[]") {
 		promhttp.HandlerFor(own, options).ServeHTTP(w, r)
 		_ = yarn.WriteText(r.Context(), w) // Either the client has gone, or the series tell of the failure.
 		return

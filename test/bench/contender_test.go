@@ -50,7 +50,7 @@ func baselineExporter(url string) http.HandlerFunc {
 		ResourcesUsed struct{ Memory, VCores int64 }
 		Queues        struct{ Queue []queue }
 	}
-	return func(w http.ResponseWriter, r *http.Request) {
+	return func(w http.ResponseWriter, _ *http.Request) {
 		response, err := http.Get(url + "/ws/v1/cluster/scheduler")
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadGateway)

@@ -16,7 +16,7 @@ import (
 
 const heldUnderFIFO = "yarn_queue_allocated_resources resource=vcores"
 
-func runTool(t *testing.T, environment []string, name string, args ...string) string {
+func runTool(t *testing.T, environment []string, name string, args ...string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), harness.Patience)
 	defer cancel()
@@ -26,7 +26,6 @@ func runTool(t *testing.T, environment []string, name string, args ...string) st
 	if err != nil {
 		t.Fatalf("%s %q: %v\n%s", name, args, err, output)
 	}
-	return string(output)
 }
 
 // expectRefusal checks that an exporter finds the ResourceManager down, and gives the right advice.
