@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/yarnexporter/yarn_exporter/internal/scenario"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
 func must(t *testing.T, err error) {
@@ -103,4 +104,30 @@ func TestALargeClusterFillsAndRefusesWhatIsTooLarge(t *testing.T) {
 	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Container{}, "Ran")); diff != "" {
 		t.Error(diff)
 	}
+}
+
+func TestAnApplicationFinishesWhenItsContainersHaveRun(t *testing.T) {
+	_, confDir, err := Load("am_limit", DefaultVersion)
+	must(t, err)
+	rm, err := Start(t.Context(), Options{ConfDir: confDir})
+	must(t, err)
+	defer rm.Close()
+	// The master limit lets the second in only once the ResourceManager has seen the first one finish.
+	s, err := scenario.Read(strings.NewReader(`
+version: 1
+duration: 1s
+nodes: [{name: n, resources: {memory: 60Gi, vcores: 60}}]
+steps:
+- submit: {application: first, queue: root.default, master: {memory: 4Gi}, requests: [{containers: 2, runs: 300ms, resources: {}}]}
+- submit: {application: second, queue: root.default, master: {memory: 4Gi}}`), "inline.yaml")
+	must(t, err)
+	must(t, rm.Play(t.Context(), s))
+	harness.Eventually(t, func() error {
+		must(t, rm.Heartbeat(t.Context()))
+		held, err := rm.Containers(t.Context())
+		if must(t, err); len(held) != 1 || held[0].Application != "second" || !held[0].Master {
+			return fmt.Errorf("the applications hold %+v", held)
+		}
+		return nil
+	})
 }
