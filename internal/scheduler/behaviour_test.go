@@ -192,6 +192,20 @@ func TestTheReportGivesWaitsAndLostWork(t *testing.T) {
 	}
 }
 
+func TestTheReportSaysWhatItLeavesOut(t *testing.T) {
+	s := load(t, writeCluster(t, nil, `
+- submit: {application: job, queue: a, requests: [{containers: 100, runs: 1h, resources: {memory: 2Gi}}]}
+- submit: {application: misspelt, count: 3, queue: aa}`), Options{})
+	s.RunToEnd()
+	var report strings.Builder
+	must(t, s.WriteReport(&report))
+	for _, want := range []string{"still waiting at the end: 91.", `had not finished: 100. A longer "duration"`, "missing here: 1."} {
+		if !strings.Contains(report.String(), want) {
+			t.Errorf("no %q in:\n%s", want, &report)
+		}
+	}
+}
+
 func TestTheBuiltInClusterShowsEverythingSoonAndKeepsItUp(t *testing.T) {
 	s := load(t, "../../scenarios/builtin", Options{Refused: strict(t).Refused, Unmodelled: func(p hadoopconf.Property) { t.Error(p) }})
 	for _, start := range []time.Duration{0, 6 * time.Hour} {

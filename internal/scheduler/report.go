@@ -42,8 +42,33 @@ func (s *Scheduler) WriteReport(w io.Writer) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(w, "%s"+reportLegend, text.String(), s.now)
+	_, err := fmt.Fprintf(w, "%s"+reportLegend+"%s", text.String(), s.now, s.caveats())
 	return err
+}
+
+// caveats says what the table leaves out, since a run that did little looks like one in which all went well.
+func (s *Scheduler) caveats() string {
+	var waiting, unfinished int64
+	for _, app := range s.applications {
+		for _, a := range app.asks {
+			if waiting += a.outstanding; a.runs > 0 {
+				unfinished += a.outstanding + int64(len(a.containers))
+			}
+		}
+		for _, held := range app.heldBack {
+			if waiting += int64(held.Count); held.Runs > 0 {
+				unfinished += int64(held.Count)
+			}
+		}
+	}
+	text := fmt.Sprintf("Containers still waiting at the end: %d.\n", waiting)
+	if unfinished > 0 {
+		text += fmt.Sprintf("Containers with a run time that had not finished: %d. A longer \"duration\" in the scenario plays on.\n", unfinished)
+	}
+	if len(s.refused) > 0 {
+		text += fmt.Sprintf("Steps that Hadoop would refuse, and whose work is missing here: %d. The log names them.\n", len(s.refused))
+	}
+	return text
 }
 
 func (s *Scheduler) writeShare(table io.Writer, q *queue, p *partition) {

@@ -179,8 +179,10 @@ func (s *Scheduler) advance(to time.Duration) {
 }
 
 func (s *Scheduler) report(position scenario.Position, refusal error) {
-	if refusal != nil && s.options.Refused != nil && !s.refused[position] {
-		s.refused[position] = true
+	if refusal == nil || s.refused[position] {
+		return
+	}
+	if s.refused[position] = true; s.options.Refused != nil {
 		s.options.Refused(position.Wrap(fmt.Errorf("at %s: %w", s.now, refusal)))
 	}
 }
