@@ -11,7 +11,7 @@ groups:
           severity: critical
         annotations:
           summary: No ResourceManager is active.
-          description: No exporter sees an active ResourceManager ({{ $value }} reporting). Nothing can be submitted or scheduled.
+          description: No exporter sees an active ResourceManager ({{ $value }} reporting). Either nothing can be submitted or scheduled, or the active one's exporter is down.
           runbook_url: docs/runbooks/YarnNoActiveResourceManager.md
 
       # Start times tell ResourceManagers apart. Labels cannot: two sidecars may both call theirs localhost:8088,

@@ -5,12 +5,15 @@
 groups:
   - name: yarn-scheduling
     rules:
-      # YARN-6044, and requests for a resource that the partition does not have.
+      # YARN-6044, requests for a resource that the partition does not have, and containers larger than an empty queue's maximum.
       - alert: YarnQueueDemandCanNeverStart
         expr: |
           max by (cluster, queue, partition, resource) (yarn_queue_pending_resources{leaf="true"} > 0)
           and on (cluster, queue, partition, resource) label_replace(
-            yarn_queue_wait_reason_info{reason=~"zero_max|resource_absent"}, "resource", "$1", "limiting_resource", "(.+)"
+            yarn_queue_wait_reason_info{reason=~"zero_max|resource_absent"}
+            or yarn_queue_wait_reason_info{reason="queue_max"} and on (cluster, queue, partition)
+              yarn_queue_allocated_resources{leaf="true", resource="memory"} + yarn_queue_reserved_resources == 0,
+            "resource", "$1", "limiting_resource", "(.+)"
           )
         for: 15m
         labels:
@@ -27,7 +30,8 @@ groups:
           runbook_url: docs/runbooks/YarnQueueDemandCanNeverStart.md
 
       # The margin is for containers that do not divide the guarantee evenly. An ancestor's maximum is not the queue's
-      # own limit: a sibling has borrowed what the queue is owed.
+      # own limit: a sibling has borrowed what the queue is owed. Pending applications with no other reason are held by
+      # the queue's limit on running ones.
       - alert: YarnQueueStarved
         expr: |
           max by (cluster, queue, partition) (
@@ -39,6 +43,9 @@ groups:
           )
           unless on (cluster, queue, partition)
             yarn_queue_wait_reason_info{reason=~"zero_max|resource_absent|queue_max|am_limit|user_limit"}
+          unless on (cluster, queue, partition) (
+            yarn_queue_wait_reason_info{reason="unknown"} and on (cluster, queue) yarn_queue_applications{leaf="true", state="pending"} > 0
+          )
         for: 30m
         labels:
           severity: warning
@@ -111,6 +118,7 @@ groups:
 
       # Nothing is allocated anywhere, and either heartbeats go unprocessed, or a queue that no limit explains cannot
       # start at all on a partition with room. Requests for custom resources prove nothing: their shape may fit no node.
+      # Nor do pending applications: max-parallel-apps and maxRunningApps hold them with no reason given.
       - alert: YarnSchedulerStalled
         expr: |
           sum by (cluster) (max by (cluster, partition) (yarn_queue_pending_resources{queue="root", resource="memory"})) > 0
@@ -130,6 +138,7 @@ groups:
               and on (cluster, queue, partition) yarn_queue_pending_resources{leaf="true", resource="memory"} > 0
               unless on (cluster, queue, partition) yarn_queue_pending_resources{leaf="true", resource!~"memory|vcores"} > 0
               unless on (cluster, queue) yarn_queue_am_limited_applications > 0
+              unless on (cluster, queue) yarn_queue_applications{leaf="true", state="pending"} > 0
               and on (cluster, partition)
                 yarn_partition_free_resources{resource="memory"} > 0.2 * yarn_partition_capacity_resources # threshold: free share of the partition
             )

@@ -44,6 +44,15 @@ func TestDepthLimitMakesTheTopOfASubtreeALeaf(t *testing.T) {
 	expectLeavesAddUp(t, got)
 }
 
+func TestAFoldedQueueHasTheFirstOfItsLeavesReasons(t *testing.T) {
+	server := replay.Start(t, "fifo-3.4.2")
+	noMaximum := `"capacities":{"queueCapacitiesByPartition":{"effectiveMinResource":` + block(0) + `,"effectiveMaxResource":` + block(0) + `}}`
+	server.SetBody("scheduler", capacity(parent("p", leaf("full", usage("", 0, 0, 1024)), leaf("capped", usage("", 0, 0, 1024), noMaximum), leaf("too", usage("", 0, 0, 1024)))))
+	scrapeOf(t, server).ExpectAbsent(t, "yarn_queue_wait_reason_info queue=root.p.full reason=zero_max")
+	selected(t, server, cluster.Selection{MaxDepth: 1}, "root", "root.p").
+		Expect(t, harness.Figures{"yarn_queue_wait_reason_info": 1, "yarn_queue_wait_reason_info queue=root.p reason=zero_max": 1})
+}
+
 func TestAutoCreatedQueuesFold(t *testing.T) {
 	server, fold := replay.Start(t, "weights-3.4.2"), cluster.Selection{FoldDynamic: true}
 	got := selected(t, server, fold, "root", "root.prod", "root.users")

@@ -14,7 +14,7 @@ func waitReasonsGroup() group {
 	}
 }
 
-// eachWait gives a folded queue the reason that all its waiting leaves share, and otherwise unknown.
+// eachWait gives a folded queue the reason that comes first among its leaves. Like any reason, it holds for some of the demand.
 func eachWait(s *scrape, emit func(labelValues)) {
 	if s.Root == nil {
 		return
@@ -36,8 +36,8 @@ func eachWait(s *scrape, emit func(labelValues)) {
 		key := [2]string{wait.Queue, wait.Partition}
 		if position, seen := positions[key]; !seen {
 			positions[key], waits = len(waits), append(waits, wait)
-		} else if waits[position] != wait {
-			waits[position].Reason, waits[position].LimitingResource = cluster.ReasonUnknown, ""
+		} else if wait.Reason.Precedes(waits[position].Reason) {
+			waits[position] = wait
 		}
 	}
 	for _, wait := range waits {

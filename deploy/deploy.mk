@@ -17,7 +17,7 @@ DIST ?= dist
 ARCHES ?= amd64 arm64
 IMAGE ?= yarn_exporter:$(subst +,_,$(VERSION))
 
-# What a release carries besides the binary. It keeps its paths, so that links and runbook_url stay right.
+# What a release carries besides the binary. It keeps its paths, so that runbook_url and the links among the docs stay right.
 SHIPPED = LICENSE $(wildcard README.md alerts/*.yml dashboards/*.json) docs deploy/prometheus \
 	$(filter-out %.go,$(wildcard scenarios/*))
 

@@ -20,7 +20,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: No ResourceManager is active.
-              description: No exporter sees an active ResourceManager (2 reporting). Nothing can be submitted or scheduled.
+              description: No exporter sees an active ResourceManager (2 reporting). Either nothing can be submitted or scheduled, or the active one's exporter is down.
               runbook_url: docs/runbooks/YarnNoActiveResourceManager.md
 
   - name: the only one is down
@@ -35,7 +35,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: No ResourceManager is active.
-              description: No exporter sees an active ResourceManager (1 reporting). Nothing can be submitted or scheduled.
+              description: No exporter sees an active ResourceManager (1 reporting). Either nothing can be submitted or scheduled, or the active one's exporter is down.
               runbook_url: docs/runbooks/YarnNoActiveResourceManager.md
 
   - name: one is active

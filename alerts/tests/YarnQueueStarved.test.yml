@@ -187,3 +187,25 @@ tests:
         values: 0x19 34359738368x20
     alert_rule_test:
       - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}
+
+  - name: its own limit on running applications is in the way
+    interval: 1m
+    input_series:
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 17179869184x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 68719476736x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 34359738368x40
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_guaranteed_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 8x40
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+        values: 4x40
+      - series: yarn_queue_applications{queue="root.ml", leaf="true", state="pending"}
+        values: 1x40
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="unknown"}
+        values: 1x40
+    alert_rule_test:
+      - {eval_time: 40m, alertname: YarnQueueStarved, exp_alerts: []}

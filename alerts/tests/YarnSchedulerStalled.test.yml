@@ -246,3 +246,31 @@ tests:
         values: 8x20
     alert_rule_test:
       - {eval_time: 20m, alertname: YarnSchedulerStalled, exp_alerts: []}
+
+  - name: a limit on running applications holds the new one
+    interval: 1m
+    input_series:
+      - series: yarn_queue_pending_resources{queue="root", leaf="false", partition="a100", resource="memory"}
+        values: 8589934592x20
+      - series: yarn_queue_container_allocations_total{queue="root", leaf="false"}
+        values: 500x20
+      - series: yarn_scheduler_node_updates_total
+        values: 0+600x20
+      - series: yarn_nodes{partition="a100", state="running"}
+        values: 10x20
+      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 8589934592x20
+      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+        values: 4294967296x20
+      - series: yarn_partition_free_resources{partition="a100", resource="memory"}
+        values: 51539607552x20
+      - series: yarn_partition_capacity_resources{partition="a100", resource="memory"}
+        values: 68719476736x20
+      - series: yarn_queue_wait_reason_info{queue="root.ml", partition="a100", reason="unknown"}
+        values: 1x20
+      - series: yarn_queue_oldest_waiting_application_age_seconds{queue="root.ml", leaf="true"}
+        values: 0+60x20
+      - series: yarn_queue_applications{queue="root.ml", leaf="true", state="pending"}
+        values: 1x20
+    alert_rule_test:
+      - {eval_time: 20m, alertname: YarnSchedulerStalled, exp_alerts: []}

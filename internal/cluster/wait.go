@@ -24,6 +24,15 @@ const (
 	ReasonUnknown        WaitReason = "unknown"
 )
 
+// Precedes reports whether r comes before another reason.
+func (r WaitReason) Precedes(other WaitReason) bool {
+	order := []WaitReason{
+		ReasonResourceAbsent, ReasonZeroMax, ReasonQueueMax, ReasonAncestorMax, ReasonAMLimit,
+		ReasonUserLimit, ReasonPartitionFull, ReasonFragmented, ReasonUnknown,
+	}
+	return slices.Index(order, r) < slices.Index(order, other)
+}
+
 // maxSpread is how far apart two readings may be and still prove something together.
 const maxSpread = 10 * time.Second
 
