@@ -44,13 +44,17 @@ func BenchmarkLive(b *testing.B) {
 		}
 		b.ReportMetric(float64((cpuTime(b, rm.PID())-before).Milliseconds())/float64(b.N), "rm-cpu-ms/scrape")
 	})
+	b.Run("two_servers/nothing", func(b *testing.B) { asTwoServers(b, rm, func() {}) })
 	for _, c := range append([]contender{ours(binary, ""), baseline()}, peers...) {
-		b.Run("two_servers/"+c.name, func(b *testing.B) { scrapeAsTwoServers(b, rm, c.start(b, rm.URL)) })
+		b.Run("two_servers/"+c.name, func(b *testing.B) {
+			exporter := c.start(b, rm.URL)
+			asTwoServers(b, rm, func() { scrape(b, exporter) })
+		})
 	}
 }
 
-// scrapeAsTwoServers scrapes every 15 s from each of two servers, evenly apart. An iteration is one such interval.
-func scrapeAsTwoServers(b *testing.B, rm *lab.RM, exporter *harness.Process) {
+// asTwoServers scrapes every 15 s from each of two servers, evenly apart. An iteration is one such interval.
+func asTwoServers(b *testing.B, rm *lab.RM, scrapeOnce func()) {
 	interval := 15 * time.Second
 	if testing.Short() {
 		interval = 200 * time.Millisecond
@@ -59,7 +63,7 @@ func scrapeAsTwoServers(b *testing.B, rm *lab.RM, exporter *harness.Process) {
 	before := cpuTime(b, rm.PID())
 	for b.Loop() {
 		for range 2 {
-			scrapes.Go(func() { scrape(b, exporter) })
+			scrapes.Go(scrapeOnce)
 			time.Sleep(interval / 2)
 		}
 	}

@@ -30,7 +30,12 @@ func clusterSize() lab.Size {
 }
 
 func startLarge(b *testing.B) *lab.RM {
-	rm, err := lab.StartLarge(b.Context(), clusterSize(), lab.Options{FullSpeed: !testing.Short(), CoreSite: lab.Properties{"hadoop.prometheus.endpoint.enabled": "true"}})
+	rm, err := lab.StartLarge(b.Context(), clusterSize(), lab.Options{
+		FullSpeed: !testing.Short(),
+		CoreSite:  lab.Properties{"hadoop.prometheus.endpoint.enabled": "true"},
+		// Hadoop's own period. At the lab's, feeding /prom would keep a core busy.
+		Files: map[string][]byte{"hadoop-metrics2.properties": []byte("*.period=10\n")},
+	})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -1,0 +1,71 @@
+// Package docs checks the manual against the tree.
+package docs
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	top    = "../.."
+	module = "github.com/yarnexporter/yarn_exporter/"
+)
+
+func read(t *testing.T, path string) string {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	var order []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)` \\|").FindAllStringSubmatch(read(t, top+"/docs/architecture.md"), -1) {
+		order = append(order, module+row[1])
+	}
+	list := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./collector/...", "./internal/...", "./scenarios/...")
+	list.Dir = top
+	output, err := list.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(output)) {
+		paths := strings.Fields(line)
+		rank := slices.Index(order, paths[0])
+		if rank < 0 {
+			t.Errorf("docs/architecture.md does not list %s", paths[0])
+			continue
+		}
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, module) && !slices.Contains(order[:rank], imported) {
+				t.Errorf("%s imports %s, which is not above it", paths[0], imported)
+			}
+		}
+	}
+}
+
+func TestLinksLeadSomewhereAndEveryPageIsListed(t *testing.T) {
+	readme, link := read(t, top+"/README.md"), regexp.MustCompile(`\]\(([^):#]+)[#)]`)
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md"} {
+		pages, _ := filepath.Glob(filepath.Join(top, pattern))
+		if len(pages) == 0 {
+			t.Errorf("no page matches %s", pattern)
+		}
+		for _, page := range pages {
+			for _, match := range link.FindAllStringSubmatch(read(t, page), -1) {
+				if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
+					t.Errorf("%s links to %s: %v", page, match[1], err)
+				}
+			}
+			if pattern == "docs/*.md" && !strings.Contains(readme, "(docs/"+filepath.Base(page)+")") {
+				t.Errorf("the README does not list %s", page)
+			}
+		}
+	}
+}
