@@ -40,7 +40,7 @@ func newTree(root *cluster.Queue, partition string, waits []cluster.Wait, f filt
 		}
 		// Hadoop lists a label for every queue that may name it, even if the queue can never run there.
 		shutOut := partition != cluster.DefaultPartition && parent >= 0 && b.share.Max.IsZero()
-		present := b.reason != nil || b.busy() || b.share != unlisted && !shutOut
+		present := b.reason != nil || !b.share.Idle() || b.share != unlisted && !shutOut
 		b.wanted = present && f.matchesName(queue.Path) && f.matchesReason(wait.Reason)
 		t = append(t, b)
 		self := len(t) - 1
@@ -54,11 +54,6 @@ func newTree(root *cluster.Queue, partition string, waits []cluster.Wait, f filt
 
 func byPath(a, b *cluster.Queue) int { return cmp.Compare(a.Path, b.Path) }
 
-func (b branch) busy() bool {
-	nonZero := func(amount int64) bool { return amount != 0 }
-	return b.share.Allocated.Any(nonZero) || b.share.Reserved.Any(nonZero) || b.share.Pending.Any(nonZero)
-}
-
 // urgency is lowest for the rows that must not be left out.
 func (b branch) urgency() int {
 	switch {
@@ -68,7 +63,7 @@ func (b branch) urgency() int {
 		return 1
 	case b.reason != nil:
 		return 2
-	case b.busy():
+	case !b.share.Idle():
 		return 3
 	}
 	return 4

@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -81,13 +80,7 @@ func (c contender) start(tb testing.TB, url string) *harness.Process {
 	// With exec, the process that is measured is the exporter and not a shell.
 	process := harness.Start(tb, exec.Command("sh", "-c", "exec env "+command))
 	process.URL = "http://" + address
-	harness.Eventually(tb, func() error {
-		connection, err := net.Dial("tcp", address)
-		if err != nil {
-			return err
-		}
-		return connection.Close()
-	})
+	harness.WaitForListener(tb, address)
 	return process
 }
 

@@ -113,6 +113,18 @@ func FreeAddress(tb testing.TB) string {
 	return listener.Addr().String()
 }
 
+// WaitForListener waits until something accepts connections at an address.
+func WaitForListener(tb testing.TB, address string) {
+	tb.Helper()
+	Eventually(tb, func() error {
+		connection, err := net.Dial("tcp", address)
+		if err != nil {
+			return err
+		}
+		return connection.Close()
+	})
+}
+
 // Eventually fails the test unless the check passes within Patience.
 func Eventually(tb testing.TB, check func() error) {
 	tb.Helper()

@@ -4,7 +4,6 @@ package live
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -53,13 +52,7 @@ func startKDC(t *testing.T) kdc {
 	server := exec.Command("krb5kdc", "-n")
 	server.Env = append(server.Environ(), k.environment...)
 	harness.Start(t, server)
-	harness.Eventually(t, func() error {
-		connection, err := net.Dial("tcp", address)
-		if err != nil {
-			return err
-		}
-		return connection.Close()
-	})
+	harness.WaitForListener(t, address)
 	return k
 }
 

@@ -1,8 +1,6 @@
 package reconcile
 
 import (
-	"slices"
-
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
@@ -75,5 +73,5 @@ func (t *tree) onlyMemory(amounts resource.Vector) resource.Vector {
 	if !known {
 		return nil
 	}
-	return append(resource.Vector{memory}, slices.Repeat(resource.Vector{resource.Unknown}, len(t.snapshot.Types)-1)...)
+	return onlyBuiltIn([...]int64{memory, resource.Unknown}, t.snapshot.Types)
 }

@@ -108,9 +108,8 @@ func (d *decoder) diagnostics(application *cluster.Application) {
 
 func (d *decoder) applicationUsage() []cluster.Usage {
 	usage := []cluster.Usage{}
-	for range d.Wrapped("resourceUsagesByPartition") {
+	for _, entry := range d.usages(nil) {
 		// Unlike a queue's, an application's "used" leaves out what is reserved.
-		entry := d.usage()
 		usage = append(usage, cluster.Usage{Partition: entry.Partition, Allocated: entry.Used, Reserved: entry.Reserved, Pending: entry.Pending})
 	}
 	return usage
