@@ -3,7 +3,6 @@ package harness
 import (
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"testing"
 )
 
@@ -30,9 +29,8 @@ func Catalogue(tb testing.TB, tree string) []Metric {
 // documentedNames has a sample without labels for each name that a scrape can have.
 func documentedNames(tb testing.TB) Series {
 	tb.Helper()
-	_, file, _, _ := runtime.Caller(0)
 	var series Series
-	for _, metric := range Catalogue(tb, filepath.Join(filepath.Dir(file), "..", "..")) {
+	for _, metric := range Catalogue(tb, Top()) {
 		suffixes := []string{""}
 		if metric.Type == "histogram" {
 			suffixes = []string{"_bucket", "_sum", "_count"}

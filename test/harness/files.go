@@ -6,6 +6,18 @@ import (
 	"testing"
 )
 
+// Top returns the folder with go.mod. It starts at the test's own folder, because -trimpath removes the sources' paths.
+func Top() string {
+	dir, _ := os.Getwd()
+	for dir != filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
+}
+
 // ReadFile returns a file's content.
 func ReadFile(tb testing.TB, path string) string {
 	tb.Helper()

@@ -13,11 +13,12 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
 // Sources names the replies that every recording has, as the exporter's source label does.
@@ -41,8 +42,7 @@ func Recordings(tb testing.TB) []string {
 
 // Dir is the folder of a recording.
 func Dir(recording string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..", "testdata", "recorded", recording)
+	return filepath.Join(harness.Top(), "testdata", "recorded", recording)
 }
 
 // RM answers as a ResourceManager did. Its methods are safe to call while it serves.
