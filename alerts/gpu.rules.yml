@@ -5,7 +5,7 @@ groups:
   - name: yarn-gpu-usage
     interval: 1m
     rules:
-      # Each of these three has a sample only while its subject is idle. A 0 that may be a MIG device's proves nothing.
+      # Each of these three has a sample only while its subject is idle.
       - record: gpu:yarn_gpu_assignment_info:idle
         expr: |
           group by (cluster, node, uuid, application, queue) (yarn_gpu_assignment_info)
@@ -13,7 +13,6 @@ groups:
             topk by (cluster, node) (1, group by (cluster, node, partition) (yarn_gpu_node_info))
           and on (cluster, node, uuid)
             max by (cluster, node, uuid) (yarn_gpu_utilization_ratio) < 0.05 # threshold: a GPU below this is idle
-          unless on (cluster, node, uuid) yarn_gpu_possible_mig_info
       # Hadoop 3.5.0 seldom gives an assignment, and these two stand in.
       - record: application_partition:yarn_application_measured_resources:idle
         expr: |
@@ -21,14 +20,12 @@ groups:
           and max by (cluster, application, queue, partition) (
             yarn_application_utilized_resources / yarn_application_measured_resources
           ) < 0.05 # threshold: GPUs below this on average are idle
-          unless on (cluster, queue, partition) yarn_queue_possible_mig_resources > 0
       - record: queue_partition:yarn_queue_measured_resources:idle
         expr: |
           max by (cluster, queue, partition) (yarn_queue_measured_resources{leaf="true"})
           and max by (cluster, queue, partition) (
             yarn_queue_utilized_resources / yarn_queue_measured_resources
           ) < 0.05 # threshold: GPUs below this on average are idle
-          unless on (cluster, queue, partition) yarn_queue_possible_mig_resources > 0
 
       # Counting minutes, in place of a long "for", lets the hour outlast a failover or a moment of work.
       - record: application_partition:yarn_application_gpus:idle1h
@@ -59,9 +56,9 @@ groups:
           summary: A queue has held GPUs for an hour without using them.
           description: >-
             {{ $labels.queue }} holds {{ $value }} GPU(s) on partition {{ $labels.partition }} that have been idle for an hour.
-            {{ with printf "application_partition:yarn_application_gpus:idle1h{cluster=%q, queue=%q, partition=%q}" $labels.cluster $labels.queue $labels.partition | printf "topk(1, %s)" | query -}}
+            {{ with printf "application_partition:yarn_application_gpus:idle1h{cluster=%q, queue=%q, partition=%q, application!=''}" $labels.cluster $labels.queue $labels.partition | printf "topk(1, %s)" | query -}}
             The most, {{ first . | value }}, are held by {{ first . | label "application" }}.
-            {{- else }}No one application is known to hold them.{{ end }}
+            {{- else }}No one application is named.{{ end }}
             {{ with printf "yarn_queue_pending_resources{cluster=%q, partition=%q, queue='root', resource='yarn.io/gpu'}" $labels.cluster $labels.partition | printf "max(%s) > 0" | query -}}
             Requests for {{ first . | value }} GPU(s) wait there.
             {{- else }}No request for GPUs waits there.{{ end }}

@@ -42,7 +42,7 @@ func gpuDeviceTables() []anyTable {
 			},
 			Rows: []row[*cluster.GPUDevice]{
 				metric.Gauge("yarn_gpu_utilization_ratio",
-					"Share of the time that the GPU was at work, when it was last read. A device in MIG mode reads 0.",
+					"Share of the time that the GPU was at work, when it was last read. Absent if it may be in MIG mode.",
 					"NodeManager overallGpuUtilization",
 					func(d *cluster.GPUDevice) value { return value(d.Utilization) }),
 				metric.Gauge("yarn_gpu_memory_used_bytes",
@@ -63,7 +63,7 @@ func gpuDeviceTables() []anyTable {
 				eachGPU(s, func(node string, d *cluster.GPUDevice) { emit(labelValues{node, d.UUID, d.Model, minorNumber(d)}) })
 			}),
 		metric.InfoTable("yarn_gpu_possible_mig_info",
-			"Present while the GPU reads a 0 that may be false, as it is in MIG mode.",
+			"Present while the GPU has no utilisation because it may be in MIG mode.",
 			"exporter",
 			[]string{"node", "uuid"},
 			func(s *scrape, emit func(labelValues)) {
@@ -74,7 +74,7 @@ func gpuDeviceTables() []anyTable {
 				})
 			}),
 		metric.InfoTable("yarn_gpu_assignment_info",
-			"The application that holds the GPU. A device that the NodeManager's configuration lists has no uuid.",
+			"The queue that holds the GPU. The application and the user are empty without their collectors.",
 			"NodeManager assignedGpuDevices, `apps`",
 			[]string{"node", "uuid", "minor_number", "application", "queue", "user"},
 			eachGPUAssignment),
@@ -87,7 +87,8 @@ func eachGPUAssignment(s *scrape, emit func(labelValues)) {
 		for i := range node.Devices {
 			device := &node.Devices[i]
 			if holder := applications[device.Application]; holder != nil {
-				emit(labelValues{node.ID, device.UUID, minorNumber(device), holder.ID, holder.Queue, holder.User})
+				application, user := s.names.of(holder)
+				emit(labelValues{node.ID, device.UUID, minorNumber(device), application, holder.Queue, user})
 			}
 		}
 	}

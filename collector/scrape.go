@@ -21,6 +21,7 @@ type scrape struct {
 	omitted    omittedQueues
 	outcomes   []outcome
 	policyFile policyState
+	names      shownNames
 
 	// These are worked out on first use, since their collectors may be off.
 	appSummaries func() cluster.AppSummaries
@@ -28,6 +29,19 @@ type scrape struct {
 	placedQueues func() []placedQueue
 	users        func() largest[cluster.UserUsage]
 	applications func() largest[cluster.Application]
+}
+
+// shownNames says what the series of other collectors may name: only what its own collector does.
+type shownNames struct{ applications, users bool }
+
+func (n shownNames) of(a *cluster.Application) (id, user string) {
+	if n.applications {
+		id = a.ID
+	}
+	if n.users {
+		user = a.User
+	}
+	return id, user
 }
 
 // outcome is how one collector fared.
@@ -42,6 +56,7 @@ type outcome struct {
 func newScrape(snapshot *cluster.Snapshot, options Options) *scrape {
 	s := &scrape{
 		Snapshot:     snapshot,
+		names:        shownNames{applications: options.Collectors["per-application"], users: options.Collectors["per-user"]},
 		appSummaries: sync.OnceValue(snapshot.AppSummaries),
 		users:        sync.OnceValue(func() largest[cluster.UserUsage] { return largestUsers(snapshot, options.MaxUsers) }),
 		applications: sync.OnceValue(func() largest[cluster.Application] {

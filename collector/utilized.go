@@ -11,20 +11,20 @@ func gpuUseRows(owner, source string) []row[cluster.GPUUse] {
 		metric.Gauge("yarn_"+owner+"_utilized_resources",
 			"Of the GPUs that the "+owner+" holds, how many are at work: two at 80% and 10% give 0.9.",
 			source,
-			func(u cluster.GPUUse) value { return value{Value: u.Utilized, Known: true} }),
+			func(u cluster.GPUUse) value { return value{Value: u.Utilized, Known: u.Measured > 0} }),
 		metric.Gauge("yarn_"+owner+"_measured_resources",
 			"Of the GPUs that the "+owner+" holds, how many have a reading. Divide those at work by this.",
 			source,
-			func(u cluster.GPUUse) value { return number(u.Measured) }),
+			func(u cluster.GPUUse) value { return value{Value: float64(u.Measured), Known: u.Measured > 0} }),
 	}
 }
 
-// eachGPUUse yields one holder's use on each partition where it has a reading. Its two labels come first.
+// eachGPUUse yields one holder's use on each partition where any is known. Its two labels come first.
 func eachGPUUse[K comparable](s *scrape, uses map[cluster.GPUHolder[K]]cluster.GPUUse, key K, labels [2]string,
 	emit emitter[cluster.GPUUse],
 ) {
 	for _, partition := range s.Partitions {
-		if use, measured := uses[cluster.GPUHolder[K]{Key: key, Partition: partition.Name}]; measured {
+		if use, known := uses[cluster.GPUHolder[K]{Key: key, Partition: partition.Name}]; known {
 			emit(use, labelValues{labels[0], labels[1], partition.Name, cluster.GPUResource})
 		}
 	}
@@ -49,7 +49,7 @@ func queueGPUUseTable() anyTable {
 		},
 		Rows: append(gpuUseRows("queue", source),
 			metric.Gauge("yarn_queue_possible_mig_resources",
-				"Of the queue's GPUs with a reading, how many read a 0 that may be false, as it is in MIG mode.",
+				"Of the GPUs that the queue holds, how many have no reading because they may be in MIG mode.",
 				source,
 				func(u cluster.GPUUse) value { return number(u.PossibleMIG) })),
 	}

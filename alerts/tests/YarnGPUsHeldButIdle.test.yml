@@ -10,8 +10,6 @@ tests:
         values: 0.96x90
       - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 4x90
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
       - series: yarn_gpu_assignment_info{node="n1", uuid="GPU-0", application="application_1_0001", queue="root.ml"}
         values: 1x90
       - series: yarn_gpu_utilization_ratio{node="n1", uuid="GPU-0"}
@@ -76,8 +74,6 @@ tests:
         values: 0x90
       - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 4x90
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
     alert_rule_test:
       - {eval_time: 55m, alertname: YarnGPUsHeldButIdle, exp_alerts: []}
       - eval_time: 90m
@@ -88,7 +84,7 @@ tests:
               summary: A queue has held GPUs for an hour without using them.
               description: >-
                 root.ml holds 4 GPU(s) on partition a100 that have been idle for an hour.
-                No one application is known to hold them. No request for GPUs waits there.
+                No one application is named. No request for GPUs waits there.
               runbook_url: docs/runbooks/YarnGPUsHeldButIdle.md
               status_url: http://localhost:9459/queue/root.ml
               dashboard_url: http://localhost:3000/d/yarn-queue?var-cluster=&var-queue=root.ml&var-partition=a100
@@ -100,8 +96,6 @@ tests:
         values: 8x90
       - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 12x90
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
       - series: yarn_application_utilized_resources{application="application_1_0007", queue="root.ml", partition="a100", resource="yarn.io/gpu"}
         values: 0x90
       - series: yarn_application_measured_resources{application="application_1_0007", queue="root.ml", partition="a100", resource="yarn.io/gpu"}
@@ -130,8 +124,6 @@ tests:
         values: 0x49 0.9x40
       - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 1x90
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
       - series: yarn_gpu_assignment_info{node="n1", uuid="GPU-0", application="application_1_0001", queue="root.ml"}
         values: 1x90
       - series: yarn_gpu_utilization_ratio{node="n1", uuid="GPU-0"}
@@ -149,8 +141,6 @@ tests:
         values: 0x19 0.9x9 0x19 0.9x9 0x19 0.9x10
       - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 1x90
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
       - series: yarn_gpu_assignment_info{node="n1", uuid="GPU-0", application="application_1_0001", queue="root.ml"}
         values: 1x90
       - series: yarn_gpu_utilization_ratio{node="n1", uuid="GPU-0"}
@@ -168,35 +158,12 @@ tests:
         values: 8x90
       - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 10x90
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
       - series: yarn_gpu_assignment_info{node="n1", uuid="GPU-0", application="application_1_0001", queue="root.ml"}
         values: 1x44 stale
       - series: yarn_gpu_utilization_ratio{node="n1", uuid="GPU-0"}
         values: 0x90
       - series: yarn_gpu_assignment_info{node="n1", uuid="GPU-0", application="application_1_0002", queue="root.ml"}
         values: _x45 1x45
-    alert_rule_test:
-      - {eval_time: 60m, alertname: YarnGPUsHeldButIdle, exp_alerts: []}
-      - {eval_time: 90m, alertname: YarnGPUsHeldButIdle, exp_alerts: []}
-
-  - name: a device that may be in MIG mode
-    interval: 1m
-    input_series:
-      - series: yarn_gpu_node_info{node="n1", partition="a100", state="answering"}
-        values: 1x90
-      - series: yarn_queue_utilized_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
-      - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 1x90
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 1x90
-      - series: yarn_gpu_assignment_info{node="n1", uuid="GPU-0", application="application_1_0001", queue="root.ml"}
-        values: 1x90
-      - series: yarn_gpu_utilization_ratio{node="n1", uuid="GPU-0"}
-        values: 0x90
-      - series: yarn_gpu_possible_mig_info{node="n1", uuid="GPU-0"}
-        values: 1x90
     alert_rule_test:
       - {eval_time: 60m, alertname: YarnGPUsHeldButIdle, exp_alerts: []}
       - {eval_time: 90m, alertname: YarnGPUsHeldButIdle, exp_alerts: []}
@@ -210,8 +177,6 @@ tests:
         values: 0x29 stale
       - series: yarn_queue_measured_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 1x29 stale
-      - series: yarn_queue_possible_mig_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
-        values: 0x90
       - series: yarn_gpu_assignment_info{node="n1", uuid="GPU-0", application="application_1_0001", queue="root.ml"}
         values: 1x29 stale
       - series: yarn_gpu_utilization_ratio{node="n1", uuid="GPU-0"}

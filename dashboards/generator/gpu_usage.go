@@ -4,12 +4,10 @@ func gpusAtWork() row {
 	const (
 		utilized = "yarn_queue_utilized_resources"
 		measured = "yarn_queue_measured_resources"
-		mig      = "yarn_queue_possible_mig_resources"
 	)
 	ofLeaves := func(metric string) string { return gauge("queue, resource", metric, leaves, inPartition, ofResource) }
-	idleByQueue := ofLeaves(measured) + " - " + ofLeaves(utilized) + " - " + ofLeaves(mig)
+	idleByQueue := ofLeaves(measured) + " - " + ofLeaves(utilized)
 	idleDevices := "(1 - " + gauge("node, uuid", "yarn_gpu_utilization_ratio") + ")" +
-		" unless on (node, uuid) " + series("yarn_gpu_possible_mig_info") +
 		" and on (node) " + series("yarn_gpu_node_info", inPartition)
 	idleByApplication := "sum by (application, user, queue) (" +
 		gauge("node, uuid, application, user, queue", "yarn_gpu_assignment_info") +
@@ -23,9 +21,9 @@ func gpusAtWork() row {
 			amount("At work", gauge("resource", utilized, root, inPartition, ofResource))),
 		graph("Utilisation by queue", "At work over measured, for the ten leaves that hold the most.", unitRatio,
 			query{"{{queue}}", topQueues(ratio(ofLeaves(utilized), ofLeaves(measured)), average)}).DataLinks(queueLinks()),
-		queueBars("Held but idle, by queue", "Measured less at work, without devices that may be in MIG mode. The ten highest.",
+		queueBars("Held but idle, by queue", "Measured less at work. The ten highest.",
 			unitOfResource, "topk(10, "+idleByQueue+")").Span(8),
-		list("Held but idle, by application", "The ten that leave the most idle now. Hadoop 3.5.0 seldom says who holds a device.",
+		list("Held but idle, by application", "The ten that leave the most idle now. Names need the per-application and per-user collectors. Hadoop 3.5.0 seldom says who holds a device.",
 			"idle GPUs", "sort_desc(topk(10, "+idleByApplication+"))").Decimals(1).Span(10),
 		graph("NodeManagers with GPUs", "On all partitions, by how their last poll went. Only those answering give readings.", unitCount,
 			query{"{{state}}", gauge("state", "yarn_gpu_nodes")}).Span(6),

@@ -52,7 +52,7 @@ type GPUDevice struct {
 	// Utilization is from 0 to 1.
 	Utilization                       Optional[float64]
 	MemoryUsedBytes, MemoryTotalBytes Optional[float64]
-	// PossibleMIG is true if Utilization is a 0 that may stand for "not available", as it does in MIG mode.
+	// PossibleMIG is true if Utilization is unknown because the device read a 0 that may stand for "not available", as it does in MIG mode.
 	PossibleMIG bool
 	// Application is the ID of the application that is known to hold it, or empty.
 	Application string

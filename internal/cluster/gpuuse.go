@@ -4,7 +4,7 @@ import "math"
 
 // GPUUse sums up the readings of some held GPUs.
 type GPUUse struct {
-	// Measured counts the GPUs that have a reading, and PossibleMIG those of them whose 0 may be false.
+	// Measured counts the GPUs that have a reading, and PossibleMIG those that have none because they may be in MIG mode.
 	Measured, PossibleMIG int
 	// Utilized is the sum of their utilisations.
 	Utilized float64
@@ -21,14 +21,14 @@ func (u GPUUse) Add(other GPUUse) GPUUse {
 }
 
 // Idle is how many of the measured GPUs are known not to be at work.
-func (u GPUUse) Idle() float64 { return float64(u.Measured-u.PossibleMIG) - u.Utilized }
+func (u GPUUse) Idle() float64 { return float64(u.Measured) - u.Utilized }
 
 func (d *GPUDevice) use() GPUUse {
 	switch {
+	case d.PossibleMIG:
+		return GPUUse{PossibleMIG: 1}
 	case !d.Utilization.Known:
 		return GPUUse{}
-	case d.PossibleMIG:
-		return GPUUse{Measured: 1, PossibleMIG: 1}
 	}
 	return GPUUse{Measured: 1, Utilized: d.Utilization.Value}
 }
@@ -48,7 +48,7 @@ func (s *Snapshot) ApplicationsByID() map[string]*Application {
 	return byID
 }
 
-// SumGPUUse adds up the readings for each key that keysOf gives an application. A holder with no reading has no entry.
+// SumGPUUse adds up the readings for each key that keysOf gives an application. A holder of which nothing is known has no entry.
 // An application that is no longer live counts for nothing, although a reading may still name it.
 func SumGPUUse[K comparable](s *Snapshot, keysOf func(*Application) []K) map[GPUHolder[K]]GPUUse {
 	if len(s.GPUNodes.Value) == 0 {
@@ -61,7 +61,7 @@ func SumGPUUse[K comparable](s *Snapshot, keysOf func(*Application) []K) map[GPU
 	sums := map[GPUHolder[K]]GPUUse{}
 	for _, node := range s.GPUNodes.Value {
 		add := func(key K, use GPUUse) {
-			if use.Measured > 0 {
+			if use != (GPUUse{}) {
 				holder := GPUHolder[K]{Key: key, Partition: node.Partition}
 				sums[holder] = sums[holder].Add(use)
 			}
@@ -87,22 +87,22 @@ func SumGPUUse[K comparable](s *Snapshot, keysOf func(*Application) []K) map[GPU
 // useOfAny is the use of some of the devices without an application, if it is the same whichever they are:
 // they are all of those devices, or all those read alike. A free GPU need not be idle, since YARN may not be its only user.
 func (r *GPUReading) useOfAny(held int) GPUUse {
-	var all GPUUse
+	var all, each GPUUse
 	var candidates int
-	readings := map[Optional[float64]]bool{}
+	alike := true
 	for i := range r.Devices {
 		if device := &r.Devices[i]; device.Application == "" {
-			all = all.Add(device.use())
+			alike = alike && (candidates == 0 || device.use() == each)
+			each = device.use()
+			all = all.Add(each)
 			candidates++
-			readings[device.Utilization] = true
 		}
 	}
 	switch {
 	case held == candidates:
 		return all
-	case held < candidates && all.Measured == candidates && len(readings) == 1:
-		each := all.Utilized / float64(candidates)
-		return GPUUse{Measured: held, PossibleMIG: min(held, all.PossibleMIG), Utilized: each * float64(held)}
+	case held < candidates && alike:
+		return GPUUse{Measured: each.Measured * held, PossibleMIG: each.PossibleMIG * held, Utilized: each.Utilized * float64(held)}
 	}
 	return GPUUse{}
 }

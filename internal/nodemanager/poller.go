@@ -58,8 +58,9 @@ type node struct {
 	last            outcome
 	// expires is when the last reading becomes stale.
 	expires time.Time
-	// worked has the devices that have read more than 0.
-	worked map[string]bool
+	worked  workedDevices
+	// interrupted is true if the node has left the list, or failed a poll, since its last reading.
+	interrupted bool
 }
 
 func newPoller(lifetime context.Context, cfg Config, connect func(address string) pollFunc) *poller {
@@ -103,7 +104,7 @@ func (p *poller) follow(listed []cluster.GPUNode) {
 
 // leave keeps what is known of a node for a while, since a failover or a failed health check hides one only briefly.
 func (p *poller) leave(n *node, now time.Time) {
-	n.listed = false
+	n.listed, n.interrupted = false, true
 	if n.timer != nil {
 		n.timer.Stop()
 	}
@@ -184,7 +185,10 @@ func (p *poller) end(n *node, began time.Time, result outcome) {
 	if result.err == nil {
 		result.reading.Time = began
 		n.backoff.succeeded()
-		n.worked = markPossibleMIG(result.reading.Devices, n.worked)
+		if n.interrupted {
+			n.worked.keepHeld(result.reading.Devices)
+		}
+		n.worked = n.worked.dropFalseZeros(result.reading.Devices)
 		// A node that is slower than the interval still gets as long a rest as it has worked.
 		n.due = began.Add(max(p.interval, 2*took))
 		n.expires = n.due.Add(p.interval + took)
@@ -192,7 +196,7 @@ func (p *poller) end(n *node, began time.Time, result outcome) {
 		n.due = now.Add(max(p.interval, n.backoff.failed(now, result.counted)))
 	}
 	p.log(n, result)
-	n.last, n.polling = result, false
+	n.last, n.polling, n.interrupted = result, false, result.err != nil
 	p.schedule(n)
 }
 

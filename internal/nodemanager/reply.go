@@ -38,7 +38,8 @@ type reply struct {
 // assignment is one GPU of one container.
 type assignment struct {
 	application string
-	minorNumber cluster.Optional[int64]
+	// index is a position in nvidia-smi's output when the NodeManager started.
+	index, minorNumber cluster.Optional[int64]
 }
 
 type decoder struct{ *jsonstream.Reader }
@@ -102,7 +103,7 @@ func (d decoder) device() (device cluster.GPUDevice) {
 		case "productName", "product_name":
 			device.Model = d.name()
 		case "minorNumber", "minor_number":
-			device.MinorNumber = d.minorNumber()
+			device.MinorNumber = d.deviceNumber()
 		case "gpuUtilizations", "utilization":
 			device.Utilization = d.utilization()
 		case "gpuMemoryUsage", "fb_memory_usage":
@@ -123,8 +124,8 @@ func (d decoder) name() string {
 	return text
 }
 
-// minorNumber is unknown for the -1 that Hadoop makes of N/A.
-func (d decoder) minorNumber() cluster.Optional[int64] {
+// deviceNumber is unknown for the -1 that Hadoop makes of N/A.
+func (d decoder) deviceNumber() cluster.Optional[int64] {
 	number, ok := d.Int()
 	if !ok || number < 0 {
 		return cluster.Optional[int64]{}
@@ -172,8 +173,10 @@ func (d decoder) mebibytes() cluster.Optional[float64] {
 func (d decoder) assignment() (result assignment) {
 	for key := range d.Object() {
 		switch string(key) {
+		case "index":
+			result.index = d.deviceNumber()
 		case "minorNumber":
-			result.minorNumber = d.minorNumber()
+			result.minorNumber = d.deviceNumber()
 		case "containerId":
 			if match := containerID.FindStringSubmatch(d.name()); match != nil {
 				result.application = "application_" + match[1]
@@ -186,19 +189,25 @@ func (d decoder) assignment() (result assignment) {
 	return result
 }
 
-// reading joins the assignments to the devices on the minor number. The index is only a position in nvidia-smi's output.
+// reading joins the assignments to the devices on the minor number. MIG slices share their parent's, so the index tells them apart.
 func (r *reply) reading() cluster.GPUReading {
 	reading := cluster.GPUReading{Devices: slices.Clone(r.devices)}
 	for _, held := range r.assignments {
-		matches := func(device cluster.GPUDevice) bool { return device.MinorNumber == held.minorNumber }
-		position := slices.IndexFunc(reading.Devices, matches)
-		switch {
+		var positions []int
+		for i, device := range r.devices {
+			if device.MinorNumber == held.minorNumber {
+				positions = append(positions, i)
+			}
+		}
+		switch index := int(held.index.Value); {
 		case !held.minorNumber.Known:
 			reading.Unplaced = append(reading.Unplaced, held.application)
-		case position < 0:
+		case len(positions) == 0:
 			reading.Devices = append(reading.Devices, cluster.GPUDevice{MinorNumber: held.minorNumber, Application: held.application})
-		case !slices.ContainsFunc(reading.Devices[position+1:], matches):
-			reading.Devices[position].Application = held.application
+		case len(positions) == 1:
+			reading.Devices[positions[0]].Application = held.application
+		case held.index.Known && r.managed == len(r.devices) && slices.Contains(positions, index):
+			reading.Devices[index].Application = held.application
 		}
 	}
 	// If nvidia-smi has lost a device since the NodeManager started, an unplaced GPU may be none of those that it shows.

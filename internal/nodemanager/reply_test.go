@@ -127,8 +127,11 @@ func TestOddValuesAreUnknown(t *testing.T) {
 	if got := edited("70000", "-1").Devices[0]; got.MemoryUsedBytes.Known || got.MemoryTotalBytes.Known {
 		t.Errorf("memory of -1 gives %+v", got)
 	}
-	if got := holders(edited(`"minorNumber":3`, `"minorNumber":2`)); got != ",,2,," {
+	if got := holders(edited(`"minorNumber":3`, `"minorNumber":2`)); got != "1,1,2,," {
 		t.Errorf("two devices with one minor number have the holders %s", got)
+	}
+	if got := holders(edited(`"minorNumber":3`, `"minorNumber":2`, `"totalGpuDevices":[`, `"totalGpuDevices":[{},`)); got != ",,2,," {
+		t.Errorf("with a device missing, so that the index may have moved, they have the holders %s", got)
 	}
 	if got := edited("container_", "container_e17_").Devices[0].Application; got != "application_1798213994068_0001" {
 		t.Errorf("after a restart of the ResourceManager the holder is %q", got)
@@ -154,29 +157,5 @@ func TestBadRepliesGiveNoReading(t *testing.T) {
 		if got := ask(t, 200, body); !errors.Is(got.err, jsonstream.ErrLimit) {
 			t.Errorf("%.40q gives %v", body, got.err)
 		}
-	}
-}
-
-func TestAZeroIsInDoubtOnlyIfItMayBeMIG(t *testing.T) {
-	doubts := func(body string, worked map[string]bool) ([]bool, map[string]bool) {
-		devices := ask(t, 200, body).reading.Devices
-		worked = markPossibleMIG(devices, worked)
-		var marks []bool
-		for _, device := range devices {
-			marks = append(marks, device.PossibleMIG)
-		}
-		return marks, worked
-	}
-	mig := recorded(t, "3.4.2/gpu-mig.json")
-	if got, _ := doubts(mig, nil); !slices.Equal(got, []bool{true, true, false, false}) {
-		t.Errorf("with no history: %v", got)
-	}
-	_, worked := doubts(recorded(t, "3.4.2/gpu.json"), nil)
-	_, worked = doubts(mig, worked)
-	if got, _ := doubts(mig, worked); !slices.Equal(got, []bool{false, true, false, false}) {
-		t.Errorf("after the first device has worked: %v", got)
-	}
-	if got, _ := doubts(strings.ReplaceAll(mig, "NVIDIA A100-SXM4-80GB", "Tesla V100-SXM2-32GB"), nil); slices.Contains(got, true) {
-		t.Errorf("on a model without MIG: %v", got)
 	}
 }

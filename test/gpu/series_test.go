@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os/exec"
 	"regexp"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -24,17 +25,16 @@ func TestSeriesOfAClusterWithAFailingNode(t *testing.T) {
 	got.Expect(t, harness.Expected{
 		utilized + " queue=root.prod.etl leaf=true partition=_default":                                                 1.9,
 		"yarn_gpu_possible_mig_info node=localhost:20000 uuid=" + uuid(0, 2):                                           1,
-		measured + " queue=root.prod.etl":                                                                              4,
+		measured + " queue=root.prod.etl":                                                                              3,
 		"yarn_queue_possible_mig_resources queue=root.prod.etl":                                                        1,
 		utilized + " queue=root.research partition=_default":                                                           .5,
 		utilized + " queue=root.research leaf=false partition=a100":                                                    1.1,
 		utilized + " queue=root partition=_default":                                                                    2.4,
-		measured + " queue=root partition=_default":                                                                    5,
+		measured + " queue=root partition=_default":                                                                    4,
 		measured + " queue=root partition=a100":                                                                        2,
 		"yarn_user_utilized_resources user=etl queue=root.prod.etl":                                                    1.9,
 		"yarn_user_measured_resources user=ml partition=a100":                                                          2,
 		"yarn_application_utilized_resources application=application_" + clusterID + "_0002":                           1.1,
-		"yarn_partition_utilized_resources partition=_default resource=yarn.io/gpu":                                    2.47,
 		"yarn_gpu_utilization_ratio" + first:                                                                           .8,
 		"yarn_gpu_memory_used_bytes" + first:                                                                           1 << 30,
 		"yarn_gpu_memory_capacity_bytes" + first:                                                                       4 << 30,
@@ -45,7 +45,8 @@ func TestSeriesOfAClusterWithAFailingNode(t *testing.T) {
 		"yarn_gpu_nodes state=given_up":                                                                                0,
 		"yarn_gpu_node_info node=localhost:20003 state=failing":                                                        1,
 	})
-	got.ExpectAbsent(t, "yarn_gpu_utilization_ratio node=localhost:20003", "yarn_partition_utilized_resources partition=a100 resource=yarn.io/gpu",
+	got.ExpectAbsent(t, "yarn_gpu_utilization_ratio node=localhost:20003", "yarn_gpu_utilization_ratio uuid="+uuid(0, 2),
+		"yarn_partition_utilized_resources resource=yarn.io/gpu",
 		"yarn_gpu_assignment_info uuid="+uuid(0, 3), "yarn_gpu_assignment_info uuid="+uuid(1, 2), utilized+" queue=root.prod partition=a100")
 
 	folded := once(t, collector.Config{URLs: []string{rm.URL},
@@ -65,8 +66,10 @@ func TestHadoop350GetsOnlyWhatCanBeProved(t *testing.T) {
 		"two leaves of a parent hold all": {[]device{{80, 2}, {10, 3}},
 			harness.Expected{utilized + " queue=root.research": .9, measured + " queue=root": 2},
 			[]string{measured + " leaf=true", "yarn_user_utilized_resources"}, 0},
-		"all read alike": {[]device{{0, 1}, {0, 2}, {0, 2}, {0, 0}},
-			harness.Expected{utilized + " queue=root.research.train": 0, measured + " queue=root.research.train": 2, measured + " queue=root": 3}, nil, 0},
+		"all read alike": {[]device{{5, 1}, {5, 2}, {5, 2}, {5, 0}},
+			harness.Expected{utilized + " queue=root.research.train": .1, measured + " queue=root.research.train": 2, measured + " queue=root": 3}, nil, 0},
+		"all may be in MIG mode": {[]device{{0, 1}, {0, 2}, {0, 2}, {0, 0}},
+			harness.Expected{"yarn_queue_possible_mig_resources queue=root.research.train": 2}, []string{utilized, measured}, 0},
 		"the busy one may be the free one": {[]device{{80, 2}, {0, 0}},
 			harness.Expected{"yarn_gpu_utilization_ratio uuid=" + uuid(0, 0): .8}, []string{utilized, measured}, 0},
 	} {
@@ -79,6 +82,41 @@ func TestHadoop350GetsOnlyWhatCanBeProved(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAPartitionsGPUsAtWorkIncludeThoseOfAnEndedApplication(t *testing.T) {
+	rm := mockCluster(t, "3.4.2", []device{{80, 1}, {10, 1}, {33, 0}}, []device{{50, 3}, {7, 9}})
+	once(t, collector.Config{URLs: []string{rm.URL}}).
+		Expect(t, harness.Expected{"yarn_partition_utilized_resources partition=_default resource=yarn.io/gpu": 1.47})
+}
+
+func TestAnAssignmentNamesOnlyWhatIsSwitchedOn(t *testing.T) {
+	rm := mockCluster(t, "3.4.2", []device{{80, 1}})
+	for on, labels := range map[string]string{
+		"per-node":        "application= user=",
+		"per-user":        "application= user=etl",
+		"per-application": "application=application_" + clusterID + "_0001 user=",
+	} {
+		yarn, err := collector.Open(collector.Config{URLs: []string{rm.URL},
+			Collectors: map[string]bool{"gpu-usage": true, on: true}, GPUUsage: collector.GPUUsage{Wait: true}})
+		harness.Must(t, err)
+		harness.FromFamilies(yarn.Families(t.Context())).Expect(t, harness.Expected{"yarn_gpu_assignment_info queue=root.prod.etl " + labels: 1})
+		harness.Must(t, yarn.Close())
+	}
+}
+
+func TestMIGSlicesHaveTheirOwnHoldersAndNoUtilisation(t *testing.T) {
+	// The reply lists the slice GPU-...2 first.
+	slices := strings.NewReplacer("GPU-", "MIG-", "80GB", "80GB (MIG)", `"minorNumber":1`, `"minorNumber":0`, `"minorNumber":2`, `"minorNumber":0`)
+	node := serve(t, answering(slices.Replace(gpuReply("3.4.2", 0, device{0, 1}, device{0, 0}, device{0, 3}))))
+	got := once(t, collector.Config{URLs: []string{listing(t, node).URL}})
+	got.Expect(t, harness.Expected{
+		"yarn_gpu_assignment_info user=etl uuid=" + slices.Replace(uuid(0, 0)): 1,
+		"yarn_gpu_assignment_info user=bi uuid=" + slices.Replace(uuid(0, 2)):  1,
+		"yarn_queue_possible_mig_resources queue=root":                         2,
+	})
+	got.ExpectAbsent(t, utilized, measured, "yarn_gpu_utilization_ratio", "yarn_user_utilized_resources",
+		"yarn_application_utilized_resources", "yarn_partition_utilized_resources resource=yarn.io/gpu")
 }
 
 func TestListedDevicesAreEachAssigned(t *testing.T) {

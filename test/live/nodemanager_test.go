@@ -136,7 +136,9 @@ func testGPUFailures(t *testing.T, node *realcluster.Daemon, cfg collector.Confi
 	}
 	const mig = "2 N/A\n3 N/A\n0 N/A\n1 N/A"
 	poll(gpunode.Hang, "failing")
-	poll(mig, "answering").Expect(t, harness.Expected{gpusMeasured + "root.train": 2, "yarn_queue_possible_mig_resources queue=root.train": 2})
+	inMIGMode := poll(mig, "answering")
+	inMIGMode.Expect(t, harness.Expected{"yarn_queue_possible_mig_resources queue=root.train": 2})
+	inMIGMode.ExpectAbsent(t, gpusAtWork+"root.train", gpusMeasured+"root.train")
 
 	withKerberos := cfg.Kerberos
 	cfg.Kerberos = collector.Kerberos{}

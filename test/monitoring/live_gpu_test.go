@@ -21,7 +21,8 @@ func needsGPUUsage(query string) bool {
 func TestGPUUsagePanelsAndTheJoinWithDCGM(t *testing.T) {
 	t.Parallel()
 	binary, scenario := harness.BuildExporter(t), "--scenario="+project(t, incidents+"/held-gpus.yaml")
-	first, second := harness.StartExporter(t, binary, "simulate", scenario), harness.StartExporter(t, binary, "simulate", scenario)
+	flags := []string{"simulate", scenario, "--collector.per-application", "--collector.per-user"}
+	first, second := harness.StartExporter(t, binary, flags...), harness.StartExporter(t, binary, flags...)
 	// It has dcgm-exporter's labels, and gives each of the scenario's GPUs 100 W.
 	dcgm := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/plain; version=0.0.4")

@@ -45,8 +45,10 @@ func newGPUUsage(s *cluster.Snapshot, f filter, options Options) []gpuUsage {
 		use := all[cluster.GPUHolder[string]{Partition: partition.Name}]
 		usage := gpuUsage{
 			Partition: partition.Name, Measured: use.Measured, PossibleMIG: use.PossibleMIG, AtWork: tenths(use.Utilized),
-			Queues:       mostIdle(byQueue, partition.Name, func(path string) string { return path }),
-			Applications: mostIdle(byApplication, partition.Name, func(id string) application { return newApplication(applications[id], options) }),
+			Queues: mostIdle(byQueue, partition.Name, func(path string) string { return path }),
+		}
+		if options.ShowApplicationNames {
+			usage.Applications = mostIdle(byApplication, partition.Name, func(id string) application { return newApplication(applications[id], options) })
 		}
 		usage.countNodes(s)
 		if usage.Nodes > 0 && f.matchesPartition(partition.Name) {

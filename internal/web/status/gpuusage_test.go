@@ -17,8 +17,7 @@ func TestGPUsAtWork(t *testing.T) {
 	at := func(share float64, holder string) cluster.GPUDevice {
 		return cluster.GPUDevice{Utilization: cluster.Some(share), Application: holder}
 	}
-	mig := at(0, other)
-	mig.PossibleMIG = true
+	mig := cluster.GPUDevice{PossibleMIG: true, Application: other}
 	node := &cluster.Node{Partition: "a100", Allocated: resource.Vector{0, 0, 4}}
 	s.GPUNodes = cluster.Some([]cluster.GPUNode{
 		{Node: node, Status: cluster.GPUNodeAnswering,
@@ -26,14 +25,14 @@ func TestGPUsAtWork(t *testing.T) {
 		{Node: node, Status: cluster.GPUNodeFailing},
 	})
 	page := render(t, s, "")
-	expectText(t, page, "a100: 1.1 at work of 4 measured, 8 held", "train 1.8 idle of 2", trainingID+" 1.8 idle of 2",
+	expectText(t, page, "a100: 1.1 at work of 3 measured, 8 held", "train 1.8 idle of 2",
 		"No reading from 1 of 2 nodes", "1 that may be in MIG mode")
-	for _, hidden := range []string{"alice", "secret", other} {
+	for _, hidden := range []string{"alice", "secret", other, trainingID} {
 		if strings.Contains(text(page), hidden) {
 			t.Errorf("the page shows %q", hidden)
 		}
 	}
-	expectText(t, get(t, New(fixed(s), Options{ShowUsers: true}), "/", 200), trainingID+" by alice")
+	expectText(t, get(t, New(fixed(s), Options{ShowUsers: true, ShowApplicationNames: true}), "/", 200), "by alice 1.8 idle")
 	expectText(t, get(t, New(fixed(s), Options{ShowApplicationNames: true}), "/", 200), "<i>secret 1.8 idle")
 	if shown := text(render(t, s, "partition=_default")); strings.Contains(shown, "at work") {
 		t.Errorf("filtered to another partition, the page says %q", shown)
