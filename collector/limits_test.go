@@ -61,16 +61,17 @@ func TestLongNamesAreShortenedAndStayApart(t *testing.T) {
 	}
 }
 
-func TestWhatIsTooLargeIsRefusedByName(t *testing.T) {
-	deep, _ := chain(512, "q")
-	long, _ := chain(0, strings.Repeat("q", 300_000))
-	for complaint, tree := range map[string]string{"more than 512 levels": deep, "more than 16 KiB": long} {
+func TestAQueueThatAUserNamesKeepsItsApplications(t *testing.T) {
+	for _, c := range []struct {
+		parents, letters, queues int
+	}{{600, 1, 1 + 512}, {0, 9 << 20, 2}} {
 		server := replay.Start(t, "am_limit-3.4.2")
+		tree, path := chain(c.parents, strings.Repeat("q", c.letters))
 		server.SetBody("scheduler", tree)
-		var text strings.Builder
-		err := open(t, Config{URLs: []string{server.URL}}).WriteText(t.Context(), &text)
-		if err == nil || !strings.Contains(err.Error(), complaint) || len(err.Error())+text.Len() > 20_000 {
-			t.Errorf("want %q, got %d bytes and %.500v", complaint, text.Len(), err)
+		server.SetBody("apps", `{"apps":{"app":[{"id":"a1","state":"RUNNING","startedTime":1,"applicationType":"x","queue":"`+path+`"}]}}`)
+		got := harness.FromFamilies(gather(t, server, Options{})).Select("yarn_queue_live_applications application_type=x")
+		if len(got) != c.queues {
+			t.Errorf("%+v: the application counts in %d queues", c, len(got))
 		}
 	}
 }

@@ -51,7 +51,7 @@ func faults() []fault {
 		{"huge token in little gzip", "single value", func(w http.ResponseWriter, _ []byte) {
 			w.Header().Set("Content-Encoding", "gzip")
 			packed, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-			_, _ = io.WriteString(packed, `{"a":"`+strings.Repeat("a", 9<<20))
+			_, _ = io.WriteString(packed, `{"a":`+strings.Repeat("1", 9<<20))
 			_ = packed.Close()
 		}},
 	}

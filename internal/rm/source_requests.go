@@ -14,6 +14,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/jsonstream"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/reconcile"
@@ -116,11 +117,8 @@ func (s *requestsSource) fetch(ctx context.Context, client *hadoophttp.Client) (
 
 func (s *requestsSource) fetchLists(ctx context.Context, client *hadoophttp.Client, plan []string) ([]*reply.Requests, error) {
 	var lists []*reply.Requests
-	budget := &io.LimitedReader{N: maxRequestBytes}
-	decode := func(body io.Reader) (*reply.Requests, error) {
-		budget.R = body
-		return reply.DecodeRequests(budget)
-	}
+	budget := int64(maxRequestBytes)
+	decode := func(body io.Reader) (*reply.Requests, error) { return reply.DecodeRequests(body, budget) }
 	for _, queue := range plan {
 		target := "/ws/v1/cluster/apps?states=ACCEPTED,RUNNING&deSelects=resourceInfo,timeouts,appNodeLabelExpression"
 		if queue != everyQueue {
@@ -132,8 +130,8 @@ func (s *requestsSource) fetchLists(ctx context.Context, client *hadoophttp.Clie
 		case err == nil && ignoresFilter(list, queue):
 			return append(lists, list), nil
 		case err == nil:
-			lists = append(lists, list)
-		case budget.N == 0:
+			lists, budget = append(lists, list), budget-list.Size
+		case errors.Is(err, jsonstream.ErrLimit):
 			s.noteOversize(queue)
 			return lists, nil
 		case refused && status.Code == http.StatusBadRequest: // The queue has just been removed.

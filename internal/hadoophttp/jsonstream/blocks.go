@@ -177,10 +177,10 @@ func (r *Reader) Block(short []byte) (Block, bool) {
 // expand returns nil for any string that shorten has not made.
 func (r *Reader) expand(short []byte) (*layout, []int64) {
 	rest, isShort := bytes.CutPrefix(short, []byte(shortStart))
-	if !isShort || len(rest) == 0 || int(rest[0]-'a') >= len(r.layouts.known) {
+	if !isShort || len(rest) == 0 || int(rest[0]-'a') >= len(r.filter.layouts.known) {
 		return nil, nil
 	}
-	known, numbers, number := &r.layouts.known[rest[0]-'a'], r.numbers[:0], int64(0)
+	known, numbers, number := &r.filter.layouts.known[rest[0]-'a'], r.numbers[:0], int64(0)
 	for _, c := range rest[1 : len(rest)-1] {
 		if c == ',' {
 			numbers, number = append(numbers, number), 0

@@ -1,6 +1,9 @@
 package jsonstream
 
-import "io"
+import (
+	"fmt"
+	"io"
+)
 
 const chunkSize = 64 << 10
 
@@ -10,13 +13,16 @@ type filter struct {
 	err     error
 	layouts layouts
 	quoter  quoter
+	cutter  cutter
+
+	read, maxSize int64
 
 	// input starts with what was held back from the last chunk.
 	input, held, ready []byte
 }
 
 func newFilter(source io.Reader) *filter {
-	return &filter{source: source, input: make([]byte, chunkSize)}
+	return &filter{source: source, maxSize: MaxBytes, input: make([]byte, chunkSize)}
 }
 
 func (f *filter) Read(p []byte) (int, error) {
@@ -43,5 +49,10 @@ func (f *filter) fill() {
 		end = min(trailingWord(chunk), trailingBlock(chunk))
 	}
 	f.held = chunk[end:]
-	f.ready = f.quoter.quote(f.layouts.shorten(chunk[:end]))
+	f.ready = f.quoter.quote(f.cutter.cut(f.layouts.shorten(chunk[:end])))
+	if f.read += int64(end); f.size() > f.maxSize {
+		f.ready, f.err = nil, fmt.Errorf("%w: more than %d MiB", ErrLimit, f.maxSize>>20)
+	}
 }
+
+func (f *filter) size() int64 { return f.read - f.cutter.excess }

@@ -11,9 +11,9 @@ import (
 // The limits on one reply. A cluster of 1,000 queues and 2,000 nodes sends 39 MB, of which about 7 MB is kept.
 // Ten times that cluster has to fit.
 const (
-	// MaxBytes limits the size after decompression.
+	// MaxBytes limits the size after decompression. Only the start of a long string counts.
 	MaxBytes = 1 << 30
-	// MaxToken limits one string or number.
+	// MaxToken limits one number, or a run of white space. A long string is cut instead.
 	MaxToken = 8 << 20
 	// MaxName limits a member's name within a large value that is skipped. The tokenizer keeps one name for each level.
 	MaxName = 4 << 10
@@ -28,20 +28,11 @@ const maxSkippedWhole = 256 << 10
 // ErrLimit is the cause of every error for a reply that passes a limit.
 var ErrLimit = errors.New("the reply is over a limit")
 
-// sizeLimit fails once more than a number of bytes have been read.
-type sizeLimit struct {
-	source    io.Reader
-	read, max int64
-}
+// LimitSize lowers MaxBytes for this reply.
+func (r *Reader) LimitSize(bytes int64) { r.filter.maxSize = bytes }
 
-func (s *sizeLimit) Read(p []byte) (int, error) {
-	n, err := s.source.Read(p)
-	s.read += int64(n)
-	if s.read > s.max {
-		return 0, fmt.Errorf("%w: more than %d MiB", ErrLimit, s.max>>20)
-	}
-	return n, err
-}
+// Size is how much has been read, as MaxBytes counts it.
+func (r *Reader) Size() int64 { return r.filter.size() }
 
 // bufferLimit stands between a decoder and its input, and keeps the decoder from buffering too much of it.
 type bufferLimit struct {

@@ -2,6 +2,7 @@
 //
 // It takes bare INF and NaN, repeated keys, numbers and booleans as strings, and a lone value or null for a list.
 // A value of the wrong kind reads as absent. The first error sticks, and ends every loop.
+// Long strings are cut as they arrive, and never fail a reply.
 //
 // It is not a general JSON reader: for speed, blocks.go shortens each ResourceInfo object before it is tokenized, which
 // relies on Hadoop's member order and lack of white space. JSON that is laid out otherwise is read correctly, only more slowly.
@@ -18,6 +19,7 @@ import (
 
 // Reader is a cursor over one JSON document.
 type Reader struct {
+	filter  *filter
 	input   *bufferLimit
 	decoder *jsontext.Decoder
 	err     error
@@ -26,10 +28,10 @@ type Reader struct {
 	// key is the name of the member being read.
 	key            []byte
 	texts          map[string]string
+	textBytes      int
 	nonFinite      map[string]int
 	nonFiniteTotal int
 
-	layouts *layouts
 	// numbers are those of the latest resource block.
 	numbers []int64
 }
@@ -39,13 +41,11 @@ func options() jsontext.Options {
 }
 
 // NewReader returns a Reader at the start of the document.
-func NewReader(source io.Reader) *Reader { return newReader(source, MaxBytes) }
-
-func newReader(source io.Reader, maxBytes int64) *Reader {
-	filtered := newFilter(&sizeLimit{source: source, max: maxBytes})
+func NewReader(source io.Reader) *Reader {
+	filtered := newFilter(source)
 	input := &bufferLimit{source: filtered, maxPending: MaxToken}
 	input.decoder = jsontext.NewDecoder(input, options())
-	return &Reader{input: input, decoder: input.decoder, texts: map[string]string{}, layouts: &filtered.layouts}
+	return &Reader{filter: filtered, input: input, decoder: input.decoder, texts: map[string]string{}}
 }
 
 // Fail ends the reading with an error, unless there is one already.

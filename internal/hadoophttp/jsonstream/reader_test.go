@@ -220,7 +220,6 @@ func TestEndlessInputStopsAtALimit(t *testing.T) {
 		most                     int
 	}{
 		{`[`, `"abcdefghijklmnopqrstuvwxyz",`, "more than 12 MiB", maxBytes},
-		{`["`, `a`, "a single value", MaxToken},
 		{`[1`, `0`, "a single value", MaxToken},
 		{`[`, ` `, "a single value", MaxToken},
 		{``, `{"` + strings.Repeat("k", MaxName) + `":`, "name of more than", maxSkippedWhole},
@@ -228,7 +227,8 @@ func TestEndlessInputStopsAtALimit(t *testing.T) {
 		{``, `{"a":`, "nested", 5 * MaxDepth},
 	} {
 		tail := &endless{text: c.repeat}
-		reader := newReader(io.MultiReader(strings.NewReader(c.start), tail), maxBytes)
+		reader := NewReader(io.MultiReader(strings.NewReader(c.start), tail))
+		reader.LimitSize(maxBytes)
 		reader.skip()
 		if err := reader.Finish(); !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), c.complaint) || tail.read > c.most+1<<20 {
 			t.Errorf("%s%.20s...: %.200v after %d bytes", c.start, c.repeat, err, tail.read)

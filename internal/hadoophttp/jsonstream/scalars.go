@@ -2,20 +2,15 @@ package jsonstream
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// textOverhead is the memory that remembering one string takes besides its bytes.
-const textOverhead = 64
-
 // Bytes returns the text of the string, number or boolean at the cursor, valid until the next call.
-// Anything else is empty.
+// Anything else is empty. A string of more than 32 KiB has lost its middle.
 func (r *Reader) Bytes() []byte {
 	switch r.peek() {
 	case '"':
@@ -38,39 +33,6 @@ func (r *Reader) Bytes() []byte {
 	}
 	r.skip()
 	return nil
-}
-
-// Text is Bytes as a string to keep.
-func (r *Reader) Text() string { return r.Intern(r.Bytes()) }
-
-// Intern returns the text as a string of valid UTF-8, the same one each time.
-// An invalid byte is spelled \xNN, so that names which differ only there stay apart.
-func (r *Reader) Intern(text []byte) string {
-	if known, ok := r.texts[string(text)]; ok {
-		return known
-	}
-	original := string(text)
-	clean := original
-	if !utf8.Valid(text) {
-		clean = spellInvalid(text, `\x`)
-	}
-	r.ChargeMemory(len(clean) + textOverhead)
-	r.texts[original] = clean
-	return clean
-}
-
-func spellInvalid(text []byte, escape string) string {
-	var clean strings.Builder
-	for len(text) > 0 {
-		character, size := utf8.DecodeRune(text)
-		if character == utf8.RuneError && size == 1 {
-			fmt.Fprintf(&clean, "%s%02x", escape, text[0])
-		} else {
-			clean.Write(text[:size])
-		}
-		text = text[size:]
-	}
-	return clean.String()
 }
 
 func appendUnquoted(to, quoted []byte) []byte {

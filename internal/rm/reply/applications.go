@@ -101,7 +101,7 @@ func (d *decoder) application(usage bool) Application {
 		case "applicationType":
 			application.Type = d.Text()
 		case "queue":
-			application.Queue = d.Text()
+			application.Queue = d.queuePath()
 		case "state":
 			application.State = d.lowerCase()
 		case "startedTime":

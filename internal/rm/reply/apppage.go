@@ -13,8 +13,12 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// maxPageBytes limits an application's page, which is 14 kB and its diagnostics.
-const maxPageBytes = 4 << 20
+const (
+	// maxPageText is how much is read of each text and attribute of a page, since users write some of them.
+	maxPageText = 16 << 10
+	// maxPageToken limits a tag or a script.
+	maxPageToken = 4 << 20
+)
 
 // ErrNoPreemption is the error for a page without the cell, such as a login page or that of a forgotten application.
 var ErrNoPreemption = errors.New(`the page has no "Total Resource Preempted"`)
@@ -28,7 +32,8 @@ type ApplicationPage struct {
 
 // DecodeApplicationPage reads the table of RMAppBlock. What users wrote is escaped there, so it cannot pass for a cell.
 func DecodeApplicationPage(body io.Reader) (*ApplicationPage, error) {
-	tokens := html.NewTokenizer(io.LimitReader(body, maxPageBytes))
+	tokens := html.NewTokenizer(&textCutter{source: body})
+	tokens.SetMaxBuf(maxPageToken)
 	var element, heading string
 	for {
 		switch tokens.Next() {
@@ -51,6 +56,27 @@ func DecodeApplicationPage(body io.Reader) (*ApplicationPage, error) {
 			}
 		}
 	}
+}
+
+// textCutter drops the rest of each long text of a page. It takes any of <, > and " for a text's end: Hadoop escapes those.
+type textCutter struct {
+	source io.Reader
+	length int
+}
+
+func (t *textCutter) Read(p []byte) (kept int, err error) {
+	for n := 0; kept == 0 && err == nil; {
+		n, err = t.source.Read(p)
+		for _, c := range p[:n] {
+			if t.length++; c == '<' || c == '>' || c == '"' {
+				t.length = 0
+			}
+			if t.length <= maxPageText {
+				p[kept], kept = c, kept+1
+			}
+		}
+	}
+	return kept, err
 }
 
 // parseResource reads what Resource.toString writes: <memory:16384, vCores:8, example.com/ssd: 200Gi>.

@@ -19,7 +19,7 @@ func FuzzRequests(f *testing.F) {
 	f.Add(`{"app":` + application + `}`)
 	replies := seedReplies(f)
 	f.Fuzz(func(t *testing.T, body string) {
-		listed, err := reply.DecodeRequests(strings.NewReader(body))
+		listed, err := reply.DecodeRequests(strings.NewReader(body), 1<<20)
 		if err != nil {
 			listed, err = reply.DecodeApplicationRequests(strings.NewReader(body))
 		}

@@ -66,8 +66,8 @@ func (d *decoder) mbeanName() (mbeanKind, MBeanName) {
 	slices.SortFunc(levels, func(a, b level) int { return cmp.Or(len(a.key)-len(b.key), bytes.Compare(a.key, b.key)) })
 	path := make([]byte, 0, 128)
 	for _, level := range levels {
-		path = append(append(path, '.'), level.name...)
+		path = append(append(path, '.'), jsonstream.PathPart(level.name)...)
 	}
-	name.Queue = d.Intern(path[1:])
+	name.Queue = d.Keep(path[1:])
 	return queueMBean, name
 }

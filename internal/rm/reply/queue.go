@@ -63,7 +63,7 @@ func (d *decoder) queue() *Queue {
 				queue.kind = d.Message()
 			}
 		case "queueName":
-			queue.Name = d.Text()
+			queue.Name = d.Keep(shortenPath(d.Bytes()))
 		case "state", "qstate":
 			queue.State = d.lowerCase()
 		case "rootQueue":

@@ -1,7 +1,6 @@
 package reply
 
 import (
-	"bytes"
 	"io"
 	"unsafe"
 
@@ -9,13 +8,18 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// maxDiagnostics is how many bytes are kept of an application's diagnostics, which can hold a whole log.
-const maxDiagnostics = 4 << 10
+// Diagnostics can hold a whole log. They start with Hadoop's verdict, and end with the exception.
+const (
+	diagnosticsHead = 2 << 10
+	diagnosticsTail = 4 << 10
+)
 
 // Requests is a reply to /ws/v1/cluster/apps or /ws/v1/cluster/apps/ID, read for what the applications ask for.
 type Requests struct {
 	Header
 	Applications []Requester
+	// Size is that of a list, in bytes, without the excess of long strings.
+	Size int64
 }
 
 // Requester is the part of Hadoop's AppInfo that says what an application waits for.
@@ -51,10 +55,14 @@ type ResourceRequest struct {
 	PlacementConstraint string
 }
 
-// DecodeRequests reads a reply to /ws/v1/cluster/apps that has resourceRequests.
-func DecodeRequests(body io.Reader) (*Requests, error) {
+// DecodeRequests reads a reply to /ws/v1/cluster/apps that has resourceRequests. Past a size, it gives jsonstream.ErrLimit.
+func DecodeRequests(body io.Reader, maxSize int64) (*Requests, error) {
 	var requests Requests
-	header, err := decodeList(body, "apps", "app", func(d *decoder) { requests.add(d, d.requester(false)) })
+	header, err := decodeList(body, "apps", "app", func(d *decoder) {
+		d.LimitSize(maxSize)
+		requests.add(d, d.requester(false))
+		requests.Size = d.Size()
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +99,7 @@ func (d *decoder) requester(diagnostics bool) (requester Requester) {
 		case "user":
 			requester.User = d.Text()
 		case "queue":
-			requester.Queue = d.Text()
+			requester.Queue = d.queuePath()
 		case "state":
 			requester.State = d.lowerCase()
 		case "finalStatus":
@@ -100,8 +108,7 @@ func (d *decoder) requester(diagnostics bool) (requester Requester) {
 			requester.StartedTime = d.count()
 		case "diagnostics":
 			if diagnostics {
-				text := d.Bytes()
-				requester.Diagnostics = string(bytes.ToValidUTF8(text[:min(len(text), maxDiagnostics)], nil))
+				requester.Diagnostics = d.Excerpt(d.Bytes(), diagnosticsHead, diagnosticsTail)
 			}
 		case "runningContainers":
 			requester.RunningContainers = d.count()

@@ -8,15 +8,10 @@ import (
 	"unsafe"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/jsonstream"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-const (
-	bytesPerResource = 48
-	maxQueuePath     = 16 << 10
-	maxQueueDepth    = 512
-)
+const bytesPerResource = 48
 
 // Scheduler is the reply to /ws/v1/cluster/scheduler.
 type Scheduler struct {
@@ -35,7 +30,7 @@ func DecodeScheduler(body io.Reader) (*Scheduler, error) {
 			}
 		}
 		if top != nil {
-			d.chargeDerived(top, 0, 0)
+			d.chargeDerived(top, "")
 		}
 	})
 	if err != nil {
@@ -60,21 +55,18 @@ func DecodeScheduler(body io.Reader) (*Scheduler, error) {
 
 // chargeDerived accounts for what will be made of the queues:
 // full paths, which repeat every ancestor's name, and series for each resource.
-func (d *decoder) chargeDerived(queue *Queue, prefix, depth int) {
-	length := prefix + len(queue.Name) + 1
-	d.ChargeMemory(length + (1+len(queue.Usages)+len(queue.Capacities))*len(d.types)*bytesPerResource)
-	if strings.HasPrefix(queue.Name, "root.") {
-		length = len(queue.Name)
+// A queue whose path is at the limit stands in for those below it.
+func (d *decoder) chargeDerived(queue *Queue, prefix string) {
+	path := prefix + strings.TrimPrefix(queue.Name, prefix)
+	d.ChargeMemory(len(path) + (1+len(queue.Usages)+len(queue.Capacities))*len(d.types)*bytesPerResource)
+	if atPathLimit(len(path), strings.Count(path, ".")) {
+		queue.Leaf, queue.Children = true, nil
 	}
-	switch {
-	case length > maxQueuePath:
-		d.Fail(fmt.Errorf("%w: the path of queue %.40q takes more than %d KiB", jsonstream.ErrLimit, queue.Name, maxQueuePath>>10))
-	case depth > maxQueueDepth:
-		d.Fail(fmt.Errorf("%w: queue %.40q is more than %d levels below root", jsonstream.ErrLimit, queue.Name, maxQueueDepth))
-	default:
-		for _, child := range queue.Children {
-			d.chargeDerived(child, length, depth+1)
-		}
+	if path != "" {
+		path += "."
+	}
+	for _, child := range queue.Children {
+		d.chargeDerived(child, path)
 	}
 }
 

@@ -57,7 +57,7 @@ func (d *decoder) attempt() (attempt Attempt) {
 		case "applicationType":
 			attempt.Type = d.Text()
 		case "queue":
-			attempt.Queue = d.Text()
+			attempt.Queue = d.queuePath()
 		case "state":
 			attempt.State = d.lowerCase()
 		case "unmanagedApplication":
