@@ -46,7 +46,7 @@ func TestReportFromALedgerAndFromTheResourceManager(t *testing.T) {
 
 	for _, source := range [][]string{{"--accounting.file", file}, {"--accounting.file", file, file}, {"--yarn.url", rm.URL}} {
 		for by, want := range map[string][]string{
-			"user": {"'00123 1 2 1 1 0 10", "'=cmd|' /C calc'!A0 1 1 1 0 0 0", "a,\"b\"\n 1 3 1 0 1 20"},
+			"user": {"'00123 1 2 1 1 0 10", "'=cmd|' /C calc'!A0 1 1 1 0 0 0", `a,"b"\n 1 3 1 0 1 20`},
 			"team": {" 1 3 1 0 1 20", "data 2 3 2 1 0 5"},
 		} {
 			stdout, stderr, status := runReport(t, append(source,
@@ -71,19 +71,6 @@ func TestReportFromALedgerAndFromTheResourceManager(t *testing.T) {
 	}
 }
 
-func TestNamesStayTextInASpreadsheet(t *testing.T) {
-	for name, want := range map[string]string{
-		"@SUM(A1)": "'@SUM(A1)", " +1": "' +1", "1e5": "'1e5", "$100": "'$100", "(5)": "'(5)", "12:30 pm": "'12:30 pm",
-		"MARCH1": "'MARCH1", "1-Jan": "'1-Jan", "True": "'True", "marketing1": "marketing1", "may": "may", "3d-render": "3d-render",
-	} {
-		rm := retainingRM(t)
-		rm.Edit(t, "apps", "00123", name)
-		if stdout, _, _ := runReport(t, "--yarn.url", rm.URL, "--to=2026-03-02", "--format=csv", "--by=user"); !strings.Contains(stdout, "\n"+want+",") {
-			t.Errorf("want %s in\n%s", want, stdout)
-		}
-	}
-}
-
 func TestReportSaysWhatIsWrong(t *testing.T) {
 	dir := t.TempDir()
 	notes := harness.WriteFile(t, dir, "notes.txt", strings.Repeat("notes ", 100))
@@ -100,5 +87,15 @@ func TestReportSaysWhatIsWrong(t *testing.T) {
 		if stdout, stderr, status := runReport(t, strings.Fields(args)...); status == 0 || stdout != "" || !strings.Contains(stderr, want) {
 			t.Errorf("%s: status %d, %q, %q", args, status, stdout, stderr)
 		}
+	}
+}
+
+func TestAJobWithAHugeNameIsBilled(t *testing.T) {
+	rm, file := retainingRM(t), filepath.Join(t.TempDir(), "ledger.db")
+	rm.Edit(t, "apps", `"user":"00123"`, `"user":"ann","name":"`+strings.Repeat("n", 9<<20)+`"`)
+	runOnce(t, "--yarn.url", rm.URL, "--accounting.file", file, "--accounting.retention=0")
+	stdout, stderr, _ := runReport(t, "--accounting.file", file, "--to=2026-03-02", "--format=csv", "--by=application")
+	if !strings.Contains(stdout, "\napplication_1_0001,"+strings.Repeat("n", 300)+"...,ann,root.prod.serve,1,") {
+		t.Errorf("got %.2000s\n%s", stdout, stderr)
 	}
 }

@@ -9,12 +9,25 @@ import (
 
 // Printable escapes what would break a line, steer the terminal, or pass for a plain space.
 func Printable(text string) string {
+	return escape(text, func(r rune) bool { return !unicode.IsPrint(r) })
+}
+
+// WithoutControls escapes only what breaks a line, steers a terminal or reorders text.
+// Other scripts' spaces and joiners stay, for a file in which names are looked up.
+func WithoutControls(text string) string {
+	return escape(text, func(r rune) bool {
+		return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	})
+}
+
+func escape(text string, unwanted func(rune) bool) string {
 	var escaped strings.Builder
+	escaped.Grow(len(text))
 	for _, r := range text {
-		if unicode.IsPrint(r) {
-			escaped.WriteRune(r)
-		} else {
+		if unwanted(r) {
 			escaped.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		} else {
+			escaped.WriteRune(r)
 		}
 	}
 	return escaped.String()

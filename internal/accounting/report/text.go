@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,22 +48,13 @@ func (r *Report) appendValues(cells []string, line *Line, decimals int) []string
 
 // WriteCSV writes a header and the lines. The gaps have no place in it: see WriteGaps.
 func (r *Report) WriteCSV(ctx context.Context, to io.Writer) error {
-	const (
-		formula = `\s*[-=+@＝＋－＠]|[\t\r\n']`
-		number  = `[\s(\p{Sc}]*\.?\d[\d.,:/ e%+-]*([ap]m)?[\s)\p{Sc}]*$|(true|false)$`
-		month   = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)`
-		date    = `\s*(\d+[ /-]?` + month + `|` + month + `[ /-]?\d)[\d ,/-]*$`
-	)
-	notText := regexp.MustCompile(`(?i)^(` + formula + `|` + number + `|` + date + `)`)
+	guard := newSpreadsheetGuard()
 	out := csv.NewWriter(to)
 	var cells []string
 	setNames := func(names []string) {
 		cells = cells[:0]
 		for _, name := range names {
-			if notText.MatchString(name) {
-				name = "'" + name
-			}
-			cells = append(cells, name)
+			cells = append(cells, guard.text(name))
 		}
 	}
 	setNames(r.header())

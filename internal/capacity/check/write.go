@@ -63,7 +63,7 @@ func (r *Report) writeAmounts(w io.Writer) error {
 	}
 	fmt.Fprintln(table, header)
 	for _, a := range r.Amounts {
-		cells := []string{wording.Printable(a.Queue), wording.Printable(a.Partition), a.Resource,
+		cells := []string{wording.Printable(a.Queue), wording.Printable(a.Partition), wording.Printable(a.Resource),
 			formatAmount(a.Guaranteed, a.Unit), formatAmount(a.Max, a.Unit)}
 		if live {
 			cells = append(cells, formatAmount(a.TodayGuaranteed, a.Unit), formatAmount(a.TodayMax, a.Unit),

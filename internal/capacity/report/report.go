@@ -79,7 +79,7 @@ func (r Row) cells() []string {
 	}
 	unit := r.Resource.Unit
 	return []string{
-		wording.Printable(r.Queue), r.Partition, wording.Printable(r.Resource.Name),
+		wording.Printable(r.Queue), wording.Printable(r.Partition), wording.Printable(r.Resource.Name),
 		Amount(r.Guaranteed, unit), Amount(r.Max, unit), Amount(r.Peak, unit),
 		work(r.PreemptedSeconds, unit), meanWait, longestWait,
 	}
