@@ -30,6 +30,8 @@ type review struct {
 	// queues are in the order of the file, from root.
 	queues []*queue
 	byPath map[string]*queue
+	// pathBytes adds up the paths, each of which repeats its parent's.
+	pathBytes int
 	// defaultPolicy and defaultMax are for the queues that have none of their own.
 	defaultPolicy policy
 	defaultMax    *resources

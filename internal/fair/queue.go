@@ -72,7 +72,13 @@ func (r *review) addQueue(parent *queue, path string, e *hadoopconf.Element) *qu
 // readQueue follows AllocationFileQueueParser.loadQueue.
 func (r *review) readQueue(parent *queue, e *hadoopconf.Element) {
 	name := strings.TrimSpace(e.Attributes["name"])
+	if r.pathBytes > hadoopconf.MaxPathBytes {
+		return
+	}
 	path := parent.path + "." + name
+	if r.pathBytes += len(path); r.pathBytes > hadoopconf.MaxPathBytes {
+		r.RefuseLongPaths(at(e, "root"))
+	}
 	if name == "" || strings.Contains(name, ".") {
 		r.Refuse(at(e, parent.path), "bad-queue-name", fmt.Sprintf("A queue cannot be named %q.", name),
 			`Give it a name="..." without dots. Nest elements to make a path.`)

@@ -60,8 +60,8 @@ func ParseElements(name string, content []byte) (*Element, error) {
 }
 
 type elementParser struct {
-	name string
-	line int
+	name           string
+	line, elements int
 	// open starts with the document itself.
 	open []*Element
 	// firstText gathers an element's first text, which comments can interrupt. It is nil elsewhere.
@@ -120,6 +120,9 @@ func (p *elementParser) start(parent *Element, token xml.StartElement) error {
 	}
 	if len(p.open) > maxNesting {
 		return fmt.Errorf("elements are nested deeper than the limit of %d", maxNesting)
+	}
+	if p.elements++; p.elements > maxElements {
+		return fmt.Errorf("more elements than the limit of %d", maxElements)
 	}
 	element := &Element{Name: fullName(token.Name), Empty: true, File: p.name, Line: p.line}
 	if len(token.Attr) > 0 {

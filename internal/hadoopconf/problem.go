@@ -49,6 +49,15 @@ func (p *Problems) Refuse(at Property, rule, message, fix string) {
 	p.refusedKeys[at.Key] = true
 }
 
+// MaxPathBytes limits the paths of all queues together, since a long name is repeated in every queue below it.
+const MaxPathBytes = 32 << 20
+
+// RefuseLongPaths adds the error for a tree that has passed MaxPathBytes.
+func (p *Problems) RefuseLongPaths(at Property) {
+	p.Refuse(at, "limit", fmt.Sprintf("The queues' paths come to more than this program's limit of %d MiB.",
+		MaxPathBytes>>20), "Use shorter names.")
+}
+
 // Warn adds a warning.
 func (p *Problems) Warn(at Property, rule, message, fix string) {
 	p.add(&p.Warnings, Problem{at, rule, message, fix})

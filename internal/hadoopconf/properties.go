@@ -36,6 +36,8 @@ type Properties struct {
 	// final holds the definition that made each key final.
 	final     map[string]Property
 	overrides []Override
+	// expanded has the values that hold variables. Every queue that inherits one shares it.
+	expanded map[string]expansion
 }
 
 // ReadSite reads files of a directory in order, and skips those that do not exist.
@@ -76,6 +78,9 @@ func (p *Properties) WithContent(name string, content []byte) (*Properties, erro
 		overrides: slices.Clone(p.overrides)}
 	for _, d := range definitions {
 		next.define(d)
+	}
+	if err := next.expandAll(); err != nil {
+		return nil, err
 	}
 	return next, nil
 }
@@ -126,9 +131,11 @@ func (p *Properties) Get(key string) (Property, error) {
 	if !set {
 		return Property{Key: key}, nil
 	}
-	value, err := p.expand(property.Value)
-	property.Value = value
-	return property, err
+	result, hasVariables := p.expanded[key]
+	if hasVariables {
+		property.Value = result.value
+	}
+	return property, result.err
 }
 
 // Lookup is Get for a caller that does not report variables that cannot be expanded.

@@ -65,6 +65,9 @@ func (s Source) checkDirectory() error {
 	return nil
 }
 
+// ReadFile reads a file on disk for Properties.WithContent, which refuses one that is too large.
+func ReadFile(name string) ([]byte, error) { return Dir("").readFile(name) }
+
 // readFile returns at most one byte more than the size limit, which is enough to tell that a file is past it.
 func (s Source) readFile(name string) ([]byte, error) {
 	info, err := s.stat(name)

@@ -19,8 +19,30 @@ const (
 	MaximumVCoresKey = "yarn.scheduler.maximum-allocation-vcores"
 )
 
-// expand replaces ${name} as Configuration.substituteVars does. It stops at the first variable that has no value.
-func (p *Properties) expand(text string) (string, error) {
+type expansion struct {
+	value string
+	err   error
+}
+
+// expandAll limits what all variables add together, as many short values could each name a long one.
+func (p *Properties) expandAll() error {
+	p.expanded = map[string]expansion{}
+	added := 0
+	hasVariables := func(key string) bool { return strings.Contains(p.values[key].Value, "${") }
+	for _, property := range p.Matching(hasVariables) {
+		value, err := p.expand(property.Value, &added)
+		if added > maxBytes {
+			return fmt.Errorf("%s:%d: variables expand the configuration past the limit of %d MiB",
+				property.File, property.Line, maxBytes>>20)
+		}
+		p.expanded[property.Key] = expansion{value, err}
+	}
+	return nil
+}
+
+// expand replaces ${name} as Configuration.substituteVars does, and counts the bytes that it puts in.
+// It stops at the first variable that has no value.
+func (p *Properties) expand(text string, added *int) (string, error) {
 	expanded := text
 	for range maxSubstitutions {
 		start, end, found := FirstVariable(expanded)
@@ -31,6 +53,7 @@ func (p *Properties) expand(text string) (string, error) {
 		if !known {
 			return expanded, nil
 		}
+		*added += len(value)
 		if strings.Contains(value, expanded[start:end]) {
 			return text, nil
 		}

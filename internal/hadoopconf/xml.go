@@ -11,6 +11,7 @@ import (
 // The limits on one file together with everything that it includes.
 const (
 	maxBytes        = 32 << 20
+	maxElements     = 2_000_000
 	maxNesting      = 64
 	maxIncludeDepth = 16
 	maxIncludes     = 1000

@@ -143,6 +143,11 @@ func TestUnreadableFiles(t *testing.T) {
 	for i := range maxIncludeDepth + 1 {
 		chain[fmt.Sprint(i)] = include(fmt.Sprint(i + 1))
 	}
+	// The long value is on line 2, and the 33rd use of its 1,000,000 bytes is the last within the limit.
+	fanOut := []string{"long=" + strings.Repeat("x", 1_000_000)}
+	for i := range 5000 {
+		fanOut = append(fanOut, fmt.Sprintf("k%d=${long}", i))
+	}
 	entity := `<!DOCTYPE c [<!ENTITY a "` + strings.Repeat("x", 1<<16) + `"><!ENTITY b "&a;&a;">]>`
 	for want, directory := range map[string]files{
 		"yarn-site.xml:1: no <configuration>":                    {YarnSiteFile: ""},
@@ -156,19 +161,20 @@ func TestUnreadableFiles(t *testing.T) {
 		"UTF-16 but was saved in another":                        {YarnSiteFile: `<?xml version="1.0" encoding="UTF-16"?>` + wrap("")},
 		"UTF-8 but was saved in another": {YarnSiteFile: strings.Join(strings.Split(`<?xml version="1.0" encoding="UTF-8"?><a/>`, ""),
 			"\x00") + "\x00"},
-		"US-ASCII but has other":                                 {YarnSiteFile: `<?xml version="1.0" encoding="US-ASCII"?>` + wrap("é")},
-		"prefix xi is not declared":                              {YarnSiteFile: `<configuration><xi:include href="a"/></configuration>`},
-		"attribute name is given twice":                          {YarnSiteFile: wrap(`<property name="a" name="b"/>`)},
-		`"lost.xml" does not exist`:                              {YarnSiteFile: include("lost.xml")},
-		"yarn-site.xml:1: a.xml:1: not well-formed":              {YarnSiteFile: include("a.xml"), "a.xml": "<a></b>"},
-		"include cycle: yarn-site.xml -> a.xml -> yarn-site.xml": {YarnSiteFile: include("a.xml"), "a.xml": include("./" + YarnSiteFile)},
-		"includes are nested deeper than the limit of 16":        chain,
-		"more includes than the limit of 1000":                   {YarnSiteFile: wrap(strings.Repeat(`<xi:include href="a"/>`, 1001)), "a": wrap("")},
-		"elements are nested deeper than the limit of 64":        {YarnSiteFile: wrap(strings.Repeat("<a>", 64))},
-		"yarn-site.xml: larger than the limit of 32 MiB":         {YarnSiteFile: strings.Repeat(" ", maxBytes+1)},
-		"yarn-site.xml:1: larger than the limit of 32 MiB":       {YarnSiteFile: entity + wrap(strings.Repeat("&a;", 1000))},
-		"only entities declared in the file as plain text":       {YarnSiteFile: entity + wrap("&b;")},
-		"more is not a regular file":                             {YarnSiteFile: include("more"), "more/a.xml": ""},
+		"US-ASCII but has other":                                                        {YarnSiteFile: `<?xml version="1.0" encoding="US-ASCII"?>` + wrap("é")},
+		"prefix xi is not declared":                                                     {YarnSiteFile: `<configuration><xi:include href="a"/></configuration>`},
+		"attribute name is given twice":                                                 {YarnSiteFile: wrap(`<property name="a" name="b"/>`)},
+		`"lost.xml" does not exist`:                                                     {YarnSiteFile: include("lost.xml")},
+		"yarn-site.xml:1: a.xml:1: not well-formed":                                     {YarnSiteFile: include("a.xml"), "a.xml": "<a></b>"},
+		"include cycle: yarn-site.xml -> a.xml -> yarn-site.xml":                        {YarnSiteFile: include("a.xml"), "a.xml": include("./" + YarnSiteFile)},
+		"includes are nested deeper than the limit of 16":                               chain,
+		"more includes than the limit of 1000":                                          {YarnSiteFile: wrap(strings.Repeat(`<xi:include href="a"/>`, 1001)), "a": wrap("")},
+		"elements are nested deeper than the limit of 64":                               {YarnSiteFile: wrap(strings.Repeat("<a>", 64))},
+		"yarn-site.xml: larger than the limit of 32 MiB":                                {YarnSiteFile: strings.Repeat(" ", maxBytes+1)},
+		"yarn-site.xml:1: larger than the limit of 32 MiB":                              {YarnSiteFile: entity + wrap(strings.Repeat("&a;", 1000))},
+		"only entities declared in the file as plain text":                              {YarnSiteFile: entity + wrap("&b;")},
+		"yarn-site.xml:36: variables expand the configuration past the limit of 32 MiB": {YarnSiteFile: xmlOf(fanOut...)},
+		"more is not a regular file":                                                    {YarnSiteFile: include("more"), "more/a.xml": ""},
 	} {
 		if _, err := ReadSite(directory.source(), YarnSiteFile); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q in it", err, want)

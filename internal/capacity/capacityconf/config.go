@@ -41,6 +41,7 @@ type Config struct {
 	typed, site *hadoopconf.Properties
 	reader      reader
 	queues      map[string]*capacity.Queue
+	pathBytes   int
 	// labels lists, for each path that keys are set under, the labels that those keys name.
 	labels map[string][]string
 	// userWeights lists the keys that weigh a user, by the path that they are set under.

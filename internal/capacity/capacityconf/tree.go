@@ -54,6 +54,7 @@ func (c *Config) readStaticQueue(parent *capacity.Queue, name string, declared h
 	q := newQueue(parent, name)
 	q.Declared = declared
 	c.queues[q.Path] = q
+	c.pathBytes += len(q.Path)
 	children := r.setting(q, "queues")
 	names := strings.FieldsFunc(children.Value, func(r rune) bool { return r == ',' })
 	flexible := r.Boolean(r.setting(q, flexiblePrefix+"enabled"), false)
@@ -84,6 +85,9 @@ func (c *Config) readStaticQueue(parent *capacity.Queue, name string, declared h
 		case len(c.queues) >= maxQueues:
 			r.Refuse(children, "limit",
 				fmt.Sprintf("There are more queues than this program's limit of %d.", maxQueues), "List fewer.")
+			return q
+		case c.pathBytes > hadoopconf.MaxPathBytes:
+			r.RefuseLongPaths(children)
 			return q
 		default:
 			r.checkQueueName(children, name)
