@@ -89,8 +89,17 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	if serves {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		go realTime.Run(ctx)
-		return f.serve(ctx, yarn, logger, slog.String("scenario", cmp.Or(f.scenario, "built-in")))
+		outgrown := make(chan error, 1)
+		go func() {
+			outgrown <- realTime.Run(ctx)
+			stop()
+		}()
+		err := f.serve(ctx, yarn, logger, slog.String("scenario", cmp.Or(f.scenario, "built-in")))
+		stop()
+		return cmp.Or(<-outgrown, err)
+	}
+	if err := played.CheckLength(); err != nil {
+		return err
 	}
 	account := func() {
 		if !f.report && simulated.AccountsPileUp() {
@@ -172,7 +181,7 @@ func loadBuiltin() (*capacityconf.Config, *scenario.Scenario, error) {
 func runToEnd(ctx context.Context, simulated *scheduler.Scheduler, end time.Duration, bar *progress, each func()) error {
 	defer bar.clear()
 	defer context.AfterFunc(ctx, simulated.Stop)()
-	for now := time.Duration(0); now < end && ctx.Err() == nil; now += time.Minute {
+	for now := time.Duration(0); now < end && ctx.Err() == nil && simulated.Err() == nil; now += time.Minute {
 		simulated.RunUntil(now)
 		each()
 		bar.show(now, end)
@@ -181,5 +190,5 @@ func runToEnd(ctx context.Context, simulated *scheduler.Scheduler, end time.Dura
 	if ctx.Err() != nil {
 		return errInterrupted
 	}
-	return nil
+	return simulated.Err()
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"log/slog"
-	"os"
 	"sync"
 )
 
@@ -48,7 +47,7 @@ func (f *File) Current() (*Policy, error) {
 
 // reload compares the text, because times and sizes miss a quick edit and the swap of a ConfigMap's link.
 func (f *File) reload() {
-	content, err := os.ReadFile(f.path)
+	content, err := readFile(f.path)
 	if err != nil {
 		f.content, f.err = nil, err
 		return

@@ -4,6 +4,7 @@ package policy
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -68,15 +69,33 @@ func (p *Policy) Paths() []string { return slices.Sorted(maps.Keys(p.entries)) }
 
 // Load reads a policy file.
 func Load(path string) (*Policy, error) {
-	content, err := os.ReadFile(path)
+	content, err := readFile(path)
 	if err != nil {
 		return nil, err
 	}
 	return parse(content, path)
 }
 
+func format() yamlfile.Format {
+	return yamlfile.Format{Name: "policy", MaxBytes: 16 << 20, MaxWords: 2_000_000}
+}
+
+func readFile(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := format().ReadAll(file)
+	// Half of a file in UTF-16 would pass the parser's own check.
+	if len(content) > format().MaxBytes {
+		return nil, fmt.Errorf("%s: %w", path, format().CheckSize(content))
+	}
+	return content, err
+}
+
 func parse(content []byte, path string) (*Policy, error) {
-	root, err := yamlfile.Read(bytes.NewReader(content), path, "policy")
+	root, err := format().Read(bytes.NewReader(content), path)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"log/slog"
 	"os"
 	"strings"
@@ -93,4 +94,19 @@ func TestTheLastGoodFileStays(t *testing.T) {
 	expect("b", false, 3)
 	write("b")
 	expect("b", true, 4)
+}
+
+func TestAFilePastALimitIsRefused(t *testing.T) {
+	aliases := "version: 1\nqueues:\n  root: &all {team: " + strings.Repeat("x", 1<<20) + "}\n"
+	for i := range 100 {
+		aliases += fmt.Sprintf("  root.q%d: *all\n", i)
+	}
+	for want, text := range map[string]string{
+		"p.yaml: larger than the limit of 16 MiB": strings.Repeat("#", 17<<20),
+		"aliases such as *all expand the file":    aliases,
+	} {
+		if _, err := Load(harness.WriteFile(t, t.TempDir(), "p.yaml", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %.200v, want %s", err, want)
+		}
+	}
 }

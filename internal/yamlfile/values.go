@@ -46,13 +46,6 @@ type Object struct {
 	Values map[string]*yaml.Node
 }
 
-func resolve(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
 // Pairs yields a mapping's keys and values, until there is an error.
@@ -63,12 +56,12 @@ func (r *Reader) Pairs(node *yaml.Node, what string) iter.Seq2[*yaml.Node, *yaml
 		}
 		seen := map[string]bool{}
 		for i := 0; i < len(node.Content) && r.Err == nil; i += 2 {
-			key := resolve(node.Content[i])
+			key := node.Content[i]
 			if seen[key.Value] {
 				r.Fail(key, "%s has %q twice", what, key.Value)
 			}
 			seen[key.Value] = true
-			if !yield(key, resolve(node.Content[i+1])) {
+			if !yield(key, node.Content[i+1]) {
 				return
 			}
 		}
@@ -177,7 +170,7 @@ func (o Object) List(key string) iter.Seq[*yaml.Node] {
 			o.Fail(node, "%q must be a list", key)
 		}
 		for _, item := range node.Content {
-			if o.Err != nil || !yield(resolve(item)) {
+			if o.Err != nil || !yield(item) {
 				return
 			}
 		}

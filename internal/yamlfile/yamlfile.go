@@ -14,8 +14,6 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxFileBytes = 16 << 20
-
 // Position is a place in a file.
 type Position struct {
 	File string
@@ -30,17 +28,21 @@ func (p Position) Wrap(err error) error {
 	return fmt.Errorf("%s:%d: %w", p.File, p.Line, err)
 }
 
-// Read returns the top node of a file's one document. For errors, it takes the file's path and its kind, as in "scenario".
-func Read(source io.Reader, path, kind string) (*yaml.Node, error) {
-	decoded := transform.NewReader(source, unicode.BOMOverride(transform.Nop))
-	text, err := io.ReadAll(io.LimitReader(decoded, maxFileBytes+1))
+// Read returns the top node of a file's one document, with no aliases left in it. The path goes into errors.
+func (f Format) Read(source io.Reader, path string) (*yaml.Node, error) {
+	text, err := f.ReadAll(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
+	if err == nil {
+		err = f.CheckSize(text)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if len(text) > maxFileBytes {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, maxFileBytes>>20)
+	root, err := onlyDocument(text, path, f.Name)
+	if err != nil {
+		return nil, err
 	}
-	return onlyDocument(text, path, kind)
+	limit := min(max(freeWords, aliasFactor*countWords(text)), f.MaxWords)
+	return root, (&expansion{path: path, limit: limit, anchored: map[*yaml.Node]int{}}).inline(root)
 }
 
 func onlyDocument(text []byte, path, kind string) (*yaml.Node, error) {

@@ -23,11 +23,13 @@ type parser struct {
 	nodeCount, containerCount int
 	// applications holds every name that a submit has used.
 	applications map[string]*submitted
+	// stems holds job for each single application that is named as job-3 is.
+	stems map[string]bool
 }
 
 func newParser(path string) *parser {
 	return &parser{Reader: &yamlfile.Reader{Path: path}, labels: map[string]bool{}, nodes: map[string][]string{},
-		applications: map[string]*submitted{}}
+		applications: map[string]*submitted{}, stems: map[string]bool{}}
 }
 
 func (p *parser) scenario(root *yaml.Node) *Scenario {
@@ -105,7 +107,11 @@ func (p *parser) step(node *yaml.Node) Step {
 		p.Fail(entry.At("until"), `"until", %s, is before the step itself, at %s`, step.Until, at)
 	}
 	if submit, ok := step.Action.(Submit); ok {
-		p.noteApplication(node, submit.Application, step.Count != 0 || step.Every != 0)
+		numbered := step.Count != 0 || step.Every != 0
+		if numbered {
+			p.checkRepeated(node, submit, step.Count)
+		}
+		p.noteApplication(node, submit.Application, numbered)
 	}
 	return step
 }

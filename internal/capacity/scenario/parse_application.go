@@ -38,22 +38,40 @@ func (p *parser) noteApplication(node *yaml.Node, name string, numbered bool) {
 	}
 	p.applications[name] = &submitted{line: node.Line, numbered: numbered}
 	if numbered {
-		for other, earlier := range p.applications {
-			if !earlier.numbered && p.family(other) != nil {
-				p.Fail(node, "the numbered names of %q clash with a single application's", name)
-			}
+		if p.stems[name] {
+			p.Fail(node, "the numbered names of %q clash with a single application's", name)
 		}
-	} else if family := p.family(name); family != nil {
+		return
+	}
+	p.stems[stem(name)] = true
+	if family := p.family(name); family != nil {
 		p.Fail(node, "the application name %q clashes with the numbered names of the submit on line %d", name,
 			family.line)
 	}
 }
 
+func (p *parser) checkRepeated(node *yaml.Node, submit Submit, count int) {
+	if count*len(submit.Requests) > MaxRequests {
+		p.Fail(node, "a count of %d times %d requests is more than the limit of %d requests at one time",
+			count, len(submit.Requests), MaxRequests)
+	}
+	if len(submit.Application)+len(submit.Queue)+len(submit.User)+len(submit.Type) > maxRepeatedBytes {
+		p.Fail(node, "the names of a counted or recurring submit are longer than the limit of %d bytes", maxRepeatedBytes)
+	}
+}
+
+// stem is job for a name such as job-3, and empty for any other.
+func stem(name string) string {
+	unnumbered := strings.TrimRight(name, "0123456789")
+	if stem, dashed := strings.CutSuffix(unnumbered, "-"); dashed && unnumbered != name {
+		return stem
+	}
+	return ""
+}
+
 // family finds the counted or recurring submit that a name such as job-3 belongs to.
 func (p *parser) family(name string) *submitted {
-	stem := strings.TrimRight(name, "0123456789")
-	if found := p.applications[strings.TrimSuffix(stem, "-")]; found != nil && found.numbered && stem != name &&
-		strings.HasSuffix(stem, "-") {
+	if found := p.applications[stem(name)]; found != nil && found.numbered {
 		return found
 	}
 	return nil

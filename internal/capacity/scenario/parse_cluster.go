@@ -14,7 +14,10 @@ import (
 func (p *parser) addLabel(node *yaml.Node) Step {
 	entry := p.Object(node, "a label", "name", "exclusive").Require("name")
 	name := entry.Text("name", "")
-	if !regexp.MustCompile(`^[0-9a-zA-Z][0-9a-zA-Z_-]{0,254}$`).MatchString(name) {
+	if len(p.labels) == maxLabels {
+		p.Fail(node, "more than the limit of %d labels", maxLabels)
+	}
+	if len(name) > 255 || !regexp.MustCompile(`^[0-9a-zA-Z][0-9a-zA-Z_-]*$`).MatchString(name) {
 		p.Fail(entry.At("name"),
 			"Hadoop refuses the label %q: use up to 255 letters, digits, - and _, starting with a letter or digit",
 			name)
@@ -46,7 +49,10 @@ func (p *parser) join(node *yaml.Node) Step {
 		p.Fail(node, "more than the limit of %d nodes", maxNodes)
 	}
 	members := []string{join.Name}
-	if count > 0 {
+	if count > 0 && len(join.Name) > maxRepeatedBytes {
+		p.Fail(node, "the name of counted nodes is longer than the limit of %d bytes", maxRepeatedBytes)
+	}
+	if count > 0 && p.Err == nil {
 		members = make([]string, count)
 		for i := range members {
 			members[i] = join.Name + strconv.Itoa(i+1)

@@ -83,8 +83,8 @@ func (p *parser) singleNodes(entry yamlfile.Object, key string) []string {
 		}
 	}
 	p.containerCount += len(names)
-	if p.containerCount > maxRunning {
-		p.Fail(entry.At(key), "more than the limit of %d running containers", maxRunning)
+	if p.containerCount > MaxRunning {
+		p.Fail(entry.At(key), "more than the limit of %d running containers", MaxRunning)
 	}
 	return names
 }

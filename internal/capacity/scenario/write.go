@@ -1,7 +1,8 @@
 package scenario
 
 import (
-	"bufio"
+	"bytes"
+	"fmt"
 	"io"
 	"strconv"
 
@@ -67,9 +68,9 @@ func (a Amount) MarshalYAML() (any, error) {
 	return strconv.FormatInt(a.Value, 10) + string(a.Unit), nil
 }
 
-// Write writes the state as a scenario file.
+// Write writes the state as a scenario file, unless it is too large for Read.
 func (s *State) Write(to io.Writer) error {
-	w := &writer{Writer: bufio.NewWriter(to)}
+	w := &writer{}
 	w.encode(headEntry{Version: 1, Description: s.Description, Unseen: s.Unseen})
 	writeList(w, "labels", s.Labels, func(l AddLabel) oneLine[labelEntry] { return oneLine[labelEntry]{labelEntry(l)} })
 	writeList(w, "nodes", s.Nodes, func(n Join) oneLine[nodeEntry] { return oneLine[nodeEntry]{nodeEntry(n)} })
@@ -80,7 +81,11 @@ func (s *State) Write(to io.Writer) error {
 	if w.err != nil {
 		return w.err
 	}
-	return w.Flush()
+	if err := s.checkSize(w.Bytes()); err != nil {
+		return fmt.Errorf("too large for a scenario file: %w", err)
+	}
+	_, err := w.WriteTo(to)
+	return err
 }
 
 func newApplicationEntry(app Recover) applicationEntry {
@@ -98,7 +103,7 @@ func newApplicationEntry(app Recover) applicationEntry {
 
 // writer keeps its first error.
 type writer struct {
-	*bufio.Writer
+	bytes.Buffer
 	err error
 }
 
@@ -117,7 +122,7 @@ func (w *writer) encode(value any) {
 // writeList encodes an item at a time, because the encoder keeps a whole document in memory, many times over.
 func writeList[T, Entry any](w *writer, key string, items []T, entry func(T) Entry) {
 	if len(items) > 0 {
-		_, _ = w.WriteString(key + ":\n") // Flush reports a failed write.
+		w.WriteString(key + ":\n")
 	}
 	for _, item := range items {
 		w.encode([]Entry{entry(item)})

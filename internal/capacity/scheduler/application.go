@@ -24,6 +24,8 @@ type application struct {
 	// registered is true once the AM talks to the scheduler. Until then its requests are held back.
 	registered bool
 	heldBack   []heldRequest
+	// requests counts those that it has made, held back or not.
+	requests int
 	// active is true once the AM limit has let it in, and competing while it counts towards its user's competing.
 	active, competing bool
 	// runnable is true once max-parallel-apps has let it in. Until it is active too, it is in the group waitsIn.
@@ -131,7 +133,7 @@ func (app *application) isIdle() bool {
 }
 
 func (app *application) isAsking() bool {
-	return slices.ContainsFunc(app.usages, func(a *usage) bool { return a.containers[pending] > 0 })
+	return slices.ContainsFunc(app.usages, func(a *partitionUsage) bool { return a.containers[pending] > 0 })
 }
 
 func (s *Scheduler) end(app *application, how outcome) {
@@ -152,6 +154,7 @@ func (s *Scheduler) end(app *application, how outcome) {
 		q.totals.ended[how]++
 	}
 	delete(s.applications, app.name)
+	s.requests -= app.requests
 	madeRoom := s.leave(app)
 	if madeRoom {
 		s.runHeld()
@@ -166,8 +169,8 @@ func (s *Scheduler) move(app *application, name string) error {
 	if err := s.checkApplicationLimits(to, app.user.name); err != nil {
 		return err
 	}
-	for _, p := range s.partitions {
-		if !app.usages.on(p).isEmpty() && !to.states[p.index].accessible {
+	for _, own := range app.usages {
+		if p := own.partition; !own.isEmpty() && !to.states[p.index].accessible {
 			return fmt.Errorf("%s has no access to label %s, which %s uses", to.settings.Path, p.name, app.name)
 		}
 	}

@@ -19,6 +19,8 @@ const (
 // ask is one request of an application.
 type ask struct {
 	app *application
+	// position is that of the step that made it.
+	position scenario.Position
 	// priority orders an application's asks. The lowest is served first, and preempted last.
 	priority    int
 	size        vector
@@ -88,15 +90,24 @@ func (s *Scheduler) checkCountable(size vector, p *partition, containers int) er
 }
 
 func (s *Scheduler) request(app *application, containers scenario.Containers) error {
-	if !app.registered {
-		app.heldBack = append(app.heldBack, heldRequest{containers, s.position})
-		s.afterRound(app, func() { s.register(app) })
-		return nil
+	app.requests++
+	s.requests++
+	if app.registered {
+		return s.addAsk(app, containers, s.position)
 	}
+	if len(app.heldBack) == 0 {
+		s.afterRound(app, func() { s.register(app) })
+	}
+	app.heldBack = append(app.heldBack, heldRequest{containers, s.position})
+	return nil
+}
+
+func (s *Scheduler) addAsk(app *application, containers scenario.Containers, at scenario.Position) error {
 	a, err := s.newAsk(app, containers)
 	if err != nil {
 		return fmt.Errorf("a request of %s: %w", app.name, err)
 	}
+	a.position = at
 	app.asks = append(app.asks, a)
 	s.want(a, int64(containers.Count))
 	return nil
@@ -109,7 +120,7 @@ func (s *Scheduler) register(app *application) {
 	}
 	app.registered = true
 	for _, held := range app.heldBack {
-		s.report(held.position, s.request(app, held.Containers))
+		s.report(held.position, s.addAsk(app, held.Containers, held.position))
 	}
 	app.heldBack = nil
 }

@@ -85,6 +85,7 @@ func (o *offer) place(a *ask, shortfall, userLimit vector) answerKind {
 	}
 	if fit.fitsNow {
 		o.allocate(a, o.node)
+		o.checkSize(a.position)
 	} else {
 		o.reserve(a, o.node)
 	}

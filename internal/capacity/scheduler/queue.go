@@ -3,7 +3,6 @@ package scheduler
 import (
 	"fmt"
 	"iter"
-	"os"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/capacity/calculator"
 	"github.com/yarnexporter/yarn_exporter/internal/capacity/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/capacity/entitlement"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -120,7 +120,7 @@ func (s *Scheduler) attach(q *queue, settings *capacity.Queue) {
 }
 
 func (s *Scheduler) refresh(file string) error {
-	content, err := os.ReadFile(file)
+	content, err := hadoopconf.ReadFile(file)
 	if err != nil {
 		return err
 	}
@@ -132,6 +132,10 @@ func (s *Scheduler) refresh(file string) error {
 		if after := next.Queue(q.settings.Path); q.applications > 0 && (after == nil || !after.Leaf) {
 			return fmt.Errorf("%s still has applications, so it has to remain a leaf", q.settings.Path)
 		}
+	}
+	if len(slices.Collect(next.Root.All()))*len(s.partitions) > maxShares {
+		s.outgrow(s.position, maxShares, "queues times partitions")
+		return nil
 	}
 	s.configure(next)
 	return nil

@@ -46,16 +46,22 @@ func NewRealTime(s *Scheduler, lags func(lag time.Duration)) *RealTime {
 	}
 }
 
-// Run plays until the context ends.
-func (r *RealTime) Run(ctx context.Context) {
+// Run plays until the context ends, or the scheduler outgrows its limits.
+func (r *RealTime) Run(ctx context.Context) error {
 	defer context.AfterFunc(ctx, r.scheduler.Stop)()
 	r.scheduler.RunUntil(0)
+	if err := r.scheduler.Err(); err != nil {
+		return err
+	}
 	first := r.scheduler.Snapshot(ctx, cluster.AllSources)
 	r.mutex.Lock()
 	r.first = first
 	r.mutex.Unlock()
 	for ctx.Err() == nil {
 		level := r.catchUp()
+		if err := r.scheduler.Err(); err != nil {
+			return err
+		}
 		r.answer(ctx)
 		if level {
 			select {
@@ -65,6 +71,7 @@ func (r *RealTime) Run(ctx context.Context) {
 			}
 		}
 	}
+	return nil
 }
 
 // catchUp plays whole instants for a tick, and reports whether that was enough.

@@ -22,7 +22,7 @@ func TestAnInstantThatTakesTooLongDoesNotHoldReadersUp(t *testing.T) {
 		var told []time.Duration
 		live := NewRealTime(load(t, dir, Options{Start: start, Refused: func(error) { <-goOn }}),
 			func(lag time.Duration) { told = append(told, lag) })
-		go live.Run(t.Context())
+		go func() { _ = live.Run(t.Context()) }()
 		readAt := func(when time.Duration) *cluster.Snapshot {
 			time.Sleep(time.Until(start.Add(when)))
 			snapshot := live.Snapshot(t.Context(), cluster.AllSources)

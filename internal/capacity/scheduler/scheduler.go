@@ -73,6 +73,10 @@ type Scheduler struct {
 	recovered []*container
 	// stopped ends all playing. It is set without the mutex.
 	stopped atomic.Bool
+	// err is why it has stopped by itself.
+	err error
+	// requests counts those that the live applications have made.
+	requests int
 
 	enforcer
 	heartbeats
@@ -169,7 +173,7 @@ func (s *Scheduler) settle() {
 	// Preemption can go on for ever, when what it frees goes back to the queue that it came from.
 	const mostRounds = 1000
 	s.heartbeatUntilQuiet()
-	for round := 0; round < mostRounds && s.nextPreemption() != never; round++ {
+	for round := 0; round < mostRounds && !s.stopped.Load() && s.nextPreemption() != never; round++ {
 		before := s.allocations
 		s.runUntil(s.nextPreemption())
 		if !s.hasVictims && s.allocations == before {
@@ -199,6 +203,7 @@ func (s *Scheduler) runUntil(limit time.Duration) {
 		for event, ok := s.timeline.Next(s.now); ok && !s.stopped.Load(); event, ok = s.timeline.Next(s.now) {
 			s.position = event.Position
 			s.report(event.Position, s.apply(event.Action))
+			s.checkSize(event.Position)
 		}
 		s.heartbeatUntilQuiet()
 		if preempts {

@@ -35,9 +35,9 @@ func (s *Scheduler) reorder(leaf *queue) {
 			app.rank = rank
 			leaf.active = insertSorted(leaf.active, app, byServingOrder)
 		}
-		for i, own := range app.usages {
+		for _, own := range app.usages {
 			if own.containers[pending] > 0 {
-				s.list(app, s.partitions[i])
+				s.list(app, own.partition)
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func (app *application) firstAsk(p *partition) *ask {
 func (s *Scheduler) list(app *application, p *partition) {
 	a := app.firstAsk(p)
 	like := likeness{user: app.user, partition: p, size: a.sizeText, am: a.isAM()}
-	reserves := slices.ContainsFunc(app.usages, func(own *usage) bool { return own.containers[reserved] > 0 })
+	reserves := slices.ContainsFunc(app.usages, func(own *partitionUsage) bool { return own.containers[reserved] > 0 })
 	// Reservations loosen its limits, and an ask that could borrow counts the offers that it gets.
 	if reserves || a.constrained || s.anyShared() && p == s.defaultPartition() {
 		like.alone = app

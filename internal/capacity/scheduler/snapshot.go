@@ -185,10 +185,10 @@ func (s *Scheduler) exportApplications() []cluster.Application {
 		if app.registered {
 			out.State = cluster.ApplicationRunning
 		}
-		for i, own := range app.usages {
+		for _, own := range app.usages {
 			if !own.isEmpty() {
 				out.Containers.Value += own.containers[allocated]
-				out.Usage = append(out.Usage, own.Export(s.partitions[i]))
+				out.Usage = append(out.Usage, own.Export(own.partition))
 			}
 		}
 		applications = append(applications, out)

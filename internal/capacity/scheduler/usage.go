@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -41,15 +42,23 @@ func (a *usage) add(to usageKind, size vector, count int64) {
 
 func (a *usage) isEmpty() bool { return a.containers == [usageKinds]int64{} }
 
-// usages has a usage for each partition, by its index. It grows as needed.
-type usages []*usage
+// usages has a usage for each partition that has been looked at, in the order of the partitions.
+type usages []*partitionUsage
+
+type partitionUsage struct {
+	usage
+	partition *partition
+}
 
 func (as *usages) on(p *partition) *usage {
-	for len(*as) <= p.index {
-		opened := newUsage(len(p.size))
-		*as = append(*as, &opened)
+	at := 0
+	for at < len(*as) && (*as)[at].partition.index < p.index {
+		at++
 	}
-	return (*as)[p.index]
+	if at == len(*as) || (*as)[at].partition != p {
+		*as = slices.Insert(*as, at, &partitionUsage{newUsage(len(p.size)), p})
+	}
+	return &(*as)[at].usage
 }
 
 // history is what has happened to a queue on one partition.

@@ -12,8 +12,9 @@ import (
 const (
 	gpuModel  = "Simulated GPU"
 	gpuMemory = 80 << 30
-	// maxGPUs keeps a scenario with an absurd node from filling the memory. Such a node has no devices.
-	maxGPUs = 256
+	// These keep a scenario with an absurd node or cluster from filling the memory. Such a one has no devices.
+	maxGPUs        = 256
+	maxClusterGPUs = 1_000_000
 )
 
 // containerUse is what a node's containers use by the scenario's word. An AM uses nothing.
@@ -37,7 +38,7 @@ func (s *Scheduler) exportGPUNodes(snapshot *cluster.Snapshot) []cluster.GPUNode
 	for i := range nodes {
 		nodes[i].Status = cluster.GPUNodeAnswering
 		n := s.nodesByName[nodes[i].ID]
-		if n.size[position] > maxGPUs {
+		if n.size[position] > maxGPUs || s.size[position] > maxClusterGPUs {
 			continue
 		}
 		n.assignGPUs(position)
