@@ -93,9 +93,10 @@ func churn(t *testing.T, s setup, stream uint64, scrapes int) tally {
 		}
 		for range steps {
 			harness.Must(t, w.step(t.Context()))
-			var err error
-			state, err = manager.Claims(t.Context())
+			harness.Must(t, manager.HeartbeatApplications(t.Context()))
+			truth, err := manager.Truth(t.Context())
 			harness.Must(t, err)
+			state = truth.Claims
 			j.window = append(j.window, state)
 			w.noteApplications(j.applications)
 		}

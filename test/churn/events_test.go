@@ -64,9 +64,10 @@ func TestALongMetricsPeriodASecondAttemptAndARestart(t *testing.T) {
 	// Fair places nothing for a request until its update thread has seen it.
 	harness.Eventually(t, func() error {
 		harness.Must(t, manager.Offer(ctx, "cpu1"))
-		claims, err := manager.Claims(ctx)
+		harness.Must(t, manager.HeartbeatApplications(ctx))
+		truth, err := manager.Truth(ctx)
 		harness.Must(t, err)
-		if !slices.ContainsFunc(claims, func(claim lab.Claim) bool { return claim.Kind == lab.Allocated && claim.AM }) {
+		if !slices.ContainsFunc(truth.Claims, func(claim lab.Claim) bool { return claim.Kind == lab.Allocated && claim.AM }) {
 			return errors.New("the ApplicationMaster has no container")
 		}
 		return nil

@@ -5,15 +5,18 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
@@ -136,4 +139,63 @@ steps:
 		}
 		return nil
 	})
+	must(t, rm.KillAs(t.Context(), "second", "ann"))
+	expectListed(t, rm, "second", "KILLED", "killed by user ann")
+	checkEndings(t, rm)
+}
+
+// checkEndings takes an application through each way in which an attempt ends. It needs one idle node, n.
+func checkEndings(t *testing.T, rm *RM) {
+	ctx, gibibyte := t.Context(), scenario.Amounts{"memory": {Value: 1024, Unit: resource.Mebi}}
+	expectClaims := func(want map[ClaimKind]int64) {
+		t.Helper()
+		truth, err := rm.Truth(ctx)
+		must(t, err)
+		got := map[ClaimKind]int64{}
+		for _, claim := range truth.Claims {
+			if claim.Application == "job" && claim.Queue == "root.default" && claim.Kind != Placed {
+				got[claim.Kind] += claim.Count
+			}
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("the scheduler has %v, want %v", got, want)
+		}
+	}
+	submit := scenario.Submit{Application: "job", Queue: "root.default", AM: gibibyte, Requests: []scenario.Containers{{Count: 2, Resources: gibibyte}}}
+	must(t, rm.Submit(ctx, Submission{Submit: submit, Name: "a & b", Tags: []string{"team=ml", "x"}, Attempts: 2, Lifetime: time.Hour}))
+	must(t, rm.Settle(ctx))
+	expectClaims(map[ClaimKind]int64{Allocated: 3})
+	must(t, rm.ExpireAM(ctx, "job"))
+	expectClaims(map[ClaimKind]int64{Released: 3, Pending: 1})
+	must(t, rm.Settle(ctx))
+	must(t, rm.Unregister(ctx, "job", "FAILED", "no input"))
+	expectClaims(map[ClaimKind]int64{Allocated: 3})
+	expectListed(t, rm, "job", "FINISHED", "no input", "a & b", "team=ml")
+	must(t, rm.ExitAM(ctx, "job", 0, ""))
+	expectClaims(map[ClaimKind]int64{Released: 3})
+
+	for name, end := range map[string]func() error{
+		"exitCode: 13": func() error { return rm.ExitAM(ctx, "exitCode: 13", 13, "") },
+		"*lost* node":  func() error { return errors.Join(rm.ReportUnhealthy(ctx, "n", "full"), rm.HeartbeatApplications(ctx)) },
+	} {
+		must(t, rm.Apply(ctx, scenario.Mark{Nodes: []string{"n"}, State: scenario.Running}))
+		must(t, rm.Submit(ctx, Submission{Submit: scenario.Submit{Application: name, Queue: "root.default", AM: gibibyte}, Name: "job", Attempts: 1}))
+		must(t, rm.Settle(ctx))
+		must(t, rm.Launch(ctx, name))
+		must(t, end())
+		expectListed(t, rm, name, name)
+	}
+}
+
+func expectListed(t *testing.T, rm *RM, application string, texts ...string) {
+	t.Helper()
+	id, err := rm.ID(t.Context(), application)
+	must(t, err)
+	_, listed, err := fetch(t.Context(), rm.URL+"/ws/v1/cluster/apps/"+id)
+	must(t, err)
+	for _, text := range texts {
+		if !strings.Contains(string(listed), text) {
+			t.Errorf("%s lacks %q: %s", application, text, listed)
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -29,7 +28,7 @@ func (r *RM) Apply(ctx context.Context, action scenario.Action) error {
 	case scenario.Mark:
 		return r.sendToNodes(ctx, "mark", a.Nodes, url.Values{"state": {string(a.State)}})
 	case scenario.Submit:
-		return r.submit(ctx, a)
+		return r.Submit(ctx, Submission{Submit: a})
 	case scenario.Request:
 		return r.request(ctx, a.Application, a.Containers)
 	case scenario.Release:
@@ -54,23 +53,6 @@ func (r *RM) Refresh(ctx context.Context, queues []byte) error {
 		return err
 	}
 	return r.send(ctx, "refresh", nil, nil)
-}
-
-func (r *RM) submit(ctx context.Context, submit scenario.Submit) error {
-	err := r.send(ctx, "submit", url.Values{
-		"application": {submit.Application}, "queue": {r.queueName(submit.Queue)}, "user": {cmp.Or(submit.User, scenario.DefaultUser)},
-		"type": {cmp.Or(submit.Type, scenario.DefaultType)}, "managed": {strconv.FormatBool(submit.AM != nil)},
-	}, submit.AM)
-	if err != nil {
-		return err
-	}
-	r.queues[submit.Application] = submit.Queue
-	for _, containers := range submit.Requests {
-		if err := r.request(ctx, submit.Application, containers); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (r *RM) request(ctx context.Context, application string, containers scenario.Containers) error {
@@ -124,4 +106,20 @@ func (r *RM) amountField(position int) string {
 		return "amount.memory-mb"
 	}
 	return "amount." + r.Types[position].Name
+}
+
+// Offer sends one node's heartbeat, on which the scheduler may place or reserve a container.
+func (r *RM) Offer(ctx context.Context, node string) error {
+	return r.send(ctx, "offer", url.Values{"node": {node}}, nil)
+}
+
+// HeartbeatApplications sends a heartbeat from every application and from no node, so nothing is scheduled.
+func (r *RM) HeartbeatApplications(ctx context.Context) error { return r.send(ctx, "poll", nil, nil) }
+
+// Preempt runs one round of preemption under Options.SteppedPreemption.
+func (r *RM) Preempt(ctx context.Context) error { return r.send(ctx, "preempt", nil, nil) }
+
+// ReportUnhealthy makes a healthy node unhealthy, with a health report. A scenario.Mark makes it well again.
+func (r *RM) ReportUnhealthy(ctx context.Context, node, report string) error {
+	return r.send(ctx, "sicken", url.Values{"node": {node}, "report": {report}}, nil)
 }

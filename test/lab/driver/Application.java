@@ -3,80 +3,76 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
-import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.MoveApplicationAcrossQueuesRequest;
-import org.apache.hadoop.yarn.api.protocolrecords.SubmitApplicationRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
-import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
-import org.apache.hadoop.yarn.api.records.Priority;
-import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
-import org.apache.hadoop.yarn.util.Records;
 
 /** A scripted application, which keeps its own account of what it holds and what was taken from it. */
 final class Application {
   private final Manager manager;
   private final Function<NodeId, Node> nodes;
+  private final String name;
   private final RMApp app;
-  private final RMAppAttempt attempt;
+  /** Whether Hadoop decides what follows the loss of an AM. Otherwise the application is killed, as a scenario's is. */
+  private final boolean retries;
   private final List<Ask> asks = new ArrayList<>();
   private final Map<ContainerId, Holding> held = new LinkedHashMap<>();
   private final List<Fields> preempted = new ArrayList<>();
+  private RMAppAttempt attempt;
   private Holding amContainer;
   /** Null until the application registers: at once, or with an AM container when it first has something to ask for. */
   private ApplicationMaster applicationMaster;
+  private boolean unregistered;
   private boolean ended;
 
-  Application(Manager manager, Function<NodeId, Node> nodes, Fields command) throws Exception {
+  Application(Manager manager, Function<NodeId, Node> nodes, ApplicationId id, Fields command) throws Exception {
     this.manager = manager;
     this.nodes = nodes;
-    app = submit(command);
-    await(() -> app.isAppInCompletedStates() || isAttemptIn(command.flag("managed") ? RMAppAttemptState.SCHEDULED : RMAppAttemptState.LAUNCHED));
-    if (app.isAppInCompletedStates()) {
+    name = command.text("application");
+    retries = command.number("attempts") > 0;
+    app = Submission.submit(manager, id, command);
+    followNextAttempt();
+    if (ended) {
       throw new IllegalStateException(app.getDiagnostics().toString());
     }
+  }
+
+  /** Waits until the application has a new attempt, which asks for everything again, or has ended. */
+  private void followNextAttempt() throws Exception {
+    boolean unmanaged = app.getApplicationSubmissionContext().getUnmanagedAM();
+    await(() -> hasEnded() || app.getCurrentAppAttempt() != attempt && isIn(app.getCurrentAppAttempt(), unmanaged ? "LAUNCHED" : "SCHEDULED|ALLOCATED.*"));
     attempt = app.getCurrentAppAttempt();
-    if (!command.flag("managed")) {
-      applicationMaster = new ApplicationMaster(manager, attempt.getAppAttemptId());
-    }
+    ended = hasEnded();
+    held.clear();
+    amContainer = null;
+    applicationMaster = unmanaged && !ended ? new ApplicationMaster(manager, attempt.getAppAttemptId()) : null;
+    asks.forEach(Ask::restart);
   }
 
-  private RMApp submit(Fields command) throws Exception {
-    ApplicationId id = manager.getClientRMService().getNewApplication(GetNewApplicationRequest.newInstance()).getApplicationId();
-    ApplicationSubmissionContext context = Records.newRecord(ApplicationSubmissionContext.class);
-    context.setApplicationId(id);
-    context.setApplicationName(command.text("application"));
-    context.setApplicationType(command.text("type"));
-    context.setQueue(command.text("queue"));
-    context.setPriority(Priority.newInstance(0));
-    context.setUnmanagedAM(!command.flag("managed"));
-    context.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class));
-    context.setResource(command.flag("managed") ? command.amounts() : Resource.newInstance(1024, 1));
-    PrivilegedExceptionAction<?> submit = () -> manager.getClientRMService().submitApplication(SubmitApplicationRequest.newInstance(context));
-    UserGroupInformation.createRemoteUser(command.text("user")).doAs(submit);
-    return manager.getRMContext().getRMApps().get(id);
+  private static boolean isIn(RMAppAttempt attempt, String states) {
+    return attempt.getAppAttemptState().name().matches(states);
   }
 
-  private boolean isAttemptIn(RMAppAttemptState state) {
-    return app.getCurrentAppAttempt() != null && app.getCurrentAppAttempt().getAppAttemptState() == state;
+  private boolean hasEnded() {
+    return app.getFinishTime() != 0 && app.getState().name().matches("FINISHED|FAILED|KILLED");
   }
 
   /** Waits for the state store, whose thread {@link Manager#drain} does not cover. */
@@ -88,7 +84,7 @@ final class Application {
   }
 
   void ask(Fields command) throws Exception {
-    if (!ended) {
+    if (!ended && !unregistered) {
       asks.add(new Ask(asks.size() + 1, command));
       sendAsks();
     }
@@ -109,7 +105,9 @@ final class Application {
   }
 
   void releaseOldest(long count) throws Exception {
-    release(held.values().stream().limit(count));
+    if (!unregistered) {
+      release(held.values().stream().limit(count));
+    }
   }
 
   private boolean release(Stream<Holding> holdings) throws Exception {
@@ -127,50 +125,79 @@ final class Application {
     }
   }
 
-  void kill() throws Exception {
-    if (!ended) {
-      manager.getClientRMService().forceKillApplication(KillApplicationRequest.newInstance(app.getApplicationId()));
+  /** An empty user is the one who runs the ResourceManager. */
+  void kill(String user) throws Exception {
+    if (unregistered) {
+      expireAM(); // Hadoop ignores a kill from here on.
+    } else if (!ended) {
+      PrivilegedExceptionAction<?> kill = () -> manager.getClientRMService().forceKillApplication(KillApplicationRequest.newInstance(app.getApplicationId()));
+      (user.isEmpty() ? UserGroupInformation.getCurrentUser() : UserGroupInformation.createRemoteUser(user)).doAs(kill);
       awaitEnd();
     }
   }
 
-  private void finish() throws Exception {
-    applicationMaster.finish();
-    if (amContainer != null) {
-      // The ResourceManager waits for an AM's container to exit, or for the AM to fall silent.
-      await(() -> attempt.getAppAttemptState() == RMAppAttemptState.FINISHING);
-      manager.send(new RMAppAttemptEvent(attempt.getAppAttemptId(), RMAppAttemptEventType.EXPIRE));
+  /** An AM with a container then lingers: the ResourceManager waits for the container to exit, or for the AM to fall silent. */
+  void unregister(FinalApplicationStatus status, String diagnostics) throws Exception {
+    launch();
+    applicationMaster.finish(status, diagnostics);
+    unregistered = true;
+    if (amContainer == null) {
+      awaitEnd();
+    } else {
+      await(() -> isIn(attempt, "FINISHING") && app.getState() == RMAppState.FINISHING);
     }
-    awaitEnd();
+  }
+
+  void launch() throws Exception {
+    if (applicationMaster == null && (ended || !startAM(true))) {
+      throw new IllegalStateException(name + " has no running ApplicationMaster");
+    }
+  }
+
+  void exitAM(int status, String diagnostics) throws Exception {
+    launch();
+    if (amContainer == null) {
+      throw new IllegalStateException(name + " has an unmanaged ApplicationMaster");
+    }
+    amContainer.node.exit(amContainer.container.getId(), status, diagnostics);
+    followNextAttempt();
+  }
+
+  void expireAM() throws Exception {
+    if (!ended) {
+      launch();
+      manager.send(new RMAppAttemptEvent(attempt.getAppAttemptId(), RMAppAttemptEventType.EXPIRE));
+      followNextAttempt();
+    }
   }
 
   private void awaitEnd() throws Exception {
-    await(() -> app.getFinishTime() != 0 && app.getState().name().matches("FINISHED|FAILED|KILLED"));
-    ended = true;
-    held.clear();
-    amContainer = null;
+    await(this::hasEnded);
+    followNextAttempt();
   }
 
   void heartbeat() throws Exception {
-    if (ended) {
-      return;
+    boolean lostAM = amContainer != null && manager.getResourceScheduler().getRMContainer(amContainer.container.getId()) == null;
+    if (!ended && (lostAM || isIn(attempt, "FINAL_SAVING|FINISHED|FAILED|KILLED"))) {
+      if (retries || unregistered) {
+        followNextAttempt();
+      } else {
+        kill("");
+      }
     }
-    if (amContainer != null && manager.getResourceScheduler().getRMContainer(amContainer.container.getId()) == null) {
-      kill();
-      return;
-    }
-    if (applicationMaster == null && !startAM()) {
+    if (ended || unregistered || applicationMaster == null && !startAM(false)) {
       return;
     }
     note(applicationMaster.allocate(new ArrayList<>(), new ArrayList<>()));
     sendAsks();
     boolean completed = release(held.values().stream().filter(Holding::isDone));
     if (completed && held.isEmpty() && asks.stream().allMatch(ask -> ask.outstanding == 0)) {
-      finish();
+      unregister(FinalApplicationStatus.SUCCEEDED, "");
+      expireAM();
     }
   }
 
-  private boolean startAM() throws Exception {
+  private boolean startAM(boolean evenIdle) throws Exception {
     await(() -> attempt.getAppAttemptState() != RMAppAttemptState.ALLOCATED_SAVING);
     if (attempt.getAppAttemptState() != RMAppAttemptState.ALLOCATED) {
       return false;
@@ -178,7 +205,7 @@ final class Application {
     if (amContainer == null) {
       amContainer = new Holding(attempt.getMasterContainer(), nodes.apply(attempt.getMasterContainer().getNodeId()), null);
     }
-    if (asks.isEmpty()) {
+    if (asks.isEmpty() && !evenIdle) {
       return false;
     }
     manager.send(new RMAppAttemptEvent(attempt.getAppAttemptId(), RMAppAttemptEventType.LAUNCHED, System.currentTimeMillis()));
@@ -205,29 +232,6 @@ final class Application {
     }
   }
 
-  /** What the application holds and still asks for, each under a name that does not change. */
-  List<Fields> claims() {
-    List<Fields> rows = new ArrayList<>();
-    if (ended) {
-      return rows;
-    }
-    held.forEach((id, holding) -> rows.add(holding.describe().with("kind", "allocated").with("id", id).with("count", 1)));
-    Fields am = new Fields().with("id", app.getName()).with("count", 1).with("master", true);
-    if (amContainer != null) {
-      rows.add(am.with("kind", "allocated").with("node", amContainer.node.name).withAmounts(amContainer.container.getResource()));
-    } else if (applicationMaster == null) {
-      rows.add(am.with("kind", "pending").withAmounts(app.getAMResourceRequests().get(0).getCapability()));
-    }
-    for (Ask ask : asks) {
-      if (!ask.unsent && ask.outstanding > 0) {
-        rows.add(new Fields().with("kind", "pending").with("id", app.getName() + "/" + asks.indexOf(ask)).with("count", ask.outstanding)
-            .with("label", Objects.toString(ask.request().getNodeLabelExpression(), "")).withAmounts(ask.request().getCapability()));
-      }
-    }
-    rows.forEach(row -> row.with("application", app.getName()));
-    return rows;
-  }
-
   List<Fields> account() {
     List<Fields> rows = new ArrayList<>();
     if (amContainer != null) {
@@ -235,7 +239,7 @@ final class Application {
     }
     held.values().forEach(holding -> rows.add(holding.describe()));
     rows.addAll(preempted);
-    rows.forEach(row -> row.with("application", app.getName()));
+    rows.forEach(row -> row.with("application", name));
     return rows;
   }
 }

@@ -30,8 +30,8 @@ final class ApplicationMaster {
     return response;
   }
 
-  void finish() throws Exception {
-    call(() -> service.finishApplicationMaster(FinishApplicationMasterRequest.newInstance(FinalApplicationStatus.SUCCEEDED, "", "")));
+  void finish(FinalApplicationStatus status, String diagnostics) throws Exception {
+    call(() -> service.finishApplicationMaster(FinishApplicationMasterRequest.newInstance(status, diagnostics, "")));
   }
 
   private <T> T call(PrivilegedExceptionAction<T> action) throws Exception {

@@ -9,7 +9,8 @@ final class Ask {
   final long runMillis;
   int outstanding;
   /** Whether the ResourceManager has yet to be told the outstanding number. */
-  boolean unsent = true;
+  boolean unsent;
+  private final int count;
   private final Priority priority;
   private final Resource size;
   private final String label;
@@ -22,7 +23,13 @@ final class Ask {
     this.label = command.text("label").isEmpty() ? null : command.text("label");
     this.location = command.text("location");
     this.runMillis = command.number("runs");
-    this.outstanding = (int) command.number("count");
+    this.count = (int) command.number("count");
+    restart();
+  }
+
+  void restart() {
+    outstanding = count;
+    unsent = true;
   }
 
   /** Strict locality is asked for as AMRMClient does: each level above the location does not relax it. */
@@ -38,7 +45,7 @@ final class Ask {
     return requests;
   }
 
-  ResourceRequest request() {
+  private ResourceRequest request() {
     return ResourceRequest.newInstance(priority, ResourceRequest.ANY, size, outstanding, location.isEmpty(), label);
   }
 }

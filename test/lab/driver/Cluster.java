@@ -7,6 +7,9 @@ import java.util.Map;
 import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
 import org.apache.hadoop.ha.HAServiceProtocol.RequestSource;
 import org.apache.hadoop.ha.HAServiceProtocol.StateChangeRequestInfo;
+import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.ResourceInformation;
@@ -17,11 +20,16 @@ import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 final class Cluster {
   private final Manager manager;
   private final Map<String, Node> nodes = new LinkedHashMap<>();
-  private final Map<NodeId, Node> nodesById = new HashMap<>();
+  private final Map<NodeId, Node> nodesById = new LinkedHashMap<>();
   private final Map<String, Application> applications = new LinkedHashMap<>();
+  /** Has the applications that were rejected too. */
+  private final Map<String, ApplicationId> ids = new HashMap<>();
+  private final Map<ApplicationId, String> names = new HashMap<>();
+  private final Truth truth;
 
   Cluster(Manager manager) {
     this.manager = manager;
+    truth = new Truth(manager, names, nodesById);
   }
 
   List<Fields> run(Fields command) throws Exception {
@@ -33,8 +41,10 @@ final class Cluster {
             .with("placement", manager.placementMillis()).with("preemption", manager.preemptionMillis()));
       case "heartbeat":
         return Collections.singletonList(heartbeat());
-      case "claims":
-        return claims();
+      case "truth":
+        return truth.read();
+      case "id":
+        return Collections.singletonList(new Fields().with("id", find(ids, command, "application")));
       case "containers":
         List<Fields> rows = new ArrayList<>();
         applications.values().forEach(application -> rows.addAll(application.account()));
@@ -64,8 +74,11 @@ final class Cluster {
       case "mark":
         find(nodes, command, "node").mark(command.text("state"));
         break;
+      case "sicken":
+        find(nodes, command, "node").reportUnhealthy(command.text("report"));
+        break;
       case "submit":
-        applications.put(command.text("application"), new Application(manager, nodesById::get, command));
+        submit(command);
         break;
       case "request":
         find(applications, command, "application").ask(command);
@@ -77,7 +90,22 @@ final class Cluster {
         find(applications, command, "application").move(command.text("queue"));
         break;
       case "kill":
-        find(applications, command, "application").kill();
+        find(applications, command, "application").kill(command.text("user"));
+        break;
+      case "launch":
+        find(applications, command, "application").launch();
+        break;
+      case "unregister":
+        find(applications, command, "application").unregister(FinalApplicationStatus.valueOf(command.text("status")), command.text("diagnostics"));
+        break;
+      case "exit":
+        find(applications, command, "application").exitAM((int) command.number("status"), command.text("diagnostics"));
+        break;
+      case "expire":
+        find(applications, command, "application").expireAM();
+        break;
+      case "poll":
+        heartbeatApplications();
         break;
       case "offer":
         find(nodes, command, "node").heartbeat();
@@ -94,6 +122,7 @@ final class Cluster {
       case "standby":
         manager.getRMContext().getRMAdminService().transitionToStandby(byUser);
         nodes.clear();
+        truth.forget();
         nodesById.clear();
         applications.clear();
         break;
@@ -120,16 +149,17 @@ final class Cluster {
     nodesById.put(node.id, node);
   }
 
-  /** Every application reports first, so that it knows what it has been given and what it has lost. */
-  private List<Fields> claims() throws Exception {
+  private void submit(Fields command) throws Exception {
+    ApplicationId id = manager.getClientRMService().getNewApplication(GetNewApplicationRequest.newInstance()).getApplicationId();
+    ids.put(command.text("application"), id);
+    names.put(id, command.text("application"));
+    applications.put(command.text("application"), new Application(manager, nodesById::get, id, command));
+  }
+
+  private void heartbeatApplications() throws Exception {
     for (Application application : applications.values()) {
       application.heartbeat();
     }
-    manager.drain();
-    List<Fields> rows = new ArrayList<>();
-    applications.values().forEach(application -> rows.addAll(application.claims()));
-    nodes.values().forEach(node -> rows.addAll(node.claims()));
-    return rows;
   }
 
   private static List<Fields> types() {
@@ -148,9 +178,7 @@ final class Cluster {
         node.heartbeat();
       }
       manager.drain();
-      for (Application application : applications.values()) {
-        application.heartbeat();
-      }
+      heartbeatApplications();
       manager.drain();
       nodes.values().forEach(node -> state.append(node.fingerprint()).append('\n'));
     }

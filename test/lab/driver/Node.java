@@ -18,7 +18,6 @@ import org.apache.hadoop.yarn.server.api.protocolrecords.UnRegisterNodeManagerRe
 import org.apache.hadoop.yarn.server.api.records.NodeAction;
 import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
-import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
@@ -38,6 +37,7 @@ final class Node {
   /** Null while the node is lost or shut down. */
   private RegisterNodeManagerResponse registration;
   private int responseId;
+  private String healthReport = "1/1 local-dirs are bad";
 
   Node(Manager manager, String name, int number, Resource size) {
     this.manager = manager;
@@ -75,6 +75,11 @@ final class Node {
     running.clear();
   }
 
+  void reportUnhealthy(String report) throws Exception {
+    healthReport = report;
+    mark("unhealthy");
+  }
+
   private void register() throws Exception {
     RegisterNodeManagerRequest request = Records.newRecord(RegisterNodeManagerRequest.class);
     request.setNodeId(id);
@@ -92,6 +97,12 @@ final class Node {
 
   void launch(ContainerId container) {
     running.add(container);
+  }
+
+  void exit(ContainerId container, int status, String diagnostics) throws Exception {
+    running.remove(container);
+    finished.add(ContainerStatus.newInstance(container, ContainerState.COMPLETE, diagnostics, status));
+    heartbeat();
   }
 
   void heartbeat() throws Exception {
@@ -127,27 +138,8 @@ final class Node {
     status.setNodeUtilization(ResourceUtilization.newInstance(2048, 4096, 1.5f));
     status.setContainersUtilization(ResourceUtilization.newInstance(1024, 2048, 0.5f));
     status.setNodeHealthStatus(
-        NodeHealthStatus.newInstance(healthy, healthy ? "" : "1/1 local-dirs are bad", System.currentTimeMillis()));
+        NodeHealthStatus.newInstance(healthy, healthy ? "" : healthReport, System.currentTimeMillis()));
     return status;
-  }
-
-  /** The containers that take up space here, and the one that is reserved, of which no application is told. */
-  List<Fields> claims() {
-    SchedulerNode node = ((AbstractYarnScheduler<?, ?>) manager.getResourceScheduler()).getSchedulerNode(id);
-    List<Fields> rows = new ArrayList<>();
-    if (node != null) {
-      node.getCopiedListOfRunningContainers().forEach(container -> rows.add(claim("placed", container, container.getAllocatedResource())));
-      if (node.getReservedContainer() != null) {
-        rows.add(claim("reserved", node.getReservedContainer(), node.getReservedContainer().getReservedResource()));
-      }
-    }
-    return rows;
-  }
-
-  private Fields claim(String kind, RMContainer container, Resource size) {
-    String application = manager.getRMContext().getRMApps().get(container.getApplicationAttemptId().getApplicationId()).getName();
-    return new Fields().with("kind", kind).with("id", container.getContainerId()).with("count", 1)
-        .with("application", application).with("node", name).withAmounts(size);
   }
 
   /** Changes whenever the scheduler changes what the node holds or has reserved. */
