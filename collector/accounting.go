@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -12,7 +11,11 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-const accountingName = "accounting"
+const (
+	accountingName = "accounting"
+	waitHistogram  = "yarn_queue_application_wait_seconds"
+	runHistogram   = "yarn_queue_application_run_seconds"
+)
 
 func accountingSpec() collectorSpec {
 	return collectorSpec{
@@ -38,47 +41,23 @@ func withAccounting(specs []collectorSpec) []collectorSpec {
 	return specs
 }
 
-// exportedQueues remembers which queues have had counters. It is safe for concurrent use.
-type exportedQueues struct {
-	mutex sync.Mutex
-	paths map[string]bool
-}
-
-// add notes a scrape's queues, and returns those that are new since an earlier scrape.
-func (e *exportedQueues) add(s *scrape) map[string]bool {
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	paths, added := make(map[string]bool, len(s.queues)), map[string]bool{}
-	for _, queue := range s.queues {
-		paths[queue.Path] = true
-		if e.paths != nil && !e.paths[queue.Path] {
-			added[queue.Path] = true
-		}
-	}
-	// A queue that comes back goes on from where it was, for as long as it has totals.
-	for path := range e.paths {
-		if s.Accounting.Queues[path] != nil {
-			paths[path] = true
-		}
-	}
-	e.paths = paths
-	return added
-}
-
-// eachAccounted yields the totals of each queue. A queue that has just been created shows zeros for one scrape,
-// because increase() cannot see what a counter starts with.
+// eachAccounted yields the totals of each queue.
 func eachAccounted(s *scrape, visit func(queue selectedQueue, totals *cluster.QueueAccounting)) {
 	if s.Accounting == nil {
 		return
 	}
-	none, isNew := accounting.NoTotals(), s.newQueues()
+	none := accounting.NoTotals()
 	for _, queue := range s.queues {
-		totals := s.Accounting.Queues[queue.Path]
-		if totals == nil || isNew[queue.Path] {
-			totals = none
-		}
-		visit(queue, totals)
+		visit(queue, cmp.Or(s.Accounting.Queues[queue.Path], none))
 	}
+}
+
+// grown is a counter's value, or 0 while the counter or its queue is new.
+func (s *scrape) grown(group counterGroup, v value) value {
+	if s.heldAtZero[group] || s.heldAtZero[counterGroup{queue: group.queue}] {
+		v.Value = 0
+	}
+	return v
 }
 
 func consumedTable() anyTable {
@@ -87,7 +66,7 @@ func consumedTable() anyTable {
 		Each: func(s *scrape, emit emitter[value]) {
 			eachAccounted(s, func(queue selectedQueue, totals *cluster.QueueAccounting) {
 				for _, r := range s.resources {
-					emit(r.of(totals.Consumed), labelValues{queue.Path, queue.leaf, r.Name})
+					emit(s.grown(counterGroup{queue: queue.Path}, r.of(totals.Consumed)), labelValues{queue.Path, queue.leaf, r.Name})
 				}
 			})
 		},
@@ -113,7 +92,11 @@ func endedTable() anyTable {
 			eachAccounted(s, func(queue selectedQueue, totals *cluster.QueueAccounting) {
 				// The table drops the statuses that come twice.
 				for _, status := range slices.Concat(usual, slices.Sorted(maps.Keys(totals.Ended))) {
-					emit(count(cluster.Some(totals.Ended[status])), labelValues{queue.Path, queue.leaf, status})
+					group := counterGroup{queue: queue.Path}
+					if !slices.Contains(usual, status) {
+						group.status = status
+					}
+					emit(s.grown(group, count(cluster.Some(totals.Ended[status]))), labelValues{queue.Path, queue.leaf, status})
 				}
 			})
 		},
@@ -136,22 +119,27 @@ func durationsTable() anyTable {
 		Labels: queueLabels(),
 		Each: func(s *scrape, emit emitter[queueDurations]) {
 			eachAccounted(s, func(queue selectedQueue, totals *cluster.QueueAccounting) {
-				exported := func(histogram cluster.Durations) cluster.Durations {
-					if queue.parent == "" || (queue.Leaf || queue.folded) && histogram.Count > 0 {
-						return histogram
+				exported := func(name string, histogram cluster.Durations) cluster.Durations {
+					switch {
+					case queue.parent == "":
+					case !queue.Leaf && !queue.folded, histogram.Count == 0:
+						return cluster.Durations{}
+					case s.heldAtZero[counterGroup{queue: queue.Path, histogram: name}]:
+						return cluster.Durations{Bounds: histogram.Bounds, Counts: make([]uint64, len(histogram.Bounds))}
 					}
-					return cluster.Durations{}
+					return histogram
 				}
-				emit(queueDurations{exported(totals.Wait), exported(totals.Run)}, labelValues{queue.Path, queue.leaf})
+				emit(queueDurations{exported(waitHistogram, totals.Wait), exported(runHistogram, totals.Run)},
+					labelValues{queue.Path, queue.leaf})
 			})
 		},
 		Rows: []row[queueDurations]{
-			metric.Histogram("yarn_queue_application_wait_seconds",
+			metric.Histogram(waitHistogram,
 				"Time from submission to the first ApplicationMaster's launch, of launches since the exporter started. "+
 					"On root, and on the leaves that have had one.",
 				"`apps`, `ended_apps` startedTime, launchTime",
 				func(d queueDurations) metric.Buckets { return metric.Buckets(d.wait) }),
-			metric.Histogram("yarn_queue_application_run_seconds",
+			metric.Histogram(runHistogram,
 				"Time from the first launch to the end, of applications that ended since the exporter started. "+
 					"On root, and on the leaves that have had one.",
 				"`ended_apps` launchTime, finishedTime",
@@ -192,7 +180,8 @@ func userConsumedTable() anyTable {
 			}
 			for _, key := range slices.SortedFunc(maps.Keys(s.Accounting.Users), inOrder) {
 				for _, r := range s.resources {
-					emit(r.of(s.Accounting.Users[key]), labelValues{key.User, key.Queue, r.Name})
+					group := counterGroup{queue: key.Queue, user: key.User}
+					emit(s.grown(group, r.of(s.Accounting.Users[key])), labelValues{key.User, key.Queue, r.Name})
 				}
 			}
 		},
@@ -225,10 +214,10 @@ func preemptionOf(s *scrape, queue selectedQueue, r resourceAt) preemption {
 		totals = *own
 	}
 	if !custom || !s.Accounting.PagesUnread[queue.Path] {
-		lost.amount = r.of(totals.Preempted)
+		lost.amount = s.grown(counterGroup{queue: queue.Path}, r.of(totals.Preempted))
 	}
 	if fair {
-		lost.seconds = r.of(totals.PreemptedSeconds)
+		lost.seconds = s.grown(counterGroup{queue: queue.Path}, r.of(totals.PreemptedSeconds))
 	}
 	return lost
 }

@@ -40,12 +40,12 @@ type Options struct {
 
 // Collector exports one cluster. It is safe for concurrent use.
 type Collector struct {
-	provider   cluster.Provider
-	options    Options
-	specs      []collectorSpec
-	renderings *renderings
-	exported   *exportedQueues
-	lastUse    *lastUse
+	provider    cluster.Provider
+	options     Options
+	specs       []collectorSpec
+	renderings  *renderings
+	firstValues *firstValues
+	lastUse     *lastUse
 	// policyFile is nil if there is none.
 	policyFile *policy.File
 	// close releases what Open has set up. It is nil after New.
@@ -61,7 +61,7 @@ func New(provider cluster.Provider, options Options) (*Collector, error) {
 	}
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	c := &Collector{provider: provider, options: options, specs: withAccounting(specs), renderings: newRenderings(options)}
-	c.exported = &exportedQueues{}
+	c.firstValues = newFirstValues()
 	c.lastUse = &lastUse{keep: options.Queues.OmitIdleAfter, times: map[[2]string]time.Time{}}
 	if source, ok := provider.(accounting.Source); ok {
 		c.provider = accounting.New(source, accounting.Config{MaxUsers: cmp.Or(options.MaxUsers, DefaultLargest)})
@@ -132,27 +132,31 @@ func (c *Collector) Subjects() (sources cluster.SourceSet) {
 
 // Families reads the cluster, by the context's deadline, and returns its series sorted by name.
 func (c *Collector) Families(ctx context.Context) []*dto.MetricFamily {
-	return c.Scrape(ctx).Families().Protobuf()
+	return c.Scrape(ctx, "").Families().Protobuf()
 }
 
 // WriteText is Families in the text format, at a fraction of the cost.
 // Having written what there is, it also returns an error if no ResourceManager answered or a collector failed.
 // That error wraps the causes.
 func (c *Collector) WriteText(ctx context.Context, to io.Writer) error {
-	result, s := c.read(ctx)
+	result, s := c.read(ctx, "")
 	return cmp.Or(result.Families().WriteText(to), s.failure())
 }
 
 // Scrape is Families for the exporter's own server, which encodes the shared part once for all its clients.
-func (c *Collector) Scrape(ctx context.Context) metric.Scrape {
-	result, _ := c.read(ctx)
+// scraper names a client that comes back regularly, and is empty for any other.
+func (c *Collector) Scrape(ctx context.Context, scraper string) metric.Scrape {
+	result, _ := c.read(ctx, scraper)
 	return result
 }
 
-func (c *Collector) read(ctx context.Context) (metric.Scrape, *scrape) {
+func (c *Collector) read(ctx context.Context, scraper string) (metric.Scrape, *scrape) {
 	s := newScrape(c.provider.Snapshot(ctx, c.Subjects()), c.options)
 	s.policyFile = c.currentPolicy()
-	s.newQueues = sync.OnceValue(func() map[string]bool { return c.exported.add(s) })
+	if scraper != "" {
+		scraper += " " + strings.Join(names(c.specs), ",") // One server can have several jobs.
+	}
+	s.heldAtZero = c.firstValues.heldAtZero(s, scraper)
 	s.placedQueues = sync.OnceValue(func() []placedQueue { return c.lastUse.exported(s) })
 	rendered, render := c.renderings.of(s, c.specs)
 	s.outcomes = rendered.outcomes

@@ -22,10 +22,11 @@ type scrape struct {
 	outcomes   []outcome
 	policyFile policyState
 	names      shownNames
+	// heldAtZero has the counters that are too new to show their values.
+	heldAtZero map[counterGroup]bool
 
 	// These are worked out on first use, since their collectors may be off.
 	appSummaries func() cluster.AppSummaries
-	newQueues    func() map[string]bool
 	placedQueues func() []placedQueue
 	users        func() largest[cluster.UserUsage]
 	applications func() largest[cluster.Application]

@@ -9,7 +9,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/metric"
 )
 
-// agedSource is a source's status with its age at the time of the snapshot.
+// agedSource is a source's status with its age at the time of the scrape.
 type agedSource struct {
 	cluster.SourceStatus
 	age time.Duration
@@ -38,8 +38,10 @@ func scrapeStatusTables() []anyTable {
 		table[agedSource]{
 			Labels: []string{"source"},
 			Each: func(s *scrape, emit emitter[agedSource]) {
+				// The ended applications and the pages are read after the snapshot has its time.
+				now := time.Now()
 				for _, source := range s.Sources {
-					emit(agedSource{SourceStatus: source, age: s.Time.Sub(source.Began)}, labelValues{source.Name})
+					emit(agedSource{SourceStatus: source, age: now.Sub(source.Began)}, labelValues{source.Name})
 				}
 			},
 			Rows: []row[agedSource]{

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"mime"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -50,7 +51,7 @@ func (h *metricsHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), h.margin.fetchTime(scrapeTimeout(r)))
 	defer cancel()
-	scrape := yarn.Scrape(ctx)
+	scrape := yarn.Scrape(ctx, scraper(r))
 
 	format, names := expfmt.NegotiateAccept(r.Header, expfmt.DefaultAcceptedFormats()...), r.URL.Query()["name[]"]
 	body, bodyErr := scrape.Body(format, names)
@@ -71,6 +72,15 @@ func (h *metricsHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_, _ = io.Copy(w, body.Plain(tail))
+}
+
+// scraper is the host of a Prometheus server, and empty for a client such as curl, which may never come back.
+func scraper(r *http.Request) string {
+	if r.Header.Get(timeoutHeader) == "" {
+		return ""
+	}
+	host, _, _ := net.SplitHostPort(r.RemoteAddr)
+	return host
 }
 
 // tail encodes the series that differ at each scrape.

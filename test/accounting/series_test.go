@@ -263,6 +263,7 @@ func TestUsersAreBoundedLargestFirst(t *testing.T) {
 	rm.run(etl, "large", 0, 1, 1)
 	rm.pass(5)
 	rm.show()
+	e.scrape() // New counters read 0.
 	got := e.scrape()
 	got.Expect(t, harness.Expected{"yarn_user_consumed_resource_seconds_total user=large" + gpu: 10, consumed + etl + gpu: 15})
 	got.ExpectAbsent(t, "yarn_user_consumed_resource_seconds_total user=small")

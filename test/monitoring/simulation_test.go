@@ -60,7 +60,7 @@ func (s simulation) scrape(t *testing.T, played *scenario.Scenario, interval tim
 	values := map[string]samples{}
 	for scrape := range scrapes {
 		simulated.RunUntil(time.Duration(scrape) * interval)
-		families := slices.DeleteFunc(exporter.Scrape(t.Context()).Families(), func(f metric.Family) bool {
+		families := slices.DeleteFunc(exporter.Scrape(t.Context(), "").Families(), func(f metric.Family) bool {
 			return !read[f.Name] && !read[f.Name+"_sum"]
 		})
 		var text strings.Builder
