@@ -8,7 +8,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/metric"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 const (
@@ -193,31 +192,4 @@ func userConsumedTable() anyTable {
 				metric.Identity),
 		},
 	}
-}
-
-// preemption is what one queue has lost of one resource.
-type preemption struct {
-	amount, seconds value
-}
-
-// preemptionOf takes from the applications what the scheduler does not count. Which is which depends only on the kind
-// of scheduler, since a counter that changed its source would jump.
-func preemptionOf(s *scrape, queue selectedQueue, r resourceAt) preemption {
-	lost := preemption{amount: r.in(queue.Totals.Preempted), seconds: r.in(queue.Totals.PreemptedSeconds)}
-	fair, custom := s.Scheduler == cluster.Fair, r.position >= resource.FirstCustom
-	fromApplications := fair || custom && s.Scheduler == cluster.Capacity
-	if !fromApplications || s.Accounting == nil || s.Accounting.PreemptedUnseen[queue.Path] {
-		return lost
-	}
-	var totals cluster.QueueAccounting
-	if own := s.Accounting.Queues[queue.Path]; own != nil {
-		totals = *own
-	}
-	if !custom || !s.Accounting.PagesUnread[queue.Path] {
-		lost.amount = s.grown(counterGroup{queue: queue.Path}, r.of(totals.Preempted))
-	}
-	if fair {
-		lost.seconds = s.grown(counterGroup{queue: queue.Path}, r.of(totals.PreemptedSeconds))
-	}
-	return lost
 }

@@ -45,6 +45,7 @@ type Collector struct {
 	specs       []collectorSpec
 	renderings  *renderings
 	firstValues *firstValues
+	losses      *lossCheck
 	lastUse     *lastUse
 	// policyFile is nil if there is none.
 	policyFile *policy.File
@@ -61,7 +62,7 @@ func New(provider cluster.Provider, options Options) (*Collector, error) {
 	}
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	c := &Collector{provider: provider, options: options, specs: withAccounting(specs), renderings: newRenderings(options)}
-	c.firstValues = newFirstValues()
+	c.firstValues, c.losses = newFirstValues(), &lossCheck{}
 	c.lastUse = &lastUse{keep: options.Queues.OmitIdleAfter, times: map[[2]string]time.Time{}}
 	if source, ok := provider.(accounting.Source); ok {
 		c.provider = accounting.New(source, accounting.Config{MaxUsers: cmp.Or(options.MaxUsers, DefaultLargest)})
@@ -157,6 +158,7 @@ func (c *Collector) read(ctx context.Context, scraper string) (metric.Scrape, *s
 		scraper += " " + strings.Join(names(c.specs), ",") // One server can have several jobs.
 	}
 	s.heldAtZero = c.firstValues.heldAtZero(s, scraper)
+	s.losses = sync.OnceValue(func() map[string]loss { return c.losses.check(s) })
 	s.placedQueues = sync.OnceValue(func() []placedQueue { return c.lastUse.exported(s) })
 	rendered, render := c.renderings.of(s, c.specs)
 	s.outcomes = rendered.outcomes

@@ -9,7 +9,7 @@ func containersSpec() collectorSpec {
 	return collectorSpec{
 		Info:   Info{Name: "containers", Help: "Each queue's containers, preemption and throughput, for all partitions together.", Default: true},
 		needs:  cluster.SourceScheduler | cluster.SourceJMX | cluster.QueueMBeans,
-		tables: []anyTable{containersTable(), preemptionTable(), finishedTable()},
+		tables: []anyTable{containersTable(), preemptedContainersTable(), preemptionTable(), finishedTable()},
 
 		usesAccounting: true,
 	}
@@ -40,40 +40,10 @@ func containersTable() anyTable {
 				"Containers that the queue gave back or lost.",
 				"`jmx` AggregateContainersReleased",
 				func(q *cluster.Queue) value { return count(q.Totals.ReleasedContainers) }),
-			metric.Counter("yarn_queue_preempted_containers_total",
-				"Containers that the queue lost to preemption.",
-				"`jmx` AggregateContainersPreempted",
-				func(q *cluster.Queue) value { return count(q.Totals.PreemptedContainers) }),
 			metric.Counter("yarn_queue_applications_submitted_total",
 				"Applications submitted to the queue.",
 				"`jmx` AppsSubmitted",
 				func(q *cluster.Queue) value { return count(q.Totals.Submitted) }),
-		},
-	}
-}
-
-func preemptionTable() anyTable {
-	return table[preemption]{
-		Labels: queueLabels("resource"),
-		Each: func(s *scrape, emit emitter[preemption]) {
-			for _, queue := range s.queues {
-				for _, r := range s.resources {
-					emit(preemptionOf(s, queue, r), labelValues{queue.Path, queue.leaf, r.Name})
-				}
-			}
-		},
-		Rows: []row[preemption]{
-			metric.Counter("yarn_queue_preempted_resources_total",
-				"Size of the containers lost to preemption, since the ResourceManager became active. "+
-					"For custom resources, and for all under Fair, since the exporter started.",
-				"`jmx` AggregateMemoryMBPreempted, AggregateVcoresPreempted; custom resources: `app_pages`; Fair: `apps`",
-				func(p preemption) value { return p.amount }),
-			metric.Counter("yarn_queue_preempted_resource_seconds_total",
-				"Work thrown away by preemption: each container's size times the time that it had run. "+
-					"Since the ResourceManager became active, or under Fair since the exporter started.",
-				"`jmx` AggregateMemoryMBSecondsPreempted, AggregateVcoreSecondsPreempted, AggregatePreemptedSeconds.NAME; "+
-					"Fair: `apps`",
-				func(p preemption) value { return p.seconds }),
 		},
 	}
 }

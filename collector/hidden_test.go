@@ -1,10 +1,12 @@
 package collector
 
 import (
+	"fmt"
 	"log/slog"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
@@ -41,4 +43,39 @@ func TestAnApplicationThatEndsBetweenTwoReadsIsNotHidden(t *testing.T) {
 	yarn.Families(t.Context())
 	server.SetBody("apps", strings.Replace(string(server.Body("apps")), `"state":"RUNNING"`, `"state":"FINISHED"`, 1))
 	harness.FromFamilies(yarn.Families(t.Context())).Expect(t, harness.Expected{"yarn_applications_hidden": 0})
+}
+
+func TestAFinishingApplicationIsNotHidden(t *testing.T) {
+	finishing := regexp.MustCompile(`"state":"(RUNNING|ACCEPTED)"`)
+	for name, test := range map[string]struct {
+		setting string
+		ended   time.Duration
+		want    float64
+	}{
+		"without access control":      {setting: "false", ended: time.Hour},
+		"with it":                     {setting: "true", ended: 5 * time.Minute},
+		"with the settings not shown": {ended: 5 * time.Minute},
+		"but those of others are":     {setting: "true", ended: time.Hour, want: 3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			server := replay.Start(t, "gpu-3.4.2")
+			server.SetBody("apps", finishing.ReplaceAllString(string(server.Body("apps")), `"state":"FINISHED"`))
+			server.Edit(t, "apps", `"finishedTime":0`, fmt.Sprintf(`"finishedTime":%d`, time.Now().Add(-test.ended).UnixMilli()))
+			server.Edit(t, "apps", `"allocatedMB":0`, `"allocatedMB":1024`)
+			if test.setting != "" {
+				server.SetBody("conf", `{"property":{"key":"any","value":"`+test.setting+`","isFinal":false}}`)
+			}
+			var log strings.Builder
+			yarn := open(t, Config{URLs: []string{server.URL}, MaxDutyCycle: 1, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+			for range 3 {
+				harness.FromFamilies(yarn.Families(t.Context())).Expect(t, harness.Expected{"yarn_applications_hidden": test.want})
+			}
+			if logged := strings.Contains(log.String(), "are hidden"); logged != (test.want > 0) {
+				t.Errorf("the log is:\n%s", log.String())
+			}
+			if asked := len(server.Requests("conf")); asked > 2 {
+				t.Errorf("asked %d times for two settings", asked)
+			}
+		})
+	}
 }

@@ -27,6 +27,7 @@ type scrape struct {
 
 	// These are worked out on first use, since their collectors may be off.
 	appSummaries func() cluster.AppSummaries
+	losses       func() map[string]loss
 	placedQueues func() []placedQueue
 	users        func() largest[cluster.UserUsage]
 	applications func() largest[cluster.Application]

@@ -30,6 +30,8 @@ type counters struct {
 	// preemptedUnseen is Accounting.PreemptedUnseen. filteredAt is when ACLs last kept a leaf's applications unlisted.
 	preemptedUnseen map[string]bool
 	filteredAt      map[string]time.Time
+	preempted       preemptedCounts
+	preemptedBefore map[string]*cluster.QueueAccounting
 }
 
 // prepare returns the time from which a reading has to list the ended applications.
@@ -38,7 +40,8 @@ func (c *counters) prepare(reading *tracker.Reading, snapshot *cluster.Snapshot)
 	case c.following == nil || c.baseline:
 		c.baseline = reading.Epoch.Before(c.started.Add(max(reading.ClockAhead, 0)).Truncate(time.Millisecond))
 		c.following = tracker.StartingAt(reading.Epoch)
-		if c.baseline {
+		// Where the scheduler's preemption totals are spoilt, only all the applications together can replace them.
+		if c.baseline && !anyPreemptedNegative(snapshot.Root) {
 			c.following = tracker.StartingWith(reading)
 		}
 	case reading.Epoch.Equal(c.following.Epoch):
@@ -54,7 +57,11 @@ func (c *counters) prepare(reading *tracker.Reading, snapshot *cluster.Snapshot)
 func (c *counters) observe(reading *tracker.Reading, snapshot *cluster.Snapshot) {
 	c.queues.follow(snapshot.Root, reading.Time)
 	first := c.following.ReadAt.IsZero()
+	c.preempted.follow(c.following, reading.Epoch)
 	entries, evicted := c.following.Observe(reading)
+	if c.baseline {
+		c.preemptedBefore = preemptedSoFar(entries, reading)
+	}
 	// Where not every user has a place, the largest come first.
 	memory := reading.Types[resource.Memory].Name
 	slices.SortStableFunc(entries, func(a, b tracker.Entry) int {
@@ -69,11 +76,13 @@ func (c *counters) observe(reading *tracker.Reading, snapshot *cluster.Snapshot)
 		if c.pages != nil && len(entry.Preempted) > 0 && len(reading.Types) > resource.FirstCustom {
 			c.notePage(entry.Account, reading.Epoch)
 		}
-		if !c.baseline {
+		if containers := c.preempted.raise(entry.Account); !c.baseline {
 			c.add(entry, reading)
+			c.queues.addPreempted(entry.Account.Queue, containers)
 		}
 	}
 	c.missed.Evicted += evicted
+	c.preempted.incomplete = c.preempted.incomplete || evicted > 0 || reading.Unlisted > 0
 	if c.pages != nil {
 		c.missed.PageUnread += c.pages.forget(c.following, reading.Time)
 	}
@@ -127,6 +136,7 @@ func (c *counters) publish() (*cluster.Accounting, cluster.SourceStatus) {
 	totals := &cluster.Accounting{
 		Queues: c.queues.publish(), Missed: c.missed,
 		PagesUnread: map[string]bool{}, PreemptedUnseen: c.preemptedUnseen,
+		PreemptedBefore: c.preemptedBefore, Incomplete: c.preempted.incomplete,
 	}
 	totals.Users = c.users.publish(totals.Queues)
 	if c.pages == nil {

@@ -134,6 +134,12 @@ func (q *queueTotals) add(entry *tracker.Entry) {
 	}
 }
 
+func (q *queueTotals) addPreempted(leaf string, containers int64) {
+	for path := range q.including(leaf) {
+		q.change(path).PreemptedContainers += containers
+	}
+}
+
 func observe(histogram *cluster.Durations, duration cluster.Optional[time.Duration]) {
 	if !duration.Known {
 		return

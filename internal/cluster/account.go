@@ -30,7 +30,8 @@ type Account struct {
 	// Consumed is in resource-seconds, and PreemptedSeconds is the part of it that preempted containers had.
 	Consumed, PreemptedSeconds resource.Vector
 	// Preempted is the size of the preempted containers, in memory and vcores.
-	Preempted [resource.FirstCustom]int64
+	Preempted           [resource.FirstCustom]int64
+	PreemptedContainers int64
 }
 
 // Ended reports whether the application has ended.

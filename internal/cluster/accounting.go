@@ -13,7 +13,12 @@ type Accounting struct {
 	// PreemptedUnseen has the queues that may have lost containers which no account has shown. Either ACLs keep their
 	// applications out of the list, or this is the first reading, which is all that --once has.
 	PreemptedUnseen map[string]bool
-	Missed          Missed
+	// PreemptedBefore is by queue what was lost before the exporter started. It is only looked for where the scheduler's
+	// own totals are of no use, and is nil unless the ResourceManager retained every application.
+	PreemptedBefore map[string]*QueueAccounting
+	// Incomplete is true once an application of the active ResourceManager has been evicted unread, or kept out of its list.
+	Incomplete bool
+	Missed     Missed
 }
 
 // AutoCreatedSuffix follows a queue's path to name its auto-created children together.
@@ -28,6 +33,7 @@ type Amounts map[string]float64
 // QueueAccounting is one queue's part of the Accounting.
 type QueueAccounting struct {
 	Consumed, Preempted, PreemptedSeconds Amounts
+	PreemptedContainers                   int64
 	// Ended counts applications by final status.
 	Ended     map[string]int64
 	Wait, Run Durations

@@ -75,6 +75,12 @@ type Totals struct {
 	Submitted, Completed, Failed, Killed Optional[int64]
 }
 
+// PreemptedNegative reports whether the scheduler has booked the preemption of a container that never ran. It then
+// subtracts the container's start from an end of 0.
+func (t *Totals) PreemptedNegative() bool {
+	return t.PreemptedSeconds.Any(func(seconds int64) bool { return seconds < 0 })
+}
+
 // User is one user's standing against a leaf's user limit.
 type User struct {
 	Name string

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	dto "github.com/prometheus/client_model/go"
 )
 
 // Family is one metric with its samples. They are kept in columns, which are small and hold nothing for the garbage collector to follow.
@@ -17,6 +19,9 @@ type Family struct {
 }
 
 func (f *Family) add(thing int32, value Value) {
+	if value.Value < 0 && f.Type == dto.MetricType_COUNTER {
+		return
+	}
 	if value.Known && !math.IsInf(value.Value, 0) && !math.IsNaN(value.Value) {
 		f.things, f.values = appendDoubling(f.things, thing), appendDoubling(f.values, value.Value)
 	}

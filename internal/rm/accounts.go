@@ -23,16 +23,20 @@ func (p *Provider) Ended(ctx context.Context, snapshot *cluster.Snapshot, since 
 	if !ok || !timeOf(active.StartedOn).Equal(snapshot.Epoch()) {
 		return nil, errFailover
 	}
-	// A live application's finishedTime is 0, so any later bound leaves it out.
-	target := fmt.Sprintf("/ws/v1/cluster/apps?finishedTimeBegin=%d&deSelects=%s", max(since.UnixMilli(), 1),
-		"resourceRequests,timeouts,appNodeLabelExpression,amNodeLabelExpression,resourceInfo")
-	decode := func(body io.Reader) (*reply.Applications, error) { return reply.DecodeEnded(body, since.UnixMilli()) }
-	listed, err := hadoophttp.GetJSON(ctx, active.Client, target, decode)
+	listed, err := getEnded(ctx, active.Client, since)
 	p.logOutcome(ctx, active.Client.Address(), cluster.SourceStatus{Name: cluster.EndedSourceName, Err: err})
 	if err != nil {
 		return nil, err
 	}
 	return reconcile.EndedAccounts(listed, snapshot, since), nil
+}
+
+func getEnded(ctx context.Context, client *hadoophttp.Client, since time.Time) (*reply.Applications, error) {
+	// A live application's finishedTime is 0, so any later bound leaves it out.
+	target := fmt.Sprintf("/ws/v1/cluster/apps?finishedTimeBegin=%d&deSelects=%s", max(since.UnixMilli(), 1),
+		"resourceRequests,timeouts,appNodeLabelExpression,amNodeLabelExpression,resourceInfo")
+	decode := func(body io.Reader) (*reply.Applications, error) { return reply.DecodeEnded(body, since.UnixMilli()) }
+	return hadoophttp.GetJSON(ctx, client, target, decode)
 }
 
 // ClockAhead is by how much the active ResourceManager's clock is at least ahead of ours.

@@ -22,6 +22,7 @@ type activeCache struct {
 	// sizesNeedNodes is true once the scheduler's reply has shown that it lacks the partitions' sizes.
 	sizesNeedNodes atomic.Bool
 	attempts       attemptStarts
+	switches       siteSwitches
 	history        history
 	shared         sharedSnapshot
 }

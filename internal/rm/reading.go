@@ -45,6 +45,7 @@ func (r *reading) build(ctx context.Context, want cluster.SourceSet) *cluster.Sn
 		r.settleDoubts(ctx, want)
 	}
 	snapshot := r.snapshot
+	active.confirmFiltered(ctx, snapshot)
 	active.history.noteSnapshot(snapshot)
 	active.history.noteStale(snapshot, &r.replies)
 	snapshot.NodesRejoining = p.rejoin.rejoining(snapshot, active.startedOn)

@@ -55,6 +55,8 @@ func accountOf(entry *reply.Application, types resource.Types) cluster.Account {
 		Consumed:         secondsVector(given.Seconds, types),
 		PreemptedSeconds: secondsVector(given.PreemptedSeconds, types),
 		Preempted:        given.Preempted,
+
+		PreemptedContainers: given.PreemptedContainers,
 	}
 	if ended(entry) {
 		result.FinalStatus = cmp.Or(given.FinalStatus, "undefined")

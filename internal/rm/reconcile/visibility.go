@@ -1,6 +1,11 @@
 package reconcile
 
-import "github.com/yarnexporter/yarn_exporter/internal/cluster"
+import (
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
+)
 
 // setVisibility compares the list of applications with what the scheduler counts in each queue.
 func setVisibility(snapshot *cluster.Snapshot, replies Replies) {
@@ -35,4 +40,31 @@ func setVisibility(snapshot *cluster.Snapshot, replies Replies) {
 	}
 	visit(snapshot.Root)
 	snapshot.Root.Visibility.Masked += masked[""]
+}
+
+// ClearFiltered is for a ResourceManager that is known not to filter its list.
+func ClearFiltered(root *cluster.Queue) {
+	for queue := range root.All() {
+		queue.Visibility.Filtered = 0
+	}
+}
+
+// DiscountFinishing takes out of the filtered applications those that the scheduler counts although they have ended.
+// It does so until their ApplicationMaster exits, which may also have happened since the given time.
+func DiscountFinishing(snapshot *cluster.Snapshot, ended *reply.Applications, since time.Time) {
+	for _, account := range EndedAccounts(ended, snapshot, time.Time{}) {
+		if account.Hidden {
+			ClearFiltered(snapshot.Root) // A filter would have dropped it.
+			return
+		}
+		lineage := snapshot.Root.Lineage(account.Queue)
+		if lineage == nil || account.HeldMemory == 0 && account.Time.Before(since) {
+			continue
+		}
+		if lineage[len(lineage)-1].Visibility.Filtered > 0 {
+			for _, queue := range lineage {
+				queue.Visibility.Filtered--
+			}
+		}
+	}
 }

@@ -16,6 +16,7 @@ type Account struct {
 	Unmanaged                 bool
 	Seconds, PreemptedSeconds ResourceSeconds
 	Preempted                 [resource.FirstCustom]int64
+	PreemptedContainers       int64
 }
 
 // ResourceSeconds are in each type's declared unit, which the reply does not state.
@@ -53,6 +54,8 @@ func (d *decoder) accountMember(account *Account, key []byte) {
 		account.PreemptedSeconds.BuiltIn[resource.VCores] = d.amount()
 	case "preemptedResourceSecondsMap":
 		d.resourceSeconds(&account.PreemptedSeconds)
+	case "numAMContainerPreempted", "numNonAMContainerPreempted":
+		account.PreemptedContainers += d.count().Value
 	case "preemptedResourceMB":
 		account.Preempted[resource.Memory] = d.amount()
 	case "preemptedResourceVCores":
