@@ -38,10 +38,9 @@ func scrapeStatusTables() []anyTable {
 		table[agedSource]{
 			Labels: []string{"source"},
 			Each: func(s *scrape, emit emitter[agedSource]) {
-				// The ended applications and the pages are read after the snapshot has its time.
-				now := time.Now()
 				for _, source := range s.Sources {
-					emit(agedSource{SourceStatus: source, age: now.Sub(source.Began)}, labelValues{source.Name})
+					// The ended applications are read after the snapshot has got its time.
+					emit(agedSource{SourceStatus: source, age: max(s.Time.Sub(source.Began), source.Took)}, labelValues{source.Name})
 				}
 			},
 			Rows: []row[agedSource]{
