@@ -58,7 +58,7 @@ func Read(ctx context.Context, provider *rm.Provider, options Options) (*Cluster
 		return nil, errors.New("no ResourceManager is active")
 	}
 	r := &reader{Options: options, client: active.Client, snapshot: snapshot}
-	applications, err := r.applications(ctx)
+	applications, err := r.applications(ctx, active.Uncached(ctx, appsPath+"?states=ACCEPTED,RUNNING&deSelects=timeouts"))
 	if err != nil {
 		return nil, err
 	}

@@ -44,8 +44,8 @@ func get[R any](ctx context.Context, r *reader, target string, decode func(io.Re
 	return decoded, err
 }
 
-func (r *reader) applications(ctx context.Context) ([]*application, error) {
-	listed, err := get(ctx, r, appsPath+"?states=ACCEPTED,RUNNING&deSelects=timeouts", reply.DecodeWorkload)
+func (r *reader) applications(ctx context.Context, list string) ([]*application, error) {
+	listed, err := get(ctx, r, list, reply.DecodeWorkload)
 	if err != nil {
 		return nil, fmt.Errorf("reading the applications: %w", err)
 	}

@@ -46,7 +46,7 @@ func readFive(t *testing.T, answer http.HandlerFunc) (applications []*applicatio
 	client, err := hadoophttp.NewClient(base, hadoophttp.Config{})
 	harness.Must(t, err)
 	r := &reader{Options: Options{Rate: 100, Timeout: time.Minute}, client: client, snapshot: twoNodes(4, 1)}
-	applications, err = r.applications(t.Context())
+	applications, err = r.applications(t.Context(), appsPath)
 	return applications, count.Load(), err
 }
 

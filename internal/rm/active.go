@@ -15,6 +15,7 @@ import (
 type activeCache struct {
 	*cache.Cache
 	client    *hadoophttp.Client
+	keys      *listKeys
 	member    int
 	startedOn cluster.Optional[int64]
 	lifetime  context.Context
@@ -91,12 +92,12 @@ func (a *activeCache) supersededBy(election ha.Election) bool {
 }
 
 func (p *Provider) newActiveCache(member int, info *reply.Info) *activeCache {
-	active := &activeCache{client: p.clients[member], member: member, startedOn: info.StartedOn}
+	active := &activeCache{client: p.clients[member], member: member, startedOn: info.StartedOn, keys: newListKeys()}
 	active.shared.turn = make(chan struct{}, 1)
 	active.lifetime, active.end = context.WithCancel(p.lifetime)
 	var sources []cache.Source
 	for _, source := range p.sources {
-		sources = append(sources, source.on(active.client))
+		sources = append(sources, source.on(active.client, active.keys))
 	}
 	active.Cache = cache.New(active.lifetime, p.config.Cache, sources...)
 	return active
@@ -107,6 +108,13 @@ type Active struct {
 	Client *hadoophttp.Client
 	// StartedOn is its cluster timestamp, in milliseconds since 1970. It changes at each restart and promotion.
 	StartedOn cluster.Optional[int64]
+
+	keys *listKeys
+}
+
+// Uncached returns the target of a list of applications, changed so that Hadoop cannot answer from its cache.
+func (a Active) Uncached(ctx context.Context, target string) string {
+	return a.keys.uncached(ctx, a.Client, target)
 }
 
 // Active returns the ResourceManager that the latest snapshot found active, if any. It makes no request.
@@ -116,5 +124,5 @@ func (p *Provider) Active() (Active, bool) {
 	if p.active == nil {
 		return Active{}, false
 	}
-	return Active{Client: p.active.client, StartedOn: p.active.startedOn}, true
+	return Active{Client: p.active.client, StartedOn: p.active.startedOn, keys: p.active.keys}, true
 }

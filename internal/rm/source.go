@@ -35,16 +35,20 @@ type source[R reply.Reply] struct {
 
 // anySource is a source with any kind of reply.
 type anySource interface {
-	on(*hadoophttp.Client) cache.Source
+	on(*hadoophttp.Client, *listKeys) cache.Source
 	status() cluster.SourceStatus
 	joinTo(reply.Reply, *reconcile.Replies)
 	applyTo(reply.Reply, *cluster.Snapshot)
 }
 
-func (s source[R]) on(client *hadoophttp.Client) cache.Source {
+func (s source[R]) on(client *hadoophttp.Client, keys *listKeys) cache.Source {
 	fetch := func(ctx context.Context, parts cluster.SourceSet) (reply.Reply, error) {
 		decode := func(body io.Reader) (reply.Reply, error) { return s.decode(body, parts) }
-		return hadoophttp.GetJSON(ctx, client, s.target(parts), decode)
+		target := s.target(parts)
+		if s.id == cluster.SourceApps {
+			target = keys.uncached(ctx, client, target)
+		}
+		return hadoophttp.GetJSON(ctx, client, target, decode)
 	}
 	return cache.Source{ID: s.id, Name: s.name, Parts: s.parts, Fetch: fetch}
 }

@@ -57,8 +57,8 @@ func (s *requestsSource) status() cluster.SourceStatus {
 	return cluster.SourceStatus{Source: cluster.SourceRequests, Name: "requests", About: "What waiting applications ask for"}
 }
 
-func (s *requestsSource) on(client *hadoophttp.Client) cache.Source {
-	fetch := func(ctx context.Context, _ cluster.SourceSet) (reply.Reply, error) { return s.fetch(ctx, client) }
+func (s *requestsSource) on(client *hadoophttp.Client, keys *listKeys) cache.Source {
+	fetch := func(ctx context.Context, _ cluster.SourceSet) (reply.Reply, error) { return s.fetch(ctx, client, keys) }
 	return cache.Source{ID: cluster.SourceRequests, Name: s.status().Name, Fetch: fetch}
 }
 
@@ -102,9 +102,9 @@ func (s *requestsSource) plan() []string {
 	return queues[:min(len(queues), maxRequestLists)]
 }
 
-func (s *requestsSource) fetch(ctx context.Context, client *hadoophttp.Client) (reply.Reply, error) {
+func (s *requestsSource) fetch(ctx context.Context, client *hadoophttp.Client, keys *listKeys) (reply.Reply, error) {
 	plan := s.plan()
-	lists, err := s.fetchLists(ctx, client, plan)
+	lists, err := s.fetchLists(ctx, client, keys, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +115,9 @@ func (s *requestsSource) fetch(ctx context.Context, client *hadoophttp.Client) (
 	return &requestLists{reconcile.RequestLists{Lists: lists, Whole: whole, Reservable: s.reservable}}, nil
 }
 
-func (s *requestsSource) fetchLists(ctx context.Context, client *hadoophttp.Client, plan []string) ([]*reply.Requests, error) {
+func (s *requestsSource) fetchLists(
+	ctx context.Context, client *hadoophttp.Client, keys *listKeys, plan []string,
+) ([]*reply.Requests, error) {
 	var lists []*reply.Requests
 	budget := int64(maxRequestBytes)
 	decode := func(body io.Reader) (*reply.Requests, error) { return reply.DecodeRequests(body, budget) }
@@ -124,7 +126,7 @@ func (s *requestsSource) fetchLists(ctx context.Context, client *hadoophttp.Clie
 		if queue != everyQueue {
 			target += "&queue=" + url.QueryEscape(queue)
 		}
-		list, err := hadoophttp.GetJSON(ctx, client, target, decode)
+		list, err := hadoophttp.GetJSON(ctx, client, keys.uncached(ctx, client, target), decode)
 		status, refused := errors.AsType[*hadoophttp.StatusError](err)
 		switch {
 		case err == nil && ignoresFilter(list, queue):
