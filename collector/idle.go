@@ -54,5 +54,5 @@ func (l *lastUse) recent(queue placedQueue, now time.Time) bool {
 func (q placedQueue) inUse() bool {
 	some := func(amount int64) bool { return amount != 0 }
 	return q.on.Allocated.Any(some) || q.on.Reserved.Any(some) || q.on.Pending.Any(some) || q.on.AMUsed.Any(some) ||
-		q.PendingApplications.Value > 0
+		q.PendingApplications.Value > 0 || q.on.Booked != nil
 }

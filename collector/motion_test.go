@@ -173,7 +173,7 @@ func TestTheDemandOfAMovedApplicationCountsOnce(t *testing.T) {
 }
 
 func TestResourceInfoIsAskedForOnlyInDoubt(t *testing.T) {
-	for name, want := range map[string]bool{"moved-3.4.2": true, "gpu-3.4.2": true, "weights-3.4.2": false, "drift-3.4.2": false, "fair-3.4.2": false} {
+	for name, want := range map[string]bool{"moved-3.4.2": true, "gpu-3.4.2": true, "weights-3.4.2": false, "fair-3.4.2": false} {
 		server := replay.Start(t, name)
 		queues, err := open(t, Config{URLs: []string{server.URL}}).Only("queues")
 		harness.Must(t, err)

@@ -14,7 +14,7 @@ func queuesSpec() collectorSpec {
 		needs:        cluster.SourceScheduler,
 		uses:         cluster.SourceJMX | cluster.QueueMBeans | cluster.SourceLabels,
 		readsAmounts: true,
-		tables:       slices.Concat([]anyTable{queueResourcesTable(), queueRatiosTable()}, wholeQueueTables(), queuePolicyTables()),
+		tables:       slices.Concat([]anyTable{queueResourcesTable(), bookedTable(), queueRatiosTable()}, wholeQueueTables(), queuePolicyTables()),
 	}
 }
 
@@ -32,7 +32,7 @@ func queueResourcesTable() anyTable {
 			for _, queue := range s.placedQueues() {
 				available := queue.on.Available()
 				for _, r := range s.resources {
-					if s.Involves(&queue.on.Usage, r.position) {
+					if s.Involves(&queue.on.Usage, r.position) || isBooked(queue.on, r.position) {
 						emit(queueResource{r, queue.on, available}, labelValues{queue.Path, queue.leaf, queue.on.Partition, r.Name})
 					}
 				}

@@ -83,20 +83,21 @@ func TestFIFOWithNoNodes(t *testing.T) {
 	got.ExpectAbsent(t, "yarn_queue_used_capacity_ratio", "yarn_queue_pending_resources")
 }
 
-func TestHugeNegativeAndLeakedFiguresPassThrough(t *testing.T) {
-	replies{
+func TestHugeFiguresPassAndNegativeOnesAreOnlyBooked(t *testing.T) {
+	got := replies{
 		"scheduler": capacity(
 			leaf("huge", usage("", 0, 0, 40_000_000_000)),
 			leaf("released-twice", usage("", -2048, 0, -1024), `"reservedContainers":0`),
 			leaf("outlived", usage("", 4096, 4096, 0), `"reservedContainers":1`),
 		),
 		"jmx": beans("QueueMetrics,q0=root,q1=released-twice", `"AllocatedContainers":-2`),
-	}.scrape(t).Expect(t, harness.Expected{
-		"yarn_queue_pending_resources queue=root.huge" + memory:             40_000_000_000 * mib,
-		"yarn_queue_allocated_resources queue=root.released-twice" + memory: -2 * gib,
-		"yarn_queue_pending_resources queue=root.released-twice" + memory:   -1 * gib,
-		"yarn_queue_allocated_containers queue=root.released-twice":         -2,
-		"yarn_queue_reserved_resources queue=root.outlived" + memory:        4 * gib,
+	}.scrape(t)
+	got.ExpectAbsent(t, "yarn_queue_allocated_* queue=root.released-twice", "yarn_queue_pending_resources queue=root.released-twice"+memory)
+	got.Expect(t, harness.Expected{
+		"yarn_queue_pending_resources queue=root.huge" + memory:                         40_000_000_000 * mib,
+		"yarn_queue_booked_resources figure=used queue=root.released-twice" + memory:    -2 * gib,
+		"yarn_queue_booked_resources figure=pending queue=root.released-twice" + memory: -1 * gib,
+		"yarn_queue_reserved_resources queue=root.outlived" + memory:                    4 * gib,
 	})
 }
 

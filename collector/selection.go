@@ -104,7 +104,7 @@ func (w *selectionWalk) split(queues []*cluster.Queue) (static, autoCreated []*c
 func standIn(path string, queues []*cluster.Queue) *cluster.Queue {
 	queue := &cluster.Queue{Path: path, Children: queues, AutoCreated: true}
 	for _, usage := range cluster.SumUsage(queues) {
-		queue.Partitions = append(queue.Partitions, cluster.QueuePartition{Usage: usage})
+		queue.Partitions = append(queue.Partitions, cluster.QueuePartition{Usage: usage, Booked: sumBooked(queues, usage.Partition)})
 	}
 	queue.SumCounts()
 	for _, child := range queues {

@@ -49,6 +49,8 @@ type Usage struct {
 // QueuePartition is a queue's standing on one partition.
 type QueuePartition struct {
 	Usage
+	// Booked is set where the scheduler's own amounts are known to be wrong. It schedules by them all the same.
+	Booked          *Books
 	Guaranteed, Max resource.Vector
 	// AMUsed and AMLimit are about ApplicationMasters, on leaves.
 	AMUsed, AMLimit resource.Vector
@@ -59,6 +61,17 @@ type QueuePartition struct {
 	Settings          PartitionSettings
 	// The ratios are the scheduler's own percentages over 100.
 	UsedRatio, AbsoluteRatio, AbsoluteUsedRatio, AbsoluteMaxRatio Optional[float64]
+}
+
+// Books are a queue's amounts on one partition, as the scheduler has them.
+type Books struct {
+	// Used is allocated and reserved together.
+	Used, Reserved, Pending resource.Vector
+}
+
+// Books returns the amounts as a scheduler without fault would have them.
+func (u *Usage) Books() Books {
+	return Books{Used: u.Allocated.Add(u.Reserved), Reserved: u.Reserved, Pending: u.Pending}
 }
 
 // Containers counts a queue's containers. A reserved container is also pending.

@@ -2,10 +2,14 @@ package rm
 
 import (
 	"context"
+	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
 )
 
 // maxQueuesToRepeat is the size of the largest tree that is cheap enough to read twice.
@@ -15,6 +19,9 @@ const maxQueuesToRepeat = 100
 func (r *reading) settleDoubts(ctx context.Context, want cluster.SourceSet) {
 	if r.snapshot.AmountsInDoubt {
 		r.addApplicationUsage(ctx, want)
+	}
+	if len(r.drift.Unplaced) > 0 && r.replies.Nodes != nil {
+		r.addContainers(ctx)
 	}
 	if r.snapshot.ReadInMotion && len(slices.Collect(r.snapshot.Root.All())) <= maxQueuesToRepeat {
 		r.repeatQueues(ctx)
@@ -43,6 +50,20 @@ func (r *reading) addApplicationUsage(ctx context.Context, want cluster.SourceSe
 		r.entries[i] = entry
 	} else {
 		r.entries = append(r.entries, entry)
+	}
+	r.reconcile(ctx)
+}
+
+// addContainers asks about the first attempt, for which Hadoop lists the containers of the current one.
+func (r *reading) addContainers(ctx context.Context) {
+	limited, cancel := context.WithTimeout(ctx, sideRequestTimeout)
+	defer cancel()
+	r.containers = map[string]*reply.Containers{}
+	for _, id := range r.drift.Unplaced[:min(len(r.drift.Unplaced), maxAttemptRequests)] {
+		attempt := "appattempt_" + strings.TrimPrefix(id, "application_") + "_000001"
+		target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "/appattempts/" + url.PathEscape(attempt) + "/containers"
+		// After a failure the application stays unplaced.
+		r.containers[id], _ = hadoophttp.GetJSON(limited, r.active.client, target, reply.DecodeContainers)
 	}
 	r.reconcile(ctx)
 }

@@ -44,6 +44,7 @@ type history struct {
 	nonRunnable, nonRunnableBefore map[string]bool
 
 	scheduler cluster.Scheduler
+	drift     reconcile.Drift
 }
 
 // annotate tells how the replies stand to each other and to the earlier ones.
@@ -78,7 +79,21 @@ func (h *history) annotate(replies *reconcile.Replies, entries []cache.Entry) {
 	if replies.Scheduler != nil {
 		h.scheduler = replies.Scheduler.Kind
 	}
-	replies.KnownScheduler = h.scheduler
+	replies.KnownScheduler, replies.Drift = h.scheduler, h.drift
+	for _, entry := range entries {
+		if entry.Status.Began.After(replies.Read) {
+			replies.Read = entry.Status.Began
+		}
+	}
+	if replies.Scheduler != nil {
+		replies.Read = h.queuesRead
+	}
+}
+
+func (h *history) noteDrift(drift reconcile.Drift) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.drift = drift
 }
 
 func anyMoved(before, now *reply.Applications) bool {

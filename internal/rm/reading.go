@@ -7,6 +7,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/reconcile"
+	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
 )
 
 // reading is the replies of one scrape, and the snapshot that follows from them so far.
@@ -18,6 +19,9 @@ type reading struct {
 	entries  []cache.Entry
 	replies  reconcile.Replies
 	snapshot *cluster.Snapshot
+	drift    reconcile.Drift
+	// containers are by application.
+	containers map[string]*reply.Containers
 }
 
 // fetch gets the wanted sources that depend on no other. It returns what is wanted, with what that has implied.
@@ -75,5 +79,7 @@ func (r *reading) reconcile(ctx context.Context) {
 	r.replies = r.provider.join(r.entries)
 	r.active.history.annotate(&r.replies, r.entries)
 	r.active.learnScheduler(ctx, &r.replies)
-	r.snapshot = reconcile.Cluster(r.replies)
+	r.replies.Containers = r.containers
+	r.snapshot, r.drift = reconcile.Settle(r.replies)
+	r.active.history.noteDrift(r.drift)
 }

@@ -1,6 +1,8 @@
 package reconcile
 
 import (
+	"slices"
+
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
@@ -25,9 +27,14 @@ type leafAccount struct {
 	usage  []cluster.Usage
 	// reserved is memory and vcores on all partitions together, which the list has even without resourceInfo.
 	reserved resource.Vector
+	// allocated and containers are likewise. Opportunistic containers are counted, but are in no amount.
+	allocated  resource.Vector
+	containers int64
+	// suspect is true if an application's resourceInfo may have its containers on the wrong partition.
+	suspect bool
 }
 
-func readAccounts(listed *reply.Applications, snapshot *cluster.Snapshot, root *cluster.Queue) accounts {
+func readAccounts(listed *reply.Applications, drift *Drift, snapshot *cluster.Snapshot, root *cluster.Queue) accounts {
 	if listed == nil {
 		return accounts{}
 	}
@@ -36,21 +43,30 @@ func readAccounts(listed *reply.Applications, snapshot *cluster.Snapshot, root *
 	for entry := range liveEntries(listed) {
 		path := leaves.resolve(entry.Queue)
 		if result.leaves[path] == nil {
-			result.leaves[path] = &leafAccount{users: map[string]bool{}, reserved: resource.Zero()}
+			result.leaves[path] = &leafAccount{users: map[string]bool{}, reserved: resource.Zero(), allocated: resource.Zero()}
 		}
 		leaf := result.leaves[path]
 		leaf.listed++
 		leaf.users[entry.User] = true
 		leaf.usage = cluster.AddUsage(leaf.usage, resourceInfo(entry, translate)...)
+		if hidden(entry) || !entry.RunningContainers.Known {
+			leaf.allocated = nil
+		}
 		if hidden(entry) {
 			leaf.reserved = nil
 		}
+		leaf.allocated = leaf.allocated.Add(resource.Vector(entry.Allocated[:]).Max(resource.Zero()))
+		leaf.containers += max(entry.RunningContainers.Value, 0)
+		leaf.suspect = leaf.suspect || !drift.applications[entry.ID].suspected.IsZero()
 		leaf.reserved = leaf.reserved.Add(resource.Vector(entry.Reserved[:]).Max(resource.Zero()))
 		result.listed++
 		result.users[entry.User] = true
 		result.detailed = result.detailed || entry.Usages != nil
 		result.unfiltered = result.unfiltered || hidden(entry)
 	}
+	// An empty list has no resourceInfo to show. It is all the same complete, if no leaf has an application.
+	inUse := func(leaf *cluster.Queue) bool { return !isEmpty(leaf) }
+	result.detailed = result.detailed || result.listed == 0 && !slices.ContainsFunc(slices.Collect(root.Leaves()), inUse)
 	return result
 }
 
@@ -60,6 +76,15 @@ func (a *accounts) of(leaf *cluster.Queue) *leafAccount {
 		return account
 	}
 	return &leafAccount{reserved: resource.Zero()}
+}
+
+func (a *accounts) suspectUnder(queue *cluster.Queue) bool {
+	for leaf := range queue.Leaves() {
+		if a.of(leaf).suspect {
+			return true
+		}
+	}
+	return false
 }
 
 // matches reports whether the list shows as many applications in a leaf as the scheduler, and of the same users.

@@ -42,6 +42,7 @@ func (t *tree) leafContainers(leaf *cluster.Queue) cluster.Containers {
 		usage := t.capacityUsage(t.listed[leaf], leaf.Path, part.Partition)
 		return cluster.Usage{Allocated: usage.Used.Sub(usage.Reserved), Reserved: usage.Reserved, Pending: usage.Pending}
 	})
+	fresh.Reserved = t.reservedCount(leaf, cluster.DefaultPartition)
 	if differ(used(&given), used(&total)) {
 		fresh.Reserved = cluster.Optional[int64]{}
 	}
@@ -49,18 +50,42 @@ func (t *tree) leafContainers(leaf *cluster.Queue) cluster.Containers {
 		Reserved: containerCount(total.Reserved, onLabels.Reserved, fresh.Reserved),
 		Pending:  containerCount(given.Pending, givenOnLabels.Pending, fresh.Pending),
 	}
-	held := t.listed[leaf].HeldContainers
+	held, running := t.listed[leaf].HeldContainers, t.runningContainers(leaf, total.Allocated)
+	heldNow := held.Known && heldStill(leaf, used(&total))
 	switch {
 	case total.Allocated.IsZero():
 		counts.Allocated = cluster.Some[int64](0)
-	case held.Known && counts.Reserved.Known && heldStill(leaf, used(&total)):
+	case running.Known:
+		counts.Allocated = running
+	case heldNow && counts.Reserved.Known:
 		counts.Allocated = cluster.Some(held.Value - counts.Reserved.Value)
+	}
+	if rest := held.Value - counts.Allocated.Value; heldNow && counts.Allocated.Known && rest > 0 && total.Reserved.Any(nonZero) {
+		counts.Reserved = cluster.Some(rest)
 	}
 	if t.mbeans.renewed || t.mbeansShow(leaf, total, held) {
 		counts.Allocated, counts.Reserved = counts.Allocated.Or(cached.Allocated), counts.Reserved.Or(cached.Reserved)
 		counts.Pending = counts.Pending.Or(cached.Pending)
 	}
-	return counts
+	return cluster.Containers{
+		Allocated: notNegative(counts.Allocated), Reserved: notNegative(counts.Reserved), Pending: notNegative(counts.Pending),
+	}
+}
+
+// runningContainers is the count of a leaf's applications, if they hold the given amount.
+func (t *tree) runningContainers(leaf *cluster.Queue, allocated resource.Vector) cluster.Optional[int64] {
+	account := t.accounts.of(leaf)
+	if t.opportunistic || !t.accounts.matches(leaf) || !agree(account.allocated, builtIn(allocated)) {
+		return cluster.Optional[int64]{}
+	}
+	return cluster.Some(account.containers)
+}
+
+func notNegative(count cluster.Optional[int64]) cluster.Optional[int64] {
+	if count.Value < 0 {
+		return cluster.Optional[int64]{}
+	}
+	return count
 }
 
 func sumPartitions(leaf *cluster.Queue, of func(*cluster.QueuePartition) cluster.Usage) (total, onLabels cluster.Usage) {
@@ -118,5 +143,5 @@ func pendingContainers(mbean *reply.QueueMBean, pending resource.Vector) cluster
 	if mbean == nil || len(mbean.Pending) < resource.FirstCustom || !agree(builtIn(mbean.Pending), builtIn(pending)) {
 		return cluster.Optional[int64]{}
 	}
-	return mbean.Containers.Pending
+	return notNegative(mbean.Containers.Pending)
 }

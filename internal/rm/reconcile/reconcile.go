@@ -4,6 +4,8 @@
 package reconcile
 
 import (
+	"time"
+
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
 )
@@ -34,22 +36,37 @@ type Replies struct {
 	NonRunnableBefore map[string]bool
 	// KnownScheduler is the kind of scheduler, if that is known without its reply.
 	KnownScheduler cluster.Scheduler
+
+	// Read is when the queues were read, or without them the latest reply.
+	Read time.Time
+	// Drift is what the previous call of Settle returned, and Containers are those of its Unplaced applications.
+	Drift      Drift
+	Containers map[string]*reply.Containers
 }
 
 // Cluster returns a snapshot with all that follows from the replies. The caller fills in how they were obtained.
 func Cluster(replies Replies) *cluster.Snapshot {
+	snapshot, _ := Settle(replies)
+	return snapshot
+}
+
+// Settle is Cluster, and also returns what the next read has to know of the scheduler's books.
+func Settle(replies Replies) (*cluster.Snapshot, Drift) {
+	drift := &replies.Drift
 	snapshot := &cluster.Snapshot{Types: mergeTypes(replies), Scheduler: replies.KnownScheduler}
 	if replies.Scheduler != nil {
 		snapshot.Scheduler = replies.Scheduler.Kind
 	}
 	if replies.Nodes != nil {
 		snapshot.Nodes = cluster.Some(nodes(replies.Nodes, snapshot))
+		drift.noteNodes(snapshot.Nodes.Value, replies.Read)
 	}
 	snapshot.Partitions = partitions(replies, snapshot)
+	replies.Applications = drift.placeApplications(replies, snapshot)
 	var mbeans *mbeanIndex
 	if replies.Scheduler != nil {
 		mbeans = indexMBeans(replies.MBeans, replies.MBeansRenewed, snapshot.Types)
-		snapshot.Root = buildTree(replies, mbeans, snapshot)
+		snapshot.Root = buildTree(replies, drift, mbeans, snapshot)
 	}
 	if replies.Applications != nil {
 		snapshot.Applications = cluster.Some(applications(replies.Applications, snapshot))
@@ -60,7 +77,7 @@ func Cluster(replies Replies) *cluster.Snapshot {
 	} else {
 		snapshot.Scheduler = "" // What was only remembered is not reported.
 	}
-	return snapshot
+	return snapshot, *drift
 }
 
 // ignoresLabels reports whether the scheduler treats all nodes as one partition, whatever their labels.

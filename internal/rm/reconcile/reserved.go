@@ -33,12 +33,22 @@ func (t *tree) misplacedReservation(leaf *cluster.Queue, usage *cluster.Usage) b
 	return usage.Reserved.Exceeds(usage.Pending) || t.mbeans.renewed && agree(used(&cached), used(usage))
 }
 
-// reservedCount is REST's count of reserved containers. It follows a move, but only covers the default partition.
+// reservedCount is REST's count of reserved containers, which only covers the default partition. A move takes a
+// reservation from the count of the label that was asked for, so a borrower's leaves it wrong for good. The counts
+// of the labels are then wrong by as much.
 func (t *tree) reservedCount(leaf *cluster.Queue, partition string) cluster.Optional[int64] {
 	if partition != cluster.DefaultPartition {
 		return cluster.Optional[int64]{}
 	}
-	return t.listed[leaf].Containers.Reserved
+	for i := range leaf.Partitions {
+		part := &leaf.Partitions[i]
+		if mbean := t.mbeans.covering(leaf.Path, part.Partition); mbean != nil && part.Partition != partition {
+			if count := mbean.Containers.Reserved.Value; count < 0 || count > 0 && part.Reserved.IsZero() {
+				return cluster.Optional[int64]{}
+			}
+		}
+	}
+	return notNegative(t.listed[leaf].Containers.Reserved)
 }
 
 func impossible(reserved, used resource.Vector, containers cluster.Optional[int64]) bool {

@@ -13,9 +13,12 @@ const fewApplications = 200
 // settleCapacity turns the Capacity Scheduler's values, as Hadoop gave them, into right ones. They stand unless there
 // is a doubt: sums that do not fit, or a reservation. The applications' own resourceInfo then decides.
 func (t *tree) settleCapacity(root *cluster.Queue) {
+	unsure := t.measureDrift(root)
+	t.subtractDrift(root)
 	asGiven := t.checkSums(root, nil)
 	t.findMisplacedReservations(root)
-	inDoubt := asGiven.total() > 0 || t.moved || t.reservationsInDoubt(root) || t.applicationCountsDiffer(root)
+	inDoubt := unsure || slices.ContainsFunc(slices.Collect(root.Leaves()), unexplained) ||
+		asGiven.total() > 0 || t.moved || t.reservationsInDoubt(root) || t.applicationCountsDiffer(root)
 	unequal := asGiven.unequal
 	if inDoubt {
 		account, whole := t.chooseAccount(root)
@@ -27,6 +30,7 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 	}
 	t.setCapacityContainers(root, asGiven.fromParents == 0)
 	t.rollUpCapacity(root, unequal)
+	t.setBooked(root)
 	capped := t.capToPartitions(root)
 	t.snapshot.AmountsInDoubt = inDoubt || capped
 	t.snapshot.ReadInMotion = t.snapshot.ReadInMotion || capped
@@ -79,7 +83,7 @@ func (t *tree) chooseAccount(root *cluster.Queue) (account leafUsage, whole bool
 			listed[leaf] = t.accounts.of(leaf).usage
 		}
 		for _, usage := range cautious[leaf] {
-			gaps = gaps || usage.Reserved == nil
+			gaps = gaps || usage.Reserved == nil || belowZero(usage)
 		}
 	}
 	if !t.accounts.detailed || t.accounts.leaves[""] != nil {
@@ -174,7 +178,7 @@ func (t *tree) parentUsage(
 	parent *cluster.Queue, own *cluster.QueuePartition, sum cluster.Usage, unequal bool,
 ) cluster.Usage {
 	if unequal && parent.Path == rootPath {
-		if t.deviationFromRoot(own, &sum) > 0 {
+		if t.deviationFromRoot(parent, own, &sum) > 0 {
 			sum.Allocated, sum.Pending = nil, nil
 		}
 		return sum
@@ -188,7 +192,11 @@ func (t *tree) parentUsage(
 	sum.Pending = sum.Pending.Or(own.Pending)
 	// A parent's own reserved is as wrong as its leaves' after a move.
 	if agree(own.Reserved, sum.Reserved) || !t.misplaced[own.Partition] && sum.Reserved == nil {
-		sum.Allocated, sum.Reserved = sum.Allocated.Or(own.Allocated), sum.Reserved.Or(own.Reserved)
+		sum.Reserved = sum.Reserved.Or(own.Reserved)
+		// So is its allocated, while an application below is on a partition that cannot be told.
+		if !sum.Allocated.Complete() && !t.accounts.suspectUnder(parent) {
+			sum.Allocated = sum.Allocated.Or(own.Allocated)
+		}
 	}
 	return sum
 }

@@ -94,7 +94,7 @@ func (t *tree) checkSums(root *cluster.Queue, account leafUsage) sumCheck {
 	for i := range root.Partitions {
 		part := &root.Partitions[i]
 		sum := cluster.UsageOn(sums, part.Partition)
-		note(part.Partition, t.deviationFromRoot(part, &sum))
+		note(part.Partition, t.deviationFromRoot(root, part, &sum))
 		check.fromNodes += t.excessOverNodes(&sum)
 	}
 	return check
@@ -102,24 +102,17 @@ func (t *tree) checkSums(root *cluster.Queue, account leafUsage) sumCheck {
 
 // deviationFromRoot compares a sum with all that the Capacity Scheduler says of root's usage, which is a percentage.
 // That is of memory or of the dominant resource, by a calculator that the reply does not name.
-func (t *tree) deviationFromRoot(root *cluster.QueuePartition, sum *cluster.Usage) float64 {
-	size, amounts := t.snapshot.Partition(root.Partition).Capacity, used(sum)
+func (t *tree) deviationFromRoot(root *cluster.Queue, part *cluster.QueuePartition, sum *cluster.Usage) float64 {
+	size, amounts := t.snapshot.Partition(part.Partition).Capacity, used(sum)
+	if off, drifted := t.drifted[queuePartition{root, part.Partition}]; drifted {
+		amounts = amounts.Add(used(&off))
+	}
 	memory, _ := size.At(resource.Memory)
-	if !root.UsedRatio.Known || root.AbsoluteRatio != cluster.Some(1.0) || memory <= 0 || !amounts.Complete() {
+	if !part.UsedRatio.Known || part.AbsoluteRatio != cluster.Some(1.0) || memory <= 0 || !amounts.Complete() {
 		return 0
 	}
-	var ofMemory, dominant float64
-	for position, total := range size {
-		if total <= 0 {
-			continue
-		}
-		amount, _ := amounts.At(position)
-		dominant = max(dominant, float64(amount)/float64(total))
-		if position == resource.Memory {
-			ofMemory = dominant
-		}
-	}
-	return min(relativeDifference(ofMemory, root.UsedRatio.Value), relativeDifference(dominant, root.UsedRatio.Value))
+	share := shares(amounts, size)
+	return min(relativeDifference(share[0], part.UsedRatio.Value), relativeDifference(share[1], part.UsedRatio.Value))
 }
 
 // allocatedOnNodes adds up the nodes by partition. A move between queues does not change these sums.

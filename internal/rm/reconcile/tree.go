@@ -2,7 +2,9 @@ package reconcile
 
 import (
 	"math"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -24,6 +26,8 @@ type tree struct {
 	// They are empty unless those were read together with the queues.
 	accounts accounts
 	onNodes  map[string]resource.Vector
+	// opportunistic is true unless the nodes show that there is no opportunistic container.
+	opportunistic bool
 	// listedAllLately is true if recent lists lacked no application, so that they are hardly filtered.
 	listedAllLately bool
 	// pendingFromList is true once every leaf has its applications' pending amounts, whose sums are sound.
@@ -33,9 +37,13 @@ type tree struct {
 	nonRunnableBefore, staleBefore map[string]bool
 	// misplaced marks the partitions on which REST has left a reservation on the wrong queue.
 	misplaced map[string]bool
+	// drift is brought up to date with the queues of read. drifted has what was subtracted from their books.
+	drift   *Drift
+	read    time.Time
+	drifted map[queuePartition]cluster.Usage
 }
 
-func buildTree(replies Replies, mbeans *mbeanIndex, snapshot *cluster.Snapshot) *cluster.Queue {
+func buildTree(replies Replies, drift *Drift, mbeans *mbeanIndex, snapshot *cluster.Snapshot) *cluster.Queue {
 	scheduler := replies.Scheduler
 	t := &tree{
 		snapshot:  snapshot,
@@ -44,6 +52,9 @@ func buildTree(replies Replies, mbeans *mbeanIndex, snapshot *cluster.Snapshot) 
 		paths:     map[string]bool{},
 		listed:    map[*cluster.Queue]*reply.Queue{},
 		misplaced: map[string]bool{},
+		drift:     drift,
+		read:      replies.Read,
+		drifted:   map[queuePartition]cluster.Usage{},
 
 		listedAllLately:   replies.ListedAllLately,
 		moved:             replies.Moved,
@@ -71,11 +82,14 @@ func buildTree(replies Replies, mbeans *mbeanIndex, snapshot *cluster.Snapshot) 
 
 func (t *tree) readOtherAccounts(replies Replies, root *cluster.Queue) {
 	if !replies.Outdated.Contains(cluster.SourceApps) {
-		t.accounts = readAccounts(replies.Applications, t.snapshot, root)
+		t.accounts = readAccounts(replies.Applications, t.drift, t.snapshot, root)
 	}
 	if !replies.Outdated.Contains(cluster.SourceNodes) {
 		t.onNodes = allocatedOnNodes(t.snapshot.Nodes.Value)
 	}
+	t.opportunistic = !t.snapshot.Nodes.Known || slices.ContainsFunc(t.snapshot.Nodes.Value, func(node cluster.Node) bool {
+		return node.Opportunistic.Running.Value > 0 || node.Opportunistic.Queued.Value > 0
+	})
 }
 
 func (t *tree) newQueue(listed *reply.Queue, path string) *cluster.Queue {
