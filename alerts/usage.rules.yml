@@ -1,6 +1,7 @@
 # Usage that should not be possible. A number that is yours to tune has a "threshold" comment beside it.
 #
 # Every container holds memory, so a rule that should fire once for a queue selects resource="memory".
+# yarn_queue_booked_resources exists where Hadoop's books are off. It schedules by them, so they count beside the truth.
 # Vcores are not held against limits: Hadoop's default calculator does not enforce them.
 groups:
   # These read every queue, and none is urgent.
@@ -10,7 +11,10 @@ groups:
       # YARN-7699. Borrowing the idle nodes of a non-exclusive partition needs no guarantee.
       - alert: YarnQueueUsageWithoutGuarantee
         expr: |
-          max by (cluster, queue, partition, resource) (yarn_queue_allocated_resources{leaf="true", resource="memory"} > 0)
+          max by (cluster, queue, partition, resource) (
+            yarn_queue_allocated_resources{leaf="true", resource="memory"} > 0
+            or yarn_queue_booked_resources{leaf="true", resource="memory", figure="used"} > 0
+          )
           and on (cluster, queue, partition)
             max by (cluster, queue, partition) (yarn_queue_guaranteed_resources{leaf="true"}) == 0
           unless on (cluster, partition) yarn_partition_info{exclusive="false"}
@@ -60,15 +64,7 @@ groups:
 
       - alert: YarnQueueNegativeUsage
         expr: |
-          min by (cluster, queue, partition, resource, figure) (
-            label_replace(yarn_queue_allocated_resources{leaf="true"} < 0, "figure", "allocated", "", "")
-            or on (cluster, queue, partition, resource, figure)
-            label_replace(yarn_queue_reserved_resources{leaf="true"} < 0, "figure", "reserved", "", "")
-            or on (cluster, queue, partition, resource, figure)
-            label_replace(yarn_queue_pending_resources{leaf="true"} < 0, "figure", "pending", "", "")
-            or on (cluster, queue, partition, resource, figure)
-            label_replace(yarn_queue_allocated_containers{leaf="true"} < 0, "figure", "allocated", "", "")
-          )
+          min by (cluster, queue, partition, resource, figure) (yarn_queue_booked_resources{leaf="true"} < 0)
         for: 15m
         keep_firing_for: 5m
         labels:
@@ -78,7 +74,7 @@ groups:
           summary: The scheduler's books for a queue are negative.
           description: >-
             {{ $labels.queue }} has {{ if eq $labels.resource "memory" }}{{ humanize1024 $value }}B{{ else }}{{ humanize $value }}{{ end }}
-            {{ or $labels.resource "containers" }} {{ $labels.figure }}{{ with $labels.partition }} on partition {{ . }}{{ end }}.
+            {{ $labels.resource }} {{ $labels.figure }} on partition {{ $labels.partition }}.
           runbook_url: docs/runbooks/YarnQueueNegativeUsage.md
           status_url: *queue-page
           dashboard_url: *queue-dashboard
@@ -88,6 +84,7 @@ groups:
         expr: |
           max by (cluster, queue, partition, resource) (
             yarn_queue_allocated_resources{queue!="root", resource!="vcores"} > yarn_queue_max_resources
+            or yarn_queue_booked_resources{queue!="root", resource!="vcores", figure="used"} > ignoring (figure) yarn_queue_max_resources
           )
           unless on (cluster, partition) yarn_partition_info{exclusive="false"}
         for: 30m
@@ -106,7 +103,10 @@ groups:
 
       - alert: YarnPartitionOvercommitted
         expr: |
-          max by (cluster, partition, resource) (yarn_queue_allocated_resources{queue="root", resource!="vcores"})
+          max by (cluster, partition, resource) (
+            yarn_queue_allocated_resources{queue="root", resource!="vcores"}
+            or yarn_queue_booked_resources{queue="root", resource!="vcores", figure="used"}
+          )
           > max by (cluster, partition, resource) (yarn_partition_capacity_resources)
         for: 15m
         keep_firing_for: 5m
@@ -126,6 +126,7 @@ groups:
         expr: |
           max by (cluster, queue, partition, resource) (
             yarn_queue_allocated_resources{leaf="true", resource="memory"} + yarn_queue_reserved_resources{leaf="true", resource="memory"} > 0
+            or yarn_queue_booked_resources{leaf="true", resource="memory", figure="used"} > 0
           )
           and on (cluster, queue) max by (cluster, queue) (yarn_queue_applications{leaf="true"}) == 0
         for: 15m

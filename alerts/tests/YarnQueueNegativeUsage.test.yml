@@ -4,23 +4,21 @@ tests:
   - name: each metric
     interval: 1m
     input_series:
-      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+      - series: yarn_queue_booked_resources{figure="used", queue="root.ml", leaf="true", partition="a100", resource="memory"}
         values: -2147483648x20
-      - series: yarn_queue_reserved_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+      - series: yarn_queue_booked_resources{figure="reserved", queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: -2x20
-      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+      - series: yarn_queue_booked_resources{figure="pending", queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: -1x20
-      - series: yarn_queue_allocated_containers{queue="root.ml", leaf="true"}
-        values: -3x20
     alert_rule_test:
       - {eval_time: 14m, alertname: YarnQueueNegativeUsage, exp_alerts: []}
       - eval_time: 20m
         alertname: YarnQueueNegativeUsage
         exp_alerts:
-          - exp_labels: {severity: warning, figure: allocated, resource: memory, queue: root.ml, partition: a100}
+          - exp_labels: {severity: warning, figure: used, resource: memory, queue: root.ml, partition: a100}
             exp_annotations:
               summary: The scheduler's books for a queue are negative.
-              description: root.ml has -2GiB memory allocated on partition a100.
+              description: root.ml has -2GiB memory used on partition a100.
               runbook_url: docs/runbooks/YarnQueueNegativeUsage.md
               status_url: http://localhost:9459/queue/root.ml
               dashboard_url: http://localhost:3000/d/yarn-queue?var-cluster=&var-queue=root.ml&var-partition=a100
@@ -38,22 +36,15 @@ tests:
               runbook_url: docs/runbooks/YarnQueueNegativeUsage.md
               status_url: http://localhost:9459/queue/root.ml
               dashboard_url: http://localhost:3000/d/yarn-queue?var-cluster=&var-queue=root.ml&var-partition=a100
-          - exp_labels: {severity: warning, figure: allocated, queue: root.ml}
-            exp_annotations:
-              summary: The scheduler's books for a queue are negative.
-              description: root.ml has -3 containers allocated.
-              runbook_url: docs/runbooks/YarnQueueNegativeUsage.md
-              status_url: http://localhost:9459/queue/root.ml
-              dashboard_url: http://localhost:3000/d/yarn-queue?var-cluster=&var-queue=root.ml
 
   - name: zero
     interval: 1m
     input_series:
-      - series: yarn_queue_allocated_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+      - series: yarn_queue_booked_resources{figure="used", queue="root.ml", leaf="true", partition="a100", resource="memory"}
         values: 0x20
-      - series: yarn_queue_reserved_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+      - series: yarn_queue_booked_resources{figure="reserved", queue="root.ml", leaf="true", partition="a100", resource="memory"}
         values: 0x20
-      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="memory"}
+      - series: yarn_queue_booked_resources{figure="pending", queue="root.ml", leaf="true", partition="a100", resource="memory"}
         values: 0x20
     alert_rule_test:
       - {eval_time: 20m, alertname: YarnQueueNegativeUsage, exp_alerts: []}
@@ -61,7 +52,7 @@ tests:
   - name: one scrape between two updates
     interval: 1m
     input_series:
-      - series: yarn_queue_pending_resources{queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
+      - series: yarn_queue_booked_resources{figure="pending", queue="root.ml", leaf="true", partition="a100", resource="yarn.io/gpu"}
         values: 0x19 -1
     alert_rule_test:
       - {eval_time: 20m, alertname: YarnQueueNegativeUsage, exp_alerts: []}

@@ -86,8 +86,19 @@ func optInSeries(t *testing.T) harness.Series {
 	return harness.FromFamilies(exporter.Families(t.Context()))
 }
 
+// misbookedSeries are those of a scheduler whose books have every queue's used memory below 0.
+func misbookedSeries(t *testing.T) harness.Series {
+	t.Helper()
+	rm := replay.Start(t, "gpu-3.4.2")
+	used := regexp.MustCompile(`("used":\{"memory":)(.*?"value":)`)
+	rm.SetBody("scheduler", used.ReplaceAllString(string(rm.Body("scheduler")), "$1-$2-"))
+	exporter, err := collector.Dial(rm.URL)
+	harness.Must(t, err)
+	return harness.FromFamilies(exporter.Families(t.Context()))
+}
+
 func TestRulesAndPanelsUseOnlySeriesThatHadoopYields(t *testing.T) {
-	yielded := append(gpuUsageSeries(t), optInSeries(t)...)
+	yielded := slices.Concat(gpuUsageSeries(t), optInSeries(t), misbookedSeries(t))
 	for _, recording := range replay.Recordings(t) {
 		exporter, err := collector.Dial(replay.Start(t, recording).URL)
 		harness.Must(t, err)
