@@ -22,6 +22,8 @@ type activeCache struct {
 	end       context.CancelFunc
 	// sizesNeedNodes is true once the scheduler's reply has shown that it lacks the partitions' sizes.
 	sizesNeedNodes atomic.Bool
+	// finishingSince is on the ResourceManager's clock, in milliseconds since 1970.
+	finishingSince atomic.Int64
 	attempts       attemptStarts
 	switches       siteSwitches
 	history        history

@@ -20,6 +20,10 @@ func (r *reading) settleDoubts(ctx context.Context, want cluster.SourceSet) {
 	if r.snapshot.AmountsInDoubt {
 		r.addApplicationUsage(ctx, want)
 	}
+	if r.snapshot.AmountsInDoubt && r.snapshot.Root.Visibility.Unlisted > 0 {
+		r.finishing = r.active.finishing(ctx)
+		r.reconcile(ctx)
+	}
 	if len(r.drift.Unplaced) > 0 && r.replies.Nodes != nil {
 		r.addContainers(ctx)
 	}

@@ -16,10 +16,11 @@ type reading struct {
 	active   *activeCache
 	began    time.Time
 
-	entries  []cache.Entry
-	replies  reconcile.Replies
-	snapshot *cluster.Snapshot
-	drift    reconcile.Drift
+	entries   []cache.Entry
+	replies   reconcile.Replies
+	snapshot  *cluster.Snapshot
+	drift     reconcile.Drift
+	finishing *reply.Applications
 	// containers are by application.
 	containers map[string]*reply.Containers
 }
@@ -79,7 +80,7 @@ func (r *reading) reconcile(ctx context.Context) {
 	r.replies = r.provider.join(r.entries)
 	r.active.history.annotate(&r.replies, r.entries)
 	r.active.learnScheduler(ctx, &r.replies)
-	r.replies.Containers = r.containers
+	r.replies.Containers, r.replies.Finishing = r.containers, r.finishing
 	r.snapshot, r.drift = reconcile.Settle(r.replies)
 	r.active.history.noteDrift(r.drift)
 }

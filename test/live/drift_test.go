@@ -132,6 +132,18 @@ func TestTheTruthWhereHadoopsBooksHaveDrifted(t *testing.T) {
 	}
 }
 
+func TestDriftInALeafWhoseApplicationIsFinishing(t *testing.T) {
+	t.Parallel()
+	c := startDrifting(t, false)
+	c.do(scenario.Submit{Application: "ann", Queue: "root.a", AM: sized(1, 0), Requests: []scenario.Containers{{Count: 3, Resources: sized(1, 1)}}})
+	c.do(scenario.Release{Application: "ann", Count: 1}, scenario.Relabel{Nodes: []string{"d1"}, Label: "a100"})
+	harness.Must(t, c.Unregister(t.Context(), "ann", "SUCCEEDED", ""))
+	c.watch()().Expect(t, harness.Expected{
+		gpusOf("allocated", "root.a", "_default"): 0, gpusOf("allocated", "root.a", "a100"): 2,
+		"yarn_queue_allocated_containers queue=root": 3,
+	})
+}
+
 // Two applications run on both partitions, and neither goes negative. Only their containers tell which has drifted.
 func TestDriftThatOnlyTheContainersShow(t *testing.T) {
 	t.Parallel()

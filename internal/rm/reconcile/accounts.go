@@ -34,6 +34,21 @@ type leafAccount struct {
 	suspect bool
 }
 
+// withFinishing appends the finishing applications as running ones, which they are to the scheduler.
+func withFinishing(live, finishing *reply.Applications) *reply.Applications {
+	if live == nil || finishing == nil || len(finishing.Applications) == 0 {
+		return live
+	}
+	if len(live.Applications) > 0 && !slices.Equal(live.Types, finishing.Types) {
+		return live
+	}
+	all := &reply.Applications{Header: finishing.Header, Applications: slices.Concat(live.Applications, finishing.Applications)}
+	for i := range finishing.Applications {
+		all.Applications[len(live.Applications)+i].State = cluster.ApplicationRunning
+	}
+	return all
+}
+
 func readAccounts(listed *reply.Applications, drift *Drift, snapshot *cluster.Snapshot, root *cluster.Queue) accounts {
 	if listed == nil {
 		return accounts{}

@@ -18,6 +18,8 @@ type Replies struct {
 	Nodes        *reply.Nodes
 	Applications *reply.Applications
 	Requests     *RequestLists
+	// Finishing are the applications that have ended and still hold containers, until their ApplicationMaster exits.
+	Finishing *reply.Applications
 
 	// Outdated are the sources that were not read together with the queues, and so settle nothing about them.
 	Outdated cluster.SourceSet
@@ -62,6 +64,8 @@ func Settle(replies Replies) (*cluster.Snapshot, Drift) {
 		drift.noteNodes(snapshot.Nodes.Value, replies.Read)
 	}
 	snapshot.Partitions = partitions(replies, snapshot)
+	live := replies.Applications
+	replies.Applications = withFinishing(live, replies.Finishing)
 	replies.Applications = drift.placeApplications(replies, snapshot)
 	var mbeans *mbeanIndex
 	if replies.Scheduler != nil {
@@ -69,7 +73,9 @@ func Settle(replies Replies) (*cluster.Snapshot, Drift) {
 		snapshot.Root = buildTree(replies, drift, mbeans, snapshot)
 	}
 	if replies.Applications != nil {
-		snapshot.Applications = cluster.Some(applications(replies.Applications, snapshot))
+		placed := *replies.Applications
+		placed.Applications = placed.Applications[:len(live.Applications)]
+		snapshot.Applications = cluster.Some(applications(&placed, snapshot))
 		setVisibility(snapshot, replies)
 	}
 	if replies.Scheduler != nil {

@@ -66,6 +66,12 @@ func DecodeEnded(body io.Reader, since int64) (*Applications, error) {
 	})
 }
 
+// DecodeFinishing reads the same reply for the applications that have ended and that the scheduler still has.
+// Only those have resourceInfo.
+func DecodeFinishing(body io.Reader) (*Applications, error) {
+	return decodeApplications(body, true, func(a *Application) bool { return a.Ended() && len(a.Usages) > 0 })
+}
+
 // Ended reports whether the application is in a final state.
 func (a *Application) Ended() bool {
 	return a.State == "finished" || a.State == "failed" || a.State == "killed"
