@@ -44,6 +44,8 @@ func (s selector) selects(sample harness.Sample) bool {
 	return sample.Name == s.name && !slices.ContainsFunc(s.matchers, func(m matcher) bool {
 		value, present := sample.Labels[m.label]
 		fixed := m.operator == "=" && m.value != "" && !strings.HasPrefix(m.value, "$") && m.label != "reason"
+		// Root's books go wrong only on a live cluster: see test/live.
+		fixed = fixed && (s.name != "yarn_queue_booked_resources" || m.label != "queue")
 		return m.label != "cluster" && (!present || fixed && value != m.value)
 	})
 }
