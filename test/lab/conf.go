@@ -114,6 +114,9 @@ func writeConf(dir string, options Options, m member) error {
 	if options.SteppedPreemption {
 		yarn[managerPrefix+"monitor.capacity.preemption.monitoring_interval"] = sixHours
 		yarn[managerPrefix+"monitor.capacity.preemption.max_wait_before_kill"] = "0"
+		// Fair looks at a starved application again after the sum of these two and 4 s.
+		yarn["yarn.scheduler.fair.waitTimeBeforeKill"] = sixHours
+		yarn["yarn.scheduler.fair.waitTimeBeforeNextStarvationCheck"] = "-21603000"
 	}
 	maps.Copy(yarn, options.YarnSite)
 	core := Properties{"hadoop.tmp.dir": dir, "hadoop.prometheus.endpoint.enabled": "true", "ipc.client.connect.max.retries": "0"}

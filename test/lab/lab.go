@@ -32,6 +32,7 @@ type Options struct {
 	FullSpeed bool
 	// SteppedPreemption takes preemption off its timer, so that a run repeats: Settle runs its rounds, each on a cluster
 	// at rest, and a container that two in a row choose is killed. It needs Hadoop 3.1 or later.
+	// Fair still chooses on its timer, and only Preempt kills.
 	SteppedPreemption bool
 	// Port is the web port, for HTTP and HTTPS alike. With 0 the lab picks a free one.
 	Port int

@@ -47,6 +47,8 @@ type Application struct {
 	Name, ID, Queue, User string
 	// State is the ResourceManager's inner one, which is FINISHING while an ApplicationMaster lingers.
 	State string
+	// Active is true once Capacity's limits have let it in, or under Fair once it has had a container.
+	Active bool
 }
 
 // Claim is a container or a request.
@@ -80,8 +82,10 @@ func (r *RM) Truth(ctx context.Context) (Truth, error) {
 			}
 			truth.Nodes = append(truth.Nodes, Node{row.Get("node"), row.Get("id"), cmp.Or(row.Get("partition"), cluster.DefaultPartition), size})
 		case "application":
-			truth.Applications = append(truth.Applications,
-				Application{row.Get("application"), row.Get("id"), row.Get("queue"), row.Get("user"), row.Get("state")})
+			truth.Applications = append(truth.Applications, Application{
+				Name: row.Get("application"), ID: row.Get("id"), Queue: row.Get("queue"), User: row.Get("user"),
+				State: row.Get("state"), Active: row.Get("active") == "true",
+			})
 		default:
 			claim, err := r.claim(row)
 			if err != nil {

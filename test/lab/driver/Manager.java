@@ -1,13 +1,21 @@
+import java.lang.reflect.Field;
+import java.util.Collection;
 import java.util.concurrent.CountDownLatch;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.ContainerExpiredSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSSchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 
 /** Hadoop's ResourceManager, changed in one way: it does not dial a node to launch an AM. */
 final class Manager extends ResourceManager {
@@ -42,7 +50,7 @@ final class Manager extends ResourceManager {
 
   /** How long the scheduler's own threads may take to place a container. Hadoop 3.5 has such threads by default. */
   long placementMillis() {
-    if (getResourceScheduler().getClass().getSimpleName().equals("FairScheduler")) {
+    if (getResourceScheduler() instanceof FairScheduler) {
       return 3 * getConfig().getLong("yarn.scheduler.fair.update-interval-ms", 500);
     }
     boolean asynchronous = Thread.getAllStackTraces().keySet().stream().anyMatch(thread -> thread.getClass().getName().contains("AsyncSchedul"));
@@ -61,6 +69,10 @@ final class Manager extends ResourceManager {
 
   /** Runs one round of preemption now, if it is enabled. Releases before 3.1 lack these methods, so they are called by name. */
   void preempt() throws ReflectiveOperationException {
+    if (getResourceScheduler() instanceof FairScheduler) {
+      killWhatFairHasChosen((FairScheduler) getResourceScheduler());
+      return;
+    }
     Object monitors = invoke(getResourceScheduler(), "getSchedulingMonitorManager");
     Object monitor = invoke(monitors, "getAvailableSchedulingMonitor");
     if (monitor != null) {
@@ -68,7 +80,20 @@ final class Manager extends ResourceManager {
     }
   }
 
-  private static Object invoke(Object target, String method) throws ReflectiveOperationException {
+  /** Does now what Fair's own timer does once the containers' warning time has passed. */
+  private static void killWhatFairHasChosen(FairScheduler scheduler) throws ReflectiveOperationException {
+    Field chosen = FSSchedulerNode.class.getDeclaredField("containersForPreemption");
+    chosen.setAccessible(true);
+    for (FSSchedulerNode node : scheduler.getNodeTracker().getAllNodes()) {
+      for (Object victim : ((Collection<?>) chosen.get(node)).toArray()) {
+        RMContainer container = (RMContainer) victim;
+        ContainerStatus status = SchedulerUtils.createPreemptedContainerStatus(container.getContainerId(), SchedulerUtils.PREEMPTED_CONTAINER);
+        scheduler.completedContainer(container, status, RMContainerEventType.KILL);
+      }
+    }
+  }
+
+  static Object invoke(Object target, String method) throws ReflectiveOperationException {
     return target.getClass().getMethod(method).invoke(target);
   }
 

@@ -33,7 +33,7 @@ final class Truth {
     this.nodes = nodes;
   }
 
-  List<Fields> read() {
+  List<Fields> read() throws ReflectiveOperationException {
     List<Fields> rows = new ArrayList<>();
     nodes.values().forEach(node -> addNode(node, rows));
     Map<ContainerId, RMContainer> before = alive;
@@ -69,13 +69,15 @@ final class Truth {
     }
   }
 
-  private void addAttempt(SchedulerApplicationAttempt attempt, List<Fields> rows) {
+  private void addAttempt(SchedulerApplicationAttempt attempt, List<Fields> rows) throws ReflectiveOperationException {
     RMApp app = manager.getRMContext().getRMApps().get(attempt.getApplicationId());
     String name = names.get(attempt.getApplicationId());
     Queue queue = attempt.getQueue();
+    // The class of a Capacity leaf differs between releases.
+    boolean active = queue instanceof CSQueue ? ((Collection<?>) Manager.invoke(queue, "getApplications")).contains(attempt) : !attempt.isPending();
     rows.add(new Fields().with("kind", "application").with("application", name).with("id", attempt.getApplicationId())
         .with("queue", queue instanceof CSQueue ? ((CSQueue) queue).getQueuePath() : queue.getQueueName())
-        .with("user", attempt.getUser()).with("state", app.getState()));
+        .with("user", attempt.getUser()).with("state", app.getState()).with("active", active));
     for (RMContainer container : attempt.getLiveContainers()) {
       alive.put(container.getContainerId(), container);
       rows.add(container("allocated", container));
