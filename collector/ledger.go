@@ -39,7 +39,7 @@ func ledgerTable() anyTable {
 		},
 		Rows: []row[cluster.LedgerStatus]{
 			metric.Gauge("yarn_accounting_ledger_up",
-				"Whether the ledger can be opened and written. Present only with --accounting.file.",
+				"Whether the ledger gets its readings and can be written. On a standby, whether it opens. Present only with --accounting.file.",
 				"exporter",
 				func(l cluster.LedgerStatus) value { return boolValue(cluster.Some(l.Err == nil)) }),
 			metric.Gauge("yarn_accounting_ledger_last_write_timestamp_seconds",

@@ -9,7 +9,7 @@
 //   - Totals only grow, and those in a snapshot never change.
 //   - They hold nothing that an earlier process, or the other sidecar of an HA pair, can have counted.
 //   - A queue's preempted custom resources are unknown for as long as a page that they need is unread.
-//   - No snapshot waits for the ledger, which has a tracker and a goroutine of its own.
+//   - The ledger has a tracker and a goroutine of its own. Snapshots wait only for its first write, and briefly.
 package accounting
 
 import (
@@ -133,8 +133,8 @@ func (p *Provider) Snapshot(ctx context.Context, want cluster.SourceSet) *cluste
 	}
 	given := p.source.Snapshot(ctx, want)
 	snapshot := *given
-	snapshot.Ledger = p.recorder.state()
 	if !accounted || given.Standby() {
+		snapshot.Ledger = p.recorder.stateWithout(given)
 		return &snapshot
 	}
 	result := outcome{ended: cluster.SourceStatus{Err: errNoLiveList}}
@@ -142,6 +142,7 @@ func (p *Provider) Snapshot(ctx context.Context, want cluster.SourceSet) *cluste
 		p.await(ctx, given)
 		result = p.outcomeSince(began)
 	}
+	snapshot.Ledger = p.recorder.stateAfter(ctx, result.ended.Err)
 	if result.ended.Err == nil {
 		snapshot.Accounting = result.totals
 	}
@@ -210,6 +211,9 @@ func (p *Provider) poll(snapshot *cluster.Snapshot, own *poll) {
 	reading := NewReading(p.source, snapshot)
 	status := cluster.SourceStatus{Began: time.Now()}
 	status.Err = ReadEnded(ctx, p.source, snapshot, reading, p.counters.prepare(reading, snapshot))
+	if following := p.counters.following; status.Err == nil && following.Reconsider(reading) {
+		status.Err = ReadEnded(ctx, p.source, snapshot, reading, following.Since())
+	}
 	status.Took = time.Since(status.Began)
 	if status.Err == nil {
 		p.counters.observe(reading, snapshot)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"sync/atomic"
+	"slices"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
@@ -26,6 +26,8 @@ const (
 	closePatience = 5 * time.Second
 	// reopenPause is how many times as long as a failed attempt took passes before the next. Checking a large file is slow.
 	reopenPause = 5
+	// unlistedPause is how long every application has to be listed before a span with unlisted ones ends.
+	unlistedPause = 10 * time.Minute
 )
 
 // LedgerConfig says where the ledger is, and how it is kept.
@@ -38,7 +40,7 @@ type LedgerConfig struct {
 	Logger    *slog.Logger
 }
 
-// recorder keeps the ledger. Only its own goroutine uses the fields after status.
+// recorder keeps the ledger. Only its own goroutine uses the fields after health.
 type recorder struct {
 	LedgerConfig
 	provider *Provider
@@ -46,15 +48,17 @@ type recorder struct {
 	polls  chan finishedPoll
 	stop   context.CancelFunc
 	done   chan struct{}
-	status atomic.Pointer[cluster.LedgerStatus]
+	health *health
 
 	// file is nil while the ledger is not open. checkpoint, and with it unwritten, can outlast that.
 	file       *ledger.Ledger
 	checkpoint *ledger.Checkpoint
 	unwritten  ledger.Batch
 	spanBegan  time.Time
+	unlistedAt time.Time
 	reopenAt   time.Time
 	prunedOn   string
+	started    time.Time
 }
 
 type finishedPoll struct {
@@ -67,6 +71,7 @@ func (p *Provider) KeepLedger(cfg LedgerConfig) {
 	polling, stop := context.WithCancel(p.lifetime)
 	r := &recorder{
 		LedgerConfig: cfg, provider: p, polls: make(chan finishedPoll, 1), stop: stop, done: make(chan struct{}),
+		health: newHealth(cfg, p.policy.Timeout), started: time.Now(),
 	}
 	p.recorder = r
 	opened := make(chan struct{})
@@ -122,7 +127,7 @@ func (r *recorder) run(polling context.Context) {
 func (r *recorder) poll(polling context.Context, more cluster.SourceSet) {
 	ctx, cancel := context.WithTimeout(polling, r.provider.policy.Timeout)
 	defer cancel()
-	r.provider.Snapshot(ctx, Needs|more)
+	r.provider.Snapshot(context.WithValue(ctx, ownPoll{}, true), Needs|more)
 }
 
 // open opens the ledger unless it is open, or has just failed.
@@ -148,8 +153,7 @@ func (r *recorder) open(ctx context.Context) {
 	if r.checkpoint == nil || r.checkpoint.Revision != stored.Revision {
 		r.checkpoint, r.unwritten, r.spanBegan = stored, ledger.Batch{}, time.Time{}
 	}
-	// After a failure, only a write shows that the ledger works.
-	r.status.CompareAndSwap(nil, &cluster.LedgerStatus{})
+	r.health.opened()
 }
 
 func (r *recorder) record(poll finishedPoll) {
@@ -175,50 +179,86 @@ func (r *recorder) observe(ctx context.Context, poll finishedPoll) bool {
 	if ahead := following.ReadAt.Sub(reading.Time); ahead > 0 && ahead < r.provider.policy.MaxAge {
 		return false
 	}
-	if since := following.Since(); !since.Equal(reading.Since) {
-		if ReadEnded(ctx, r.provider.source, poll.snapshot, &reading, since) != nil {
-			return false
-		}
+	if err := r.complete(ctx, poll.snapshot, &reading); err != nil {
+		r.health.notFed(err)
+		return false
+	}
+	if returning := following.Returning(&reading); len(returning) > 0 && !r.recall(returning, &reading) {
+		return false
 	}
 	pause := reading.Time.Sub(following.ReadAt)
 	if r.spanBegan.IsZero() || !following.Epoch.Equal(reading.Epoch) || pause > 2*max(r.Interval, maxPause) {
 		r.spanBegan = reading.Time
+	} else if r.unlistedChanged(&reading) {
+		r.spanBegan = following.ReadAt
+	}
+	if reading.Unlisted > 0 {
+		r.unlistedAt = reading.Time
 	}
 	r.unwritten.Observe(following, &reading, r.spanBegan)
 	return true
 }
 
+// unlistedChanged reports whether ACLs have begun or ceased to keep applications out of the list.
+// That starts a span, so that one such minute does not mark weeks.
+func (r *recorder) unlistedChanged(reading *tracker.Reading) bool {
+	if r.unlistedAt.After(r.spanBegan) {
+		return reading.Unlisted == 0 && reading.Time.Sub(r.unlistedAt) > unlistedPause
+	}
+	return reading.Unlisted > 0
+}
+
+// complete lists the ended applications again, where the ledger needs others than the counters did.
+func (r *recorder) complete(ctx context.Context, snapshot *cluster.Snapshot, reading *tracker.Reading) error {
+	following := &r.checkpoint.Tracker
+	if since := following.Since(); !since.Equal(reading.Since) {
+		if err := ReadEnded(ctx, r.provider.source, snapshot, reading, since); err != nil {
+			return err
+		}
+	}
+	if following.Reconsider(reading) {
+		return ReadEnded(ctx, r.provider.source, snapshot, reading, following.Since())
+	}
+	return nil
+}
+
+// recall reports whether the tracker could be given all that the ledger has of some applications.
+func (r *recorder) recall(accounts []*cluster.Account, reading *tracker.Reading) bool {
+	if r.file != nil && r.unwritten.Len() > 0 {
+		r.write(r.provider.lifetime)
+	}
+	if r.file == nil {
+		return false
+	}
+	if err := r.file.Recall(r.provider.lifetime, &r.checkpoint.Tracker, accounts, reading); err != nil {
+		r.fail(err)
+		return false
+	}
+	return true
+}
+
 func (r *recorder) write(ctx context.Context) {
 	now := time.Now()
+	// A clock that leaps ahead must not prune what is still to be kept.
+	today := slices.MinFunc([]time.Time{now.Round(0), r.started.Round(0).Add(now.Sub(r.started))}, time.Time.Compare)
 	err := r.file.Write(ctx, &r.unwritten, r.checkpoint)
-	if err == nil && r.Retention > 0 && r.prunedOn != ledger.Day(now) {
-		err = r.file.Prune(ctx, now.Add(-r.Retention))
+	if err == nil && r.Retention > 0 && r.prunedOn != ledger.Day(today) {
+		err = r.file.Prune(ctx, today.Add(-r.Retention))
 	}
 	if err != nil {
 		r.fail(err)
 		return
 	}
-	r.prunedOn = ledger.Day(now)
-	if before := r.status.Swap(&cluster.LedgerStatus{Written: cluster.Some(now)}); before.Err != nil {
-		r.Logger.Info("The ledger works again", "file", r.File)
-	}
+	r.prunedOn = ledger.Day(today)
+	r.health.written(now)
 }
 
 // fail closes the file, so that the next attempt meets whatever has been put in its place.
 func (r *recorder) fail(err error) {
 	r.closeFile()
-	if r.provider.lifetime.Err() != nil {
-		return
+	if r.provider.lifetime.Err() == nil {
+		r.health.failed(err)
 	}
-	status := cluster.LedgerStatus{}
-	if before := r.status.Load(); before != nil {
-		status = *before
-	}
-	if status.Err == nil {
-		r.Logger.Error("Cannot keep the ledger. The metrics go on, and it catches up once it can be written", "err", err)
-	}
-	status.Err = err
-	r.status.Store(&status)
 }
 
 func (r *recorder) closeFile() {
@@ -228,10 +268,28 @@ func (r *recorder) closeFile() {
 	}
 }
 
-// state is not known for a nil recorder, or until the first attempt to open the ledger has ended.
-func (r *recorder) state() cluster.Optional[cluster.LedgerStatus] {
-	if r == nil || r.status.Load() == nil {
+// ownPoll marks the context of the recorder's own polls, which must not wait for it.
+type ownPoll struct{}
+
+// stateWithout is the ledger's state beside a snapshot that no poll has followed. A nil recorder has none.
+func (r *recorder) stateWithout(snapshot *cluster.Snapshot) cluster.Optional[cluster.LedgerStatus] {
+	if r == nil {
 		return cluster.Optional[cluster.LedgerStatus]{}
 	}
-	return cluster.Some(*r.status.Load())
+	if snapshot.Standby() {
+		r.health.standby()
+	}
+	return r.health.state()
+}
+
+// stateAfter is the ledger's state once a poll has had an outcome.
+func (r *recorder) stateAfter(ctx context.Context, pollErr error) cluster.Optional[cluster.LedgerStatus] {
+	if r == nil {
+		return cluster.Optional[cluster.LedgerStatus]{}
+	}
+	r.health.active(pollErr)
+	if pollErr == nil && ctx.Value(ownPoll{}) == nil {
+		r.health.awaitFirstOutcome(ctx)
+	}
+	return r.health.state()
 }

@@ -55,7 +55,7 @@ type Durations struct {
 
 // LedgerStatus is the state of the file that keeps each application's usage.
 type LedgerStatus struct {
-	// Err says why it cannot be opened or written.
+	// Err says why it cannot be opened or written, or gets no readings.
 	Err error
 	// Written is the time of the latest write since the exporter started.
 	Written Optional[time.Time]

@@ -22,22 +22,28 @@ type keeper struct {
 	batch      ledger.Batch
 	// began is the time of its first reading in the present epoch.
 	began time.Time
+	// skew is how far the model's clock is ahead of the keeper's.
+	skew time.Duration
+	t    *testing.T
 }
 
 func newKeeper(t *testing.T) *keeper {
 	file, err := ledger.InMemory(t.Context())
 	harness.Must(t, err)
 	t.Cleanup(file.Close)
-	return &keeper{file: file}
+	return &keeper{file: file, t: t}
 }
 
 func (k *keeper) read(m *model, nodes int64) {
 	vector := func(a amounts) resource.Vector { return resource.Vector{a.containers * 1024, a.containers, a.gpus} }
 	reading := &tracker.Reading{
-		Time: m.now, Epoch: m.epoch, Types: resource.NewTypes(resource.Type{Name: gpuName}), ClusterMemory: nodes,
+		Time: m.now.Add(-k.skew), ClockAhead: k.skew, Epoch: m.epoch, Types: resource.NewTypes(resource.Type{Name: gpuName}), ClusterMemory: nodes,
 		Since: k.checkpoint.Tracker.Since(),
 	}
 	for _, j := range m.jobs {
+		if j.evicted {
+			continue
+		}
 		used, lost, lostSeconds, held := m.account(j)
 		account := cluster.Account{
 			ID: j.id, User: j.user, Queue: j.queue, FinalStatus: strings.ToLower(j.status),
@@ -53,7 +59,9 @@ func (k *keeper) read(m *model, nodes int64) {
 	if k.began.Before(m.epoch) {
 		k.began = m.now
 	}
-	k.batch.Observe(&k.checkpoint.Tracker, reading, k.began)
+	following := &k.checkpoint.Tracker
+	harness.Must(k.t, k.file.Recall(k.t.Context(), following, following.Returning(reading), reading))
+	k.batch.Observe(following, reading, k.began)
 }
 
 // restart writes, and goes on from what the file has.

@@ -18,9 +18,11 @@ import (
 // pageRows is about how many rows are read under one lock.
 const pageRows = 2000
 
-const selectRows = `SELECT application, epoch, day, queue, recovered, user, name,
+const rowColumns = `application, epoch, day, queue, recovered, user, name,
   memory_byte_seconds, vcore_seconds, custom_seconds,
-  preempted_memory_byte_seconds, preempted_vcore_seconds, preempted_custom_seconds, wait_seconds, final_status, hidden
+  preempted_memory_byte_seconds, preempted_vcore_seconds, preempted_custom_seconds, wait_seconds, final_status, hidden`
+
+const selectRows = `SELECT ` + rowColumns + `
 FROM usage WHERE application > ? AND day BETWEEN ? AND ? ORDER BY application, epoch, day, queue, recovered`
 
 // Contents is what a ledger has beside its rows.
@@ -53,15 +55,15 @@ func (l *Ledger) Contents(ctx context.Context) (contents Contents, err error) {
 	for table, read := range map[string]func(*sql.Rows) error{
 		"resources": readType, "coverage": readSpan, "evictions": readEviction,
 	} {
-		if err := l.readTable(ctx, table, read); err != nil {
+		if err := l.readQuery(ctx, "SELECT * FROM "+table, read); err != nil {
 			return Contents{}, l.explain(err)
 		}
 	}
 	return contents, nil
 }
 
-func (l *Ledger) readTable(ctx context.Context, table string, read func(*sql.Rows) error) error {
-	rows, err := l.db.QueryContext(ctx, "SELECT * FROM "+table)
+func (l *Ledger) readQuery(ctx context.Context, query string, read func(*sql.Rows) error) error {
+	rows, err := l.db.QueryContext(ctx, query)
 	if err != nil {
 		return err
 	}

@@ -58,6 +58,11 @@ type Batch struct {
 	types     resource.Types
 	spans     []Span
 	evictions []Eviction
+	// found has, for each application that came back after it was counted as lost, when it was last read.
+	found []time.Time
+	// excess is to be taken out of each application's latest rows. Rows after lastDay move to that day.
+	excess  map[string]cluster.Amounts
+	lastDay string
 }
 
 // Len is the number of rows.
@@ -67,8 +72,12 @@ func (b *Batch) Len() int { return len(b.rows) }
 // The reading is part of a span that began at the given time.
 func (b *Batch) Observe(following *tracker.Tracker, reading *tracker.Reading, spanBegan time.Time) {
 	before := following.ReadAt
+	b.correct(following.TakeBack(reading))
 	entries, evicted := following.Observe(reading)
 	for i := range entries {
+		if !entries[i].LostAfter.IsZero() {
+			b.found = append(b.found, entries[i].LostAfter)
+		}
 		b.add(&entries[i], reading.Epoch)
 	}
 	if evicted > 0 {
@@ -80,6 +89,18 @@ func (b *Batch) Observe(following *tracker.Tracker, reading *tracker.Reading, sp
 	span := &b.spans[len(b.spans)-1]
 	span.Last, span.Unlisted = reading.Time, max(span.Unlisted, reading.Unlisted)
 	b.types = reading.Types
+}
+
+func (b *Batch) correct(correction tracker.Correction) {
+	if !correction.Now.IsZero() {
+		b.lastDay = Day(correction.Now)
+	}
+	for application, excess := range correction.Excess {
+		if b.excess == nil {
+			b.excess = map[string]cluster.Amounts{}
+		}
+		b.excess[application] = tracker.Add(b.excess[application], excess)
+	}
 }
 
 func (b *Batch) add(entry *tracker.Entry, epoch time.Time) {

@@ -52,6 +52,11 @@ func (l *Ledger) Checkpoint(ctx context.Context) (*Checkpoint, error) {
 	if err := json.Unmarshal(state, &checkpoint.Tracker.State); err != nil {
 		return nil, l.explain(fmt.Errorf("%w: %w", ErrDamaged, err))
 	}
+	if checkpoint.Tracker.NeedsIndex() {
+		if err := l.index(ctx, &checkpoint.Tracker); err != nil {
+			return nil, l.explain(err)
+		}
+	}
 	return &checkpoint, nil
 }
 
@@ -72,10 +77,13 @@ func (l *Ledger) Write(ctx context.Context, batch *Batch, checkpoint *Checkpoint
 		if err != nil {
 			return err
 		}
-		if err := writeRows(ctx, tx, batch.rows); err != nil {
+		if err := writeRows(ctx, tx, slices.Collect(maps.Values(batch.rows))); err != nil {
 			return err
 		}
-		return writeCoverage(ctx, tx, batch)
+		if err := writeCoverage(ctx, tx, batch); err != nil {
+			return err
+		}
+		return writeCorrections(ctx, tx, batch)
 	})
 	if err == nil {
 		*batch, checkpoint.Revision = Batch{}, revision
@@ -83,7 +91,7 @@ func (l *Ledger) Write(ctx context.Context, batch *Batch, checkpoint *Checkpoint
 	return l.explain(err)
 }
 
-func writeRows(ctx context.Context, tx *sql.Tx, rows map[Key]*Row) error {
+func writeRows(ctx context.Context, tx *sql.Tx, rows []*Row) error {
 	lookUp, err := tx.PrepareContext(ctx, selectCustom)
 	if err != nil {
 		return err
@@ -96,7 +104,8 @@ func writeRows(ctx context.Context, tx *sql.Tx, rows map[Key]*Row) error {
 	defer upsert.Close()
 	// In order, the rows fill their pages. A context that can end would cost a goroutine for each.
 	inOrder := func(a, b *Row) int { return cmp.Compare(a.Application, b.Application) }
-	for _, row := range slices.SortedFunc(maps.Values(rows), inOrder) {
+	slices.SortStableFunc(rows, inOrder)
+	for _, row := range rows {
 		if err := writeRow(context.WithoutCancel(ctx), lookUp, upsert, row); err != nil {
 			return err
 		}

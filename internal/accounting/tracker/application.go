@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"cmp"
+	"maps"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -28,6 +29,12 @@ type application struct {
 	Consumed         cluster.Amounts `json:"consumed,omitzero"`
 	Preempted        cluster.Amounts `json:"preempted,omitzero"`
 	PreemptedSeconds cluster.Amounts `json:"preempted_seconds,omitzero"`
+	// Leapt is what the clock's latest leap has added. Once that is taken back, Stale is the account that had it:
+	// Hadoop's cache repeats it until a container ends or the clock gets there.
+	Leapt cluster.Amounts `json:"leapt,omitzero"`
+	Stale cluster.Amounts `json:"stale,omitzero"`
+	// Unchecked is true while its marks may hold a leap of which the size was not noted.
+	Unchecked bool `json:"unchecked,omitzero"`
 
 	Hidden   bool `json:"hidden,omitzero"`
 	Launched bool `json:"launched,omitzero"`
@@ -36,13 +43,31 @@ type application struct {
 	Absences int `json:"absences,omitzero"`
 }
 
+func (t *Tracker) newApplication(account *cluster.Account) *application {
+	if t.Applications == nil {
+		t.Applications = map[string]*application{}
+	}
+	known := &application{Time: cmp.Or(account.Launched, account.Submitted, t.Clock)}
+	t.Applications[account.ID] = known
+	return known
+}
+
+// hasUnknownPast reports whether an application that is not followed may have been counted before, here or elsewhere.
+func (t *Tracker) hasUnknownPast(account *cluster.Account) bool {
+	began := t.Began
+	if account.Ended() {
+		began = t.Floor
+	}
+	unlistedAtFirst := !t.Began.IsZero() && !t.ReadAt.IsZero() && !account.Launched.IsZero() && account.Launched.Before(began)
+	return unlistedAtFirst || t.mayReturn(account)
+}
+
 // observe compares an account with the one before, and reports whether there is anything to enter.
 func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bool) {
 	known := t.Applications[account.ID]
 	isNew := known == nil
 	if isNew {
-		known = &application{Time: cmp.Or(account.Launched, account.Submitted, t.Clock)}
-		t.Applications[account.ID] = known
+		known = t.newApplication(account)
 	}
 	sameEpoch := !isNew && known.Epoch.Equal(t.Epoch)
 	// The live list is the older of the two, and what the state store has of an ended application is only roughly right.
@@ -54,6 +79,11 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 	}
 	now := cmp.Or(account.Time, t.Clock)
 	consumed := InBaseUnits(account.Consumed, reading.Types)
+	if len(known.Stale) > 0 && maps.Equal(consumed, known.Stale) {
+		consumed, now = nil, earlier(now, known.Time)
+	} else {
+		known.Stale = nil
+	}
 	entry := Entry{
 		Account: account, From: known.Time, To: now,
 		Consumed:         raise(&known.Consumed, consumed),
@@ -62,7 +92,7 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 		Launched:         !known.Launched && !account.Launched.IsZero() && !account.Submitted.IsZero(),
 		Ended:            !known.Ended && account.Ended(),
 	}
-	if t.wasRecovered(account) {
+	if wasRecovered(account, t.Epoch) {
 		entry.Recovered = !sameEpoch || t.mayHaveRegained(known, &entry, reading)
 		// ApplicationAttemptStateDataPBImpl restores an attempt's consumed seconds as its preempted seconds.
 		if !sameEpoch || len(known.Preempted) == 0 {
@@ -75,18 +105,29 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 	} else {
 		known.Total = Add(known.Total, entry.Consumed)
 	}
+	if known.Absences == givenUp {
+		entry.LostAfter = known.ReadAt
+	}
 	known.Epoch, known.ReadAt, known.Time = t.Epoch, reading.Time, later(known.Time, now)
 	known.HeldMemory, known.Hidden = account.HeldMemory, account.Hidden
 	known.Launched = known.Launched || entry.Launched
 	known.Ended = account.Ended()
+	if isNew && t.hasUnknownPast(account) {
+		entry = Entry{Account: account, From: now, To: now, Ended: entry.Ended}
+	}
+	if own := parseID(account.ID); entry.Ended && own.number() > 0 {
+		t.Counted = t.Counted.with(own, own)
+	}
 	amounts := len(entry.Consumed) + len(entry.Preempted) + len(entry.PreemptedSeconds)
-	return entry, amounts > 0 || entry.Launched || entry.Ended || isNew && account.Hidden
+	return entry, amounts > 0 || entry.Launched || entry.Ended || isNew && account.Hidden || !entry.LostAfter.IsZero()
 }
 
 // wasRecovered reports whether an application was submitted in an earlier epoch.
-func (t *Tracker) wasRecovered(account *cluster.Account) bool {
-	issuedIn, _ := parseID(account.ID)
-	return cmp.Or(account.Submitted, issuedIn).Before(t.Epoch.Truncate(time.Millisecond))
+func wasRecovered(account *cluster.Account, epoch time.Time) bool {
+	issuedIn := time.UnixMilli(parseID(account.ID).epoch())
+	epoch = epoch.Truncate(time.Millisecond)
+	// An ID of this epoch outweighs a time, which a clock that was set back can make earlier than the epoch.
+	return !issuedIn.Equal(epoch) && cmp.Or(account.Submitted, issuedIn).Before(epoch)
 }
 
 // mayHaveRegained reports whether a recovered application may have got containers back since its last account.

@@ -1,10 +1,6 @@
 package tracker
 
 import (
-	"strconv"
-	"strings"
-	"time"
-
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
 
@@ -26,7 +22,9 @@ type evictions struct {
 
 // count returns how many more applications were lost, including those that vanished while they were followed.
 func (e *evictions) count(reading *Reading, entries []Entry, vanished int64) int64 {
-	lost, skipped := vanished, e.skippedNumbers(reading)
+	skipped, highest := e.skippedNumbers(reading)
+	e.Sequence = cluster.Some(highest)
+	lost := vanished
 	switch {
 	case e.Latest == "":
 		e.Unconfirmed += skipped
@@ -51,23 +49,25 @@ func (e *evictions) count(reading *Reading, entries []Entry, vanished int64) int
 	return lost + confirmed
 }
 
-// skippedNumbers advances the sequence, and counts the new numbers in it that no application has.
-func (e *evictions) skippedNumbers(reading *Reading) int64 {
-	before, highest := e.Sequence, e.Sequence.Value
+func (e *evictions) skipsNumbers(reading *Reading) bool {
+	skipped, _ := e.skippedNumbers(reading)
+	return skipped > 0
+}
+
+// skippedNumbers counts the new numbers in the sequence that no application has.
+func (e *evictions) skippedNumbers(reading *Reading) (skipped, highest int64) {
+	highest = e.Sequence.Value
 	numbers := map[int64]bool{}
-	for _, accounts := range [...][]cluster.Account{reading.Ended, reading.Live} {
-		for i := range accounts {
-			if issuedIn, number := parseID(accounts[i].ID); issuedIn.Equal(reading.Epoch) && number > before.Value {
-				numbers[number] = true
-				highest = max(highest, number)
-			}
+	for _, account := range reading.accounts() {
+		if own := parseID(account.ID); own.epoch() == reading.Epoch.UnixMilli() && own.number() > e.Sequence.Value {
+			numbers[own.number()] = true
+			highest = max(highest, own.number())
 		}
 	}
-	e.Sequence = cluster.Some(highest)
-	if !before.Known {
-		return 0
+	if !e.Sequence.Known {
+		return 0, highest
 	}
-	return highest - before.Value - int64(len(numbers))
+	return highest - e.Sequence.Value - int64(len(numbers)), highest
 }
 
 func lists(accounts []cluster.Account, id string) bool {
@@ -91,12 +91,4 @@ func lastToEnd(accounts []cluster.Account) string {
 		return ""
 	}
 	return last.ID
-}
-
-// parseID splits application_EPOCH_NUMBER. What is not a number reads as 0.
-func parseID(id string) (issuedIn time.Time, number int64) {
-	epoch, sequence, _ := strings.Cut(strings.TrimPrefix(id, "application_"), "_")
-	milliseconds, _ := strconv.ParseInt(epoch, 10, 64)
-	number, _ = strconv.ParseInt(sequence, 10, 64)
-	return time.UnixMilli(milliseconds), number
 }
