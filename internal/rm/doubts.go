@@ -32,6 +32,7 @@ func (r *reading) settleDoubts(ctx context.Context, want cluster.SourceSet) {
 	}
 	if r.snapshot.DemandInDoubt && r.mayViewRequests() {
 		r.addRequests(ctx, true)
+		r.finishing = r.active.finishing(ctx) // After the list, so that an application that ends meanwhile is in one.
 		r.reconcile(ctx)
 	}
 }

@@ -21,7 +21,7 @@ func (a *activeCache) finishing(ctx context.Context) *reply.Applications {
 	since := max(a.finishingSince.Load(), now.Add(-maxFinishing).UnixMilli())
 	// The end of the period changes nothing, except that Hadoop's cache has no list for it.
 	target := fmt.Sprintf("/ws/v1/cluster/apps?states=FINISHED&finishedTimeBegin=%d&finishedTimeEnd=%d&deSelects=%s",
-		since, now.Add(time.Hour).UnixMilli(), "resourceRequests,timeouts,appNodeLabelExpression")
+		since, now.Add(time.Hour).UnixMilli(), "timeouts,appNodeLabelExpression")
 	listed, err := hadoophttp.GetJSON(ctx, a.client, target, reply.DecodeFinishing)
 	if err != nil {
 		return nil

@@ -26,7 +26,10 @@ func (t *tree) fairQueue(listed *reply.Queue, path string, sharesAll bool) *clus
 		part.Guaranteed, part.FairShare = t.onlyMemory(part.Guaranteed), t.onlyMemory(part.FairShare)
 	}
 	if queue.Leaf {
-		part.AMUsed = t.translate(listed.UnpartitionedUsage.AMUsed)
+		// An AM that changes queue is added to none, and yet taken from the new one when it ends.
+		if amUsed := t.translate(listed.UnpartitionedUsage.AMUsed); !amUsed.Any(negative) {
+			part.AMUsed = amUsed
+		}
 		// The limit reads 0 until the first AM has asked, and when there is none.
 		part.AMLimit = limits(t.translate(listed.UnpartitionedUsage.AMLimit)).Map(func(_ int, amount int64) int64 {
 			if amount <= 0 {

@@ -22,27 +22,31 @@ type RequestLists struct {
 
 // requested is the sum of some applications' requests. An amount that they do not prove is unknown.
 type requested struct {
-	pending, reserved resource.Vector
-	containers        int64
+	pending, reserved  resource.Vector
+	containers         int64
+	reservedContainers cluster.Optional[int64]
 }
 
 func nothingRequested() requested {
-	return requested{pending: resource.Zero(), reserved: resource.Zero()}
+	return requested{pending: resource.Zero(), reserved: resource.Zero(), reservedContainers: cluster.Some[int64](0)}
 }
 
 func (r requested) add(other requested) requested {
-	return requested{r.pending.Add(other.pending), r.reserved.Add(other.reserved), r.containers + other.containers}
+	return requested{
+		r.pending.Add(other.pending), r.reserved.Add(other.reserved),
+		r.containers + other.containers, cluster.Sum(r.reservedContainers, other.reservedContainers),
+	}
 }
 
-// requestedByLeaf has an entry for every leaf.
-func (t *tree) requestedByLeaf(lists *RequestLists, root *cluster.Queue) map[string]requested {
-	sums, masked, seen := map[string]requested{}, map[string]bool{}, map[string]bool{}
+// requestedByLeaf has an entry for every leaf. The finishing applications, read after the lists, can be nil.
+func (t *tree) requestedByLeaf(lists *RequestLists, finishing *reply.Applications, root *cluster.Queue) map[string]requested {
+	sums, masked, seen, listed := map[string]requested{}, map[string]bool{}, map[string]bool{}, map[string]int64{}
 	for leaf := range root.Leaves() {
 		sums[leaf.Path] = nothingRequested()
 	}
 	// Old releases list no requests at all, which must not read as nothing pending.
 	leaves, placed, listsRequests := indexLeaves(root, cluster.Fair), true, false
-	for _, list := range lists.Lists {
+	for _, list := range append(slices.Clip(lists.Lists), asRequesters(finishing)) {
 		for i := range list.Applications {
 			entry := &list.Applications[i]
 			if !entry.Live() || seen[entry.ID] {
@@ -50,6 +54,7 @@ func (t *tree) requestedByLeaf(lists *RequestLists, root *cluster.Queue) map[str
 			}
 			seen[entry.ID] = true
 			path := leaves.resolve(entry.Queue)
+			listed[path]++
 			placed, listsRequests = placed && path != "", listsRequests || len(entry.Requests) > 0
 			if entry.StartedTime == cluster.Some[int64](0) {
 				masked[path] = true
@@ -58,14 +63,32 @@ func (t *tree) requestedByLeaf(lists *RequestLists, root *cluster.Queue) map[str
 			sums[path] = sums[path].add(t.requestedBy(entry, list.Types, lists.Reservable[entry.ID]))
 		}
 	}
-	counted := countedUnder(root)
-	unfiltered := len(masked) > 0 || t.listedAllLately || max(int64(len(seen)), t.accounts.listed) >= counted
+	unfiltered := len(masked) > 0 || t.listedAllLately || max(int64(len(seen)), t.accounts.listed) >= countedUnder(root)
+	complete := lists.Whole && finishing != nil && listsRequests && placed && unfiltered
 	for leaf := range root.Leaves() {
-		if !lists.Whole || !listsRequests || !placed || !unfiltered || masked[leaf.Path] {
+		// A finishing application that is hidden cannot be told from one that has gone.
+		mayLackHidden := len(masked) > 0 && listed[leaf.Path] < countedApplications(leaf).Value
+		if !complete || masked[leaf.Path] || mayLackHidden {
 			sums[leaf.Path] = borneOut(sums[leaf.Path], leaf)
 		}
 	}
 	return sums
+}
+
+// asRequesters gives the finishing applications as running ones. The scheduler still serves their requests.
+func asRequesters(finishing *reply.Applications) *reply.Requests {
+	if finishing == nil {
+		return &reply.Requests{}
+	}
+	list := &reply.Requests{Header: finishing.Header}
+	for i := range finishing.Applications {
+		entry := &finishing.Applications[i]
+		list.Applications = append(list.Applications, reply.Requester{
+			ID: entry.ID, Queue: entry.Queue, State: cluster.ApplicationRunning,
+			StartedTime: entry.StartedTime, Reserved: entry.Reserved, Requests: entry.Requests,
+		})
+	}
+	return list
 }
 
 // borneOut is for a list that can lack some of a leaf's requests. It keeps the sums that match the leaf's own values.
@@ -74,7 +97,7 @@ func borneOut(sum requested, leaf *cluster.Queue) requested {
 		sum.pending = nil
 	}
 	if !agree(builtIn(sum.reserved), builtIn(leaf.Partitions[0].Reserved)) {
-		sum.reserved = nil
+		sum.reserved, sum.reservedContainers = nil, cluster.Optional[int64]{}
 	}
 	return sum
 }
@@ -85,11 +108,14 @@ func (t *tree) requestedBy(entry *reply.Requester, types resource.Types, reserva
 		sum.pending = sum.pending.Add(request.Size.Map(func(_ int, amount int64) int64 { return amount * request.Containers }))
 		sum.containers += request.Containers
 	}
-	translate, sizes := translateREST(types, t.snapshot.Types), make([]resource.Vector, len(reservable))
-	for i, size := range reservable {
-		sizes[i] = translate(size)
+	translate := translateREST(types, t.snapshot.Types)
+	// The same search counts the containers, if each has 1 of a further resource.
+	var sizes, counted []resource.Vector
+	for _, size := range reservable {
+		sizes, counted = append(sizes, translate(size)), append(counted, append(slices.Clip(builtIn(size)), 1))
 	}
-	sum.reserved = reservedOfSizes(entry.Reserved, sizes)
+	sum.reserved = reservedOfSizes(entry.Reserved, sizes).Or(onlyBuiltIn(entry.Reserved, t.snapshot.Types))
+	sum.reservedContainers.Value, sum.reservedContainers.Known = reservedOfSizes(entry.Reserved, counted).At(resource.FirstCustom)
 	return sum
 }
 
@@ -175,8 +201,13 @@ func applyRequested(queue *cluster.Queue, byLeaf map[string]requested) requested
 	if sum.pending.Complete() {
 		part.Pending, part.PendingContainers = sum.pending, cluster.Some(sum.containers)
 	}
-	if sum.reserved.Complete() && !part.Reserved.IsZero() {
-		part.Reserved = sum.reserved
+	switch {
+	case part.Reserved.IsZero() || !builtIn(sum.reserved).Complete():
+	case agree(builtIn(sum.reserved), builtIn(part.Reserved)):
+		part.Reserved, queue.Containers.Reserved = sum.reserved.Or(part.Reserved), queue.Containers.Reserved.Or(sum.reservedContainers)
+		sum.reservedContainers = sum.reservedContainers.Or(queue.Containers.Reserved)
+	default:
+		part.Reserved, queue.Containers.Reserved = sum.reserved, sum.reservedContainers
 	}
 	return sum
 }

@@ -88,10 +88,15 @@ func (t *tree) settleFair(root *cluster.Queue) {
 		t.snapshot.ReadInMotion = true
 	}
 	for queue := range root.All() {
-		if part := &queue.Partitions[0]; !part.Pending.Complete() || !part.Reserved.Complete() {
+		if part := &queue.Partitions[0]; !part.Pending.Complete() || !part.Reserved.Complete() || lacksReservedCount(queue, t.listed[queue]) {
 			t.snapshot.DemandInDoubt = true
 		}
 	}
+}
+
+// lacksReservedCount reports whether Hadoop's count has been dropped, because it includes a phantom.
+func lacksReservedCount(queue *cluster.Queue, listed *reply.Queue) bool {
+	return listed.Containers.Reserved.Known && !queue.Containers.Reserved.Known
 }
 
 func (t *tree) rollUpFair(queue *cluster.Queue, mayCountTwice bool) {

@@ -67,9 +67,10 @@ func buildTree(replies Replies, drift *Drift, mbeans *mbeanIndex, snapshot *clus
 	case cluster.Fair:
 		root := t.fairQueue(scheduler.Root, rootPath, true)
 		t.readOtherAccounts(replies, root)
+		t.dropPhantoms(root)
 		t.settleFair(root)
 		if replies.Requests != nil && !replies.Outdated.Contains(cluster.SourceRequests) {
-			applyRequested(root, t.requestedByLeaf(replies.Requests, root))
+			applyRequested(root, t.requestedByLeaf(replies.Requests, replies.Finishing, root))
 		}
 		return root
 	default:

@@ -34,8 +34,10 @@ type Application struct {
 	// Allocated and Reserved hold memory and vcores, which is all that Fair and FIFO give.
 	Allocated, Reserved [resource.FirstCustom]int64
 	// Usages is nil if the reply has no resourceInfo, or it was not wanted.
-	Usages  []Usage
-	Account Account
+	Usages []Usage
+	// Requests are kept for an application that has ended, and so is in no list of requests.
+	Requests []ResourceRequest
+	Account  Account
 }
 
 // Diagnostics is what an application's diagnostics say. The text itself is too long to keep for every application.
@@ -67,9 +69,11 @@ func DecodeEnded(body io.Reader, since int64) (*Applications, error) {
 }
 
 // DecodeFinishing reads the same reply for the applications that have ended and that the scheduler still has.
-// Only those have resourceInfo.
+// Only those have resourceInfo, or hold memory.
 func DecodeFinishing(body io.Reader) (*Applications, error) {
-	return decodeApplications(body, true, func(a *Application) bool { return a.Ended() && len(a.Usages) > 0 })
+	return decodeApplications(body, true, func(a *Application) bool {
+		return a.Ended() && (len(a.Usages) > 0 || a.Allocated[resource.Memory] > 0)
+	})
 }
 
 // Ended reports whether the application is in a final state.
@@ -134,6 +138,10 @@ func (d *decoder) application(usage bool) Application {
 			application.Reserved[resource.Memory] = d.amount()
 		case "reservedVCores":
 			application.Reserved[resource.VCores] = d.amount()
+		case "resourceRequests":
+			if usage && application.Ended() {
+				application.Requests = d.resourceRequests()
+			}
 		case "resourceInfo":
 			if usage {
 				application.Usages = d.usages([]Usage{})
