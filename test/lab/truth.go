@@ -21,7 +21,7 @@ const (
 	Pending   ClaimKind = "pending"
 	// Placed is a container by its node's account, which keeps a released one until a heartbeat reports its end.
 	Placed ClaimKind = "placed"
-	// Released and Preempted are containers that the previous Truth had as allocated, and that have ended since.
+	// Released and Preempted are containers that have ended since the previous Truth.
 	Released  ClaimKind = "released"
 	Preempted ClaimKind = "preempted"
 )

@@ -1,6 +1,7 @@
 import java.lang.reflect.Field;
 import java.util.Collection;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerId;
@@ -8,6 +9,7 @@ import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.ahs.RMApplicationHistoryWriter;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
@@ -22,11 +24,24 @@ final class Manager extends ResourceManager {
   /** An event can cause one for the scheduler, which can answer with one that causes another. */
   private static final int LONGEST_CHAIN = 3;
 
+  volatile Consumer<RMContainer> onContainerEnd = container -> {};
+
   @Override
   protected ApplicationMasterLauncher createAMLauncher() {
     return new ApplicationMasterLauncher(getRMContext()) {
       @Override
       public void handle(AMLauncherEvent event) {}
+    };
+  }
+
+  @Override
+  protected RMApplicationHistoryWriter createRMApplicationHistoryWriter() {
+    return new RMApplicationHistoryWriter() {
+      @Override
+      public void containerFinished(RMContainer container) {
+        onContainerEnd.accept(container);
+        super.containerFinished(container);
+      }
     };
   }
 

@@ -1,13 +1,12 @@
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
-import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
@@ -24,8 +23,8 @@ final class Truth {
   private final Manager manager;
   private final Map<ApplicationId, String> names;
   private final Map<NodeId, Node> nodes;
-  /** The containers that were alive at the last reading. The scheduler forgets one when it ends. */
-  private Map<ContainerId, RMContainer> alive = new HashMap<>();
+  /** The scheduler forgets a container when it ends. These have since the last reading. */
+  private final BlockingQueue<RMContainer> ends = new LinkedBlockingQueue<>();
 
   Truth(Manager manager, Map<ApplicationId, String> names, Map<NodeId, Node> nodes) {
     this.manager = manager;
@@ -36,16 +35,14 @@ final class Truth {
   List<Fields> read() throws ReflectiveOperationException {
     List<Fields> rows = new ArrayList<>();
     nodes.values().forEach(node -> addNode(node, rows));
-    Map<ContainerId, RMContainer> before = alive;
-    alive = new LinkedHashMap<>();
     Collection<? extends SchedulerApplication<?>> applications = scheduler().getSchedulerApplications().values();
     for (SchedulerApplication<?> application : applications) {
       if (application.getCurrentAppAttempt() != null) {
         addAttempt(application.getCurrentAppAttempt(), rows);
       }
     }
-    before.keySet().removeAll(alive.keySet());
-    for (RMContainer ended : before.values()) {
+    manager.onContainerEnd = ends::add;
+    for (RMContainer ended; (ended = ends.poll()) != null; ) {
       rows.add(container(ended.getContainerExitStatus() == ContainerExitStatus.PREEMPTED ? "preempted" : "released", ended)
           .with("finished", ended.getFinishTime()));
     }
@@ -53,7 +50,7 @@ final class Truth {
   }
 
   void forget() {
-    alive.clear();
+    ends.clear();
   }
 
   private AbstractYarnScheduler<?, ?> scheduler() {
@@ -78,10 +75,7 @@ final class Truth {
     rows.add(new Fields().with("kind", "application").with("application", name).with("id", attempt.getApplicationId())
         .with("queue", queue instanceof CSQueue ? ((CSQueue) queue).getQueuePath() : queue.getQueueName())
         .with("user", attempt.getUser()).with("state", app.getState()).with("active", active));
-    for (RMContainer container : attempt.getLiveContainers()) {
-      alive.put(container.getContainerId(), container);
-      rows.add(container("allocated", container));
-    }
+    attempt.getLiveContainers().forEach(live -> rows.add(container("allocated", live)));
     attempt.getReservedContainers().forEach(reserved -> rows.add(container("reserved", reserved)));
     for (ResourceRequest request : attempt.getAppSchedulingInfo().getAllResourceRequests()) {
       int priority = request.getPriority().getPriority();
