@@ -22,11 +22,11 @@ func containersTable() anyTable {
 		Rows: []row[*cluster.Queue]{
 			metric.Gauge("yarn_queue_allocated_containers",
 				"Containers that the queue holds.",
-				"`scheduler` numContainers - reserved, or `jmx` AllocatedContainers while it is current",
+				"`apps` runningContainers, `scheduler` numContainers - reserved, or `jmx` while it is current",
 				func(q *cluster.Queue) value { return count(q.Containers.Allocated) }),
 			metric.Gauge("yarn_queue_pending_containers",
 				"Containers asked for and not yet allocated. Includes those reserved.",
-				"`scheduler` pendingContainers, or `jmx` PendingContainers while it is current",
+				"`scheduler` pendingContainers, `jmx` while it is current, or `requests`",
 				func(q *cluster.Queue) value { return count(q.Containers.Pending) }),
 			metric.Gauge("yarn_queue_reserved_containers",
 				"Containers for which space is being set aside on a node.",

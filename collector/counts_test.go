@@ -51,8 +51,15 @@ func TestCountsOfAnApplicationThatMovesBetweenTheQueuesAndTheList(t *testing.T) 
 		"scheduler": capacity(queue("a", "ann"), queue("b", "bob")), "apps": listOf(inB("ann"), inB("bob")),
 		"jmx": beans("QueueMetrics,q0=root,q1=a", idle, "QueueMetrics,q0=root,q1=b", idle),
 	}.scrape(t)
-	got.Expect(t, harness.Expected{"yarn_queue_pending_resources queue=root.b" + memory: 16 * mib, "yarn_queue_pending_containers queue=root": 2})
-	got.ExpectAbsent(t, "yarn_queue_reserved_containers queue=root")
+	got.Expect(t, harness.Expected{"yarn_queue_pending_resources queue=root.b" + memory: 16 * mib, "yarn_queue_pending_containers queue=root.a": 0})
+	got.ExpectAbsent(t, "yarn_queue_reserved_containers queue=root", "yarn_queue_pending_containers queue=root")
+}
+
+func TestAMaximumThatIsReadAfterThePartitionsLastNodeHasLeft(t *testing.T) {
+	emptied := fmt.Sprintf(`"capacities":{"queueCapacitiesByPartition":{"partitionName":"x","absoluteCapacity":25,"absoluteMaxCapacity":50,`+
+		`"effectiveMinResource":%s,"effectiveMaxResource":%[1]s}}`, block(0))
+	scheduler := labelled(0, 0, holding("a", 0, 0), holding("b", 0, 0), leaf("c", usage("x", 0, 0, 4), emptied))
+	replies{"scheduler": scheduler}.scrape(t).Expect(t, harness.Expected{"yarn_queue_max_resources partition=x queue=root.c" + memory: 8 * mib})
 }
 
 func TestAnMBeanThatDiffersOnlyInGPUsIsStale(t *testing.T) {

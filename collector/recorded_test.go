@@ -53,8 +53,9 @@ func TestGPUsOnEveryRelease(t *testing.T) {
 				"yarn_scheduler_info scheduler=capacity":                                       1,
 			})
 			if version == "3.1.1" {
-				// With labels and no partition beans, the containers on a100 are counted nowhere.
-				got.ExpectAbsent(t, "yarn_queue_allocated_containers", "yarn_queue_container_allocations_total", "yarn_queue_preempted_resource_seconds_total"+gpu)
+				// With labels and no partition beans, the allocations on a100 are counted nowhere.
+				got.Expect(t, harness.Expected{"yarn_queue_allocated_containers queue=root": 2 + 5})
+				got.ExpectAbsent(t, "yarn_queue_container_allocations_total", "yarn_queue_preempted_resource_seconds_total"+gpu)
 				return
 			}
 			got.Expect(t, harness.Expected{

@@ -20,7 +20,7 @@ func (r *reading) settleDoubts(ctx context.Context, want cluster.SourceSet) {
 	if r.snapshot.AmountsInDoubt {
 		r.addApplicationUsage(ctx, want)
 	}
-	if r.snapshot.AmountsInDoubt && r.snapshot.Root.Visibility.Unlisted > 0 {
+	if needed := r.snapshot.AmountsInDoubt || want.Contains(cluster.ApplicationUsage); needed && r.snapshot.Root != nil && r.snapshot.Root.Visibility.Unlisted > 0 {
 		r.finishing = r.active.finishing(ctx)
 		r.reconcile(ctx)
 	}

@@ -114,8 +114,12 @@ func (t *tree) setCapacity(part *cluster.QueuePartition, listed *reply.Queue, pa
 	part.UsedRatio, part.AbsoluteRatio = ratio(capacity.Used), ratio(capacity.Absolute)
 	part.AbsoluteUsedRatio, part.AbsoluteMaxRatio = ratio(capacity.AbsoluteUsed), ratio(capacity.AbsoluteMax)
 	part.Guaranteed, part.Max = t.translate(capacity.Guaranteed), limits(t.translate(capacity.Max))
+	size := t.snapshot.Partition(part.Partition).Capacity
+	// The partition's last node can leave, or its first join, between Hadoop's reads of root and of this queue.
+	if memory, _ := portion(size, capacity.AbsoluteMax).At(resource.Memory); memory > 0 && part.Max.IsZero() {
+		part.Guaranteed, part.Max = nil, nil
+	}
 	if part.Guaranteed == nil && part.Max == nil {
-		size := t.snapshot.Partition(part.Partition).Capacity
 		part.Guaranteed, part.Max = portion(size, capacity.Absolute), portion(size, capacity.AbsoluteMax)
 	}
 	// A refresh clears the percentages before it works them out again, and leaves the amounts meanwhile.

@@ -3,7 +3,6 @@ package reconcile
 import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
 )
 
 // Hadoop caches its MBeans for the metrics period, which can be minutes. REST's counts are fresh, but under the
@@ -29,41 +28,30 @@ func (t *tree) setCapacityContainers(queue *cluster.Queue, addsUp bool) {
 	}
 }
 
-// leafContainers prefers REST's counts. It keeps the MBeans' unless they are shown to be out of date.
+// leafContainers takes each count from a source that has the leaf's settled amount. A count from another moment
+// would lose the containers of an application that has moved in between, or have them twice.
 func (t *tree) leafContainers(leaf *cluster.Queue) cluster.Containers {
-	cached, fresh := leaf.Containers, t.listed[leaf].Containers
-	if cached == (cluster.Containers{}) {
-		return cached
-	}
-	total, onLabels := sumPartitions(leaf, func(part *cluster.QueuePartition) cluster.Usage { return part.Usage })
-	// REST's counts go with its own amounts. Set against the applications', which are of another moment, they would
-	// lose the containers of one that has moved in between.
-	given, givenOnLabels := sumPartitions(leaf, func(part *cluster.QueuePartition) cluster.Usage {
-		usage := t.capacityUsage(t.listed[leaf], leaf.Path, part.Partition)
-		return cluster.Usage{Allocated: usage.Used.Sub(usage.Reserved), Reserved: usage.Reserved, Pending: usage.Pending}
-	})
-	fresh.Reserved = t.reservedCount(leaf, cluster.DefaultPartition)
-	if differ(used(&given), used(&total)) {
-		fresh.Reserved = cluster.Optional[int64]{}
-	}
-	counts := cluster.Containers{
-		Reserved: containerCount(total.Reserved, onLabels.Reserved, fresh.Reserved),
-		Pending:  containerCount(given.Pending, givenOnLabels.Pending, fresh.Pending),
-	}
-	held, running := t.listed[leaf].HeldContainers, t.runningContainers(leaf, total.Allocated)
-	heldNow := held.Known && heldStill(leaf, used(&total))
-	switch {
-	case total.Allocated.IsZero():
+	total, onLabels := sumPartitions(leaf)
+	held := t.listed[leaf].HeldContainers
+	held.Known = held.Known && heldStill(leaf, used(&total))
+	counts := cluster.Containers{Allocated: t.runningContainers(leaf, total.Allocated), Pending: t.pendingContainersOf(leaf)}
+	if total.Allocated.IsZero() {
 		counts.Allocated = cluster.Some[int64](0)
-	case running.Known:
-		counts.Allocated = running
-	case heldNow && counts.Reserved.Known:
-		counts.Allocated = cluster.Some(held.Value - counts.Reserved.Value)
 	}
-	if rest := held.Value - counts.Allocated.Value; heldNow && counts.Allocated.Known && rest > 0 && total.Reserved.Any(nonZero) {
+	rest, onDefault := held.Value-counts.Allocated.Value, t.reservedCount(leaf, cluster.DefaultPartition)
+	switch {
+	case total.Reserved.IsZero():
+		counts.Reserved = cluster.Some[int64](0)
+	case held.Known && counts.Allocated.Known && rest > 0:
 		counts.Reserved = cluster.Some(rest)
+	case onLabels.Reserved.IsZero() && onDefault.Value > 0 && !differ(t.givenUse(leaf), used(&total)):
+		counts.Reserved = onDefault
 	}
-	if t.mbeans.renewed || t.mbeansShow(leaf, total, held) {
+	if held.Known && counts.Reserved.Known {
+		counts.Allocated = counts.Allocated.Or(cluster.Some(held.Value - counts.Reserved.Value))
+	}
+	cached := leaf.Containers
+	if cached != (cluster.Containers{}) && (t.mbeans.renewed || t.mbeansShow(leaf, total, t.listed[leaf].HeldContainers)) {
 		counts.Allocated, counts.Reserved = counts.Allocated.Or(cached.Allocated), counts.Reserved.Or(cached.Reserved)
 		counts.Pending = counts.Pending.Or(cached.Pending)
 	}
@@ -72,10 +60,36 @@ func (t *tree) leafContainers(leaf *cluster.Queue) cluster.Containers {
 	}
 }
 
+// givenUse is what /scheduler says that a leaf uses on all partitions.
+func (t *tree) givenUse(leaf *cluster.Queue) resource.Vector {
+	sum := resource.Zero()
+	for i := range leaf.Partitions {
+		sum = sum.Add(t.capacityUsage(t.listed[leaf], leaf.Path, leaf.Partitions[i].Partition).Used)
+	}
+	return sum
+}
+
+// pendingContainersOf adds REST's count for the default partition to the MBeans' for the labels.
+func (t *tree) pendingContainersOf(leaf *cluster.Queue) cluster.Optional[int64] {
+	sum, onDefault := cluster.Some[int64](0), t.listed[leaf].Containers.Pending
+	for i := range leaf.Partitions {
+		part := &leaf.Partitions[i]
+		given := t.capacityUsage(t.listed[leaf], leaf.Path, part.Partition)
+		switch {
+		case part.Pending.IsZero():
+		case part.Partition == cluster.DefaultPartition && onDefault.Value > 0 && !differ(given.Pending, part.Pending):
+			sum = cluster.Sum(sum, onDefault)
+		default:
+			sum = cluster.Sum(sum, t.pendingContainers(leaf, part))
+		}
+	}
+	return sum
+}
+
 // runningContainers is the count of a leaf's applications, if they hold the given amount.
 func (t *tree) runningContainers(leaf *cluster.Queue, allocated resource.Vector) cluster.Optional[int64] {
 	account := t.accounts.of(leaf)
-	if t.opportunistic || !t.accounts.matches(leaf) || !agree(account.allocated, builtIn(allocated)) {
+	if t.opportunistic || !agree(account.allocated, builtIn(allocated)) {
 		return cluster.Optional[int64]{}
 	}
 	return cluster.Some(account.containers)
@@ -88,27 +102,16 @@ func notNegative(count cluster.Optional[int64]) cluster.Optional[int64] {
 	return count
 }
 
-func sumPartitions(leaf *cluster.Queue, of func(*cluster.QueuePartition) cluster.Usage) (total, onLabels cluster.Usage) {
+func sumPartitions(leaf *cluster.Queue) (total, onLabels cluster.Usage) {
 	total, onLabels = cluster.NoUsage(""), cluster.NoUsage("")
 	for i := range leaf.Partitions {
-		usage := of(&leaf.Partitions[i])
+		usage := leaf.Partitions[i].Usage
 		total = total.Add(usage)
-		if leaf.Partitions[i].Partition != cluster.DefaultPartition {
+		if usage.Partition != cluster.DefaultPartition {
 			onLabels = onLabels.Add(usage)
 		}
 	}
 	return total, onLabels
-}
-
-// containerCount is the number of containers that make up an amount, given REST's count for the default partition.
-func containerCount(amount, onLabels resource.Vector, onDefault cluster.Optional[int64]) cluster.Optional[int64] {
-	switch {
-	case amount.IsZero():
-		return cluster.Some[int64](0)
-	case onLabels.IsZero() && onDefault.Value > 0:
-		return onDefault
-	}
-	return cluster.Optional[int64]{}
 }
 
 // heldStill reports whether a leaf's users, whom Hadoop reads right after numContainers, hold the given amount.
@@ -139,8 +142,9 @@ func (t *tree) mbeansShow(leaf *cluster.Queue, total cluster.Usage, held cluster
 }
 
 // pendingContainers takes an MBean's count only while its demand is the same as REST's, which is fresher.
-func pendingContainers(mbean *reply.QueueMBean, pending resource.Vector) cluster.Optional[int64] {
-	if mbean == nil || len(mbean.Pending) < resource.FirstCustom || !agree(builtIn(mbean.Pending), builtIn(pending)) {
+func (t *tree) pendingContainers(queue *cluster.Queue, part *cluster.QueuePartition) cluster.Optional[int64] {
+	mbean := t.mbeans.covering(queue.Path, part.Partition)
+	if mbean == nil || len(mbean.Pending) < resource.FirstCustom || !agree(t.mbeans.usage(mbean).Pending, part.Pending) {
 		return cluster.Optional[int64]{}
 	}
 	return notNegative(mbean.Containers.Pending)

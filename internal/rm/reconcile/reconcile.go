@@ -73,13 +73,20 @@ func Settle(replies Replies) (*cluster.Snapshot, Drift) {
 		snapshot.Root = buildTree(replies, drift, mbeans, snapshot)
 	}
 	if replies.Applications != nil {
+		snapshot.Applications = cluster.Some(applications(replies.Applications, snapshot))
+	}
+	// A finishing application counts for its user, but is no longer listed.
+	if replies.Applications != live {
+		snapshot.UserUsage = cluster.Some(snapshot.Users())
 		placed := *replies.Applications
 		placed.Applications = placed.Applications[:len(live.Applications)]
 		snapshot.Applications = cluster.Some(applications(&placed, snapshot))
+	}
+	if live != nil {
 		setVisibility(snapshot, replies)
 	}
 	if replies.Scheduler != nil {
-		snapshot.UserUsage = mbeans.userHoldings(snapshot)
+		snapshot.UserUsage = mbeans.userHoldings(snapshot).Or(snapshot.UserUsage)
 	} else {
 		snapshot.Scheduler = "" // What was only remembered is not reported.
 	}

@@ -80,6 +80,9 @@ func AddRequests(lists []*reply.Requests, snapshot *cluster.Snapshot) {
 			}
 		}
 	}
+	if snapshot.Scheduler == cluster.Capacity {
+		countFromRequests(snapshot)
+	}
 }
 
 // WaitingQueues names the leaves that wait and have an application that the caller may view, in order.

@@ -19,16 +19,16 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 	t.findMisplacedReservations(root)
 	inDoubt := unsure || slices.ContainsFunc(slices.Collect(root.Leaves()), unexplained) ||
 		asGiven.total() > 0 || t.moved || t.reservationsInDoubt(root) || t.applicationCountsDiffer(root)
-	unequal := asGiven.unequal
+	unequal, addsUp := asGiven.unequal, asGiven.fromParents == 0
 	if inDoubt {
 		account, whole := t.chooseAccount(root)
 		account.apply()
 		if whole {
-			unequal = nil
+			unequal, addsUp = nil, true
 		}
 		t.snapshot.ReadInMotion = t.snapshot.ReadInMotion || !whole && asGiven.fromParents > 0
 	}
-	t.setCapacityContainers(root, asGiven.fromParents == 0)
+	t.setCapacityContainers(root, addsUp)
 	t.rollUpCapacity(root, unequal)
 	t.setBooked(root)
 	capped := t.capToPartitions(root)
@@ -169,7 +169,7 @@ func (t *tree) rollUpCapacity(queue *cluster.Queue, unequal map[string]bool) {
 	}
 	for i := range queue.Partitions {
 		part := &queue.Partitions[i]
-		part.PendingContainers = pendingContainers(t.mbeans.covering(queue.Path, part.Partition), part.Pending)
+		part.PendingContainers = t.pendingContainers(queue, part)
 	}
 	sortPartitions(queue.Partitions)
 }
