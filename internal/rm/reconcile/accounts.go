@@ -39,12 +39,18 @@ func withFinishing(live, finishing *reply.Applications) *reply.Applications {
 	if live == nil || finishing == nil || len(finishing.Applications) == 0 {
 		return live
 	}
-	if len(live.Applications) > 0 && !slices.Equal(live.Types, finishing.Types) {
+	hasUsage := func(entry reply.Application) bool { return entry.Usages != nil }
+	detailed := len(live.Applications) == 0 || slices.ContainsFunc(live.Applications, hasUsage)
+	if detailed && len(live.Applications) > 0 && !slices.Equal(live.Types, finishing.Types) {
 		return live
 	}
-	all := &reply.Applications{Header: finishing.Header, Applications: slices.Concat(live.Applications, finishing.Applications)}
-	for i := range finishing.Applications {
-		all.Applications[len(live.Applications)+i].State = cluster.ApplicationRunning
+	all := &reply.Applications{Header: finishing.Header, Applications: slices.Clone(live.Applications)}
+	for _, entry := range finishing.Applications {
+		entry.State = cluster.ApplicationRunning
+		if !detailed {
+			entry.Usages = nil
+		}
+		all.Applications = append(all.Applications, entry)
 	}
 	return all
 }
