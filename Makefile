@@ -14,9 +14,9 @@ test-race:
 test-dashboards:
 	go -C dashboards/generator test ./...
 
-# These start real ResourceManagers and other programs: see docs/testing.md.
+# These start real ResourceManagers and other programs: see docs/dev/testing.md.
 test-integration:
-	go test -tags integration -p 2 -timeout 20m ./test/... ./internal/capacity/entitlement
+	go test -tags integration -p 2 -timeout 20m ./test/... ./internal/limits/entitlement
 	go test -tags integration -timeout 10m ./test/bench -short -run '^$$' -bench . -benchtime 1x
 
 lint:
@@ -44,7 +44,7 @@ fuzz:
 		done; \
 	done
 
-# BENCHFLAGS can name peers and a recording: see docs/performance.md.
+# BENCHFLAGS can name peers and a recording: see docs/dev/measurements.md.
 bench:
 	go test -tags integration -timeout 1h ./test/bench -run '^$$' -bench . -benchtime 8x $(BENCHFLAGS)
 

@@ -38,7 +38,7 @@ func TestMetricsPageIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "| `%s` | %s | %s | %s | %s |\n", m.Name, strings.ToLower(m.Type.String()), strings.Join(m.Labels, ", "), m.Help, m.Source)
 		}
 	}
-	expectSection(t, "../docs/metrics.md", page.String())
+	expectSection(t, "../docs/reference/metrics.md", page.String())
 }
 
 func TestSupportPageIsCurrent(t *testing.T) {
@@ -79,5 +79,5 @@ func TestSupportPageIsCurrent(t *testing.T) {
 			page.WriteString("\n")
 		}
 	}
-	expectSection(t, "../docs/support.md", page.String())
+	expectSection(t, "../docs/reference/support.md", page.String())
 }

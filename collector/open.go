@@ -10,10 +10,10 @@ import (
 	"github.com/prometheus/common/config"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/kerberos"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/kerberos"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 )
 
 // Config says where a cluster is, how to ask it, and what to export. Only URLs is required.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/kerberos"
-	"github.com/yarnexporter/yarn_exporter/internal/nodemanager"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/kerberos"
+	"github.com/yarnexporter/yarn_exporter/internal/source/nodemanager"
 )
 
 // GPUUsage says how the gpu-usage collector polls the NodeManagers. It does so from Open until Close.

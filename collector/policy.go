@@ -32,7 +32,7 @@ func queuePolicyTables() []anyTable {
 	return []anyTable{
 		metric.InfoTable("yarn_queue_policy_info",
 			"The queue's team, and its class: normal, best_effort or critical. Present only with a policy file.",
-			"[policy file](policy.md)",
+			"[policy file](../guide/policy.md)",
 			[]string{"queue", "team", "class"},
 			func(s *scrape, emit func(labelValues)) {
 				eachQueuePolicy(s, func(path string, own policy.Queue) { emit(labelValues{path, own.Team, string(own.Class)}) })
@@ -49,13 +49,13 @@ func queuePolicyTables() []anyTable {
 			Rows: []row[value]{
 				metric.Gauge("yarn_queue_wait_objective_seconds",
 					"The longest that an application should wait in the queue. Present only where the policy file sets it.",
-					"[policy file](policy.md)",
+					"[policy file](../guide/policy.md)",
 					metric.Identity),
 			},
 		},
 		metric.InfoTable("yarn_policy_unmatched_queue_info",
 			"A queue that the policy file names and the cluster does not have: misspelt, deleted, or not yet auto-created.",
-			"[policy file](policy.md)",
+			"[policy file](../guide/policy.md)",
 			[]string{"queue"},
 			eachUnmatchedQueue),
 	}

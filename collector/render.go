@@ -108,7 +108,7 @@ func (r *renderings) render(s *scrape, specs []collectorSpec) (families metric.F
 func (r *renderings) logRefusal(result outcome) {
 	if result.err != nil && !r.refused[result.name] {
 		r.logger.Error("A collector has no series", "collector", result.name, "err", result.err,
-			"try", "fold or filter the queues, or raise the limit: see docs/metrics.md")
+			"try", "fold or filter the queues, or raise the limit: see docs/reference/metrics.md")
 	}
 	r.refused[result.name] = result.err != nil
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/metric"
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
 )
 
 func waitReasonsSpec() collectorSpec {

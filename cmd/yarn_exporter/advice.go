@@ -12,14 +12,14 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/jsonstream"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/kerberos"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/ha"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/reply"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/jsonstream"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/kerberos"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/ha"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
 // The packages below know nothing of flags. This file turns their errors into advice on the command line.
@@ -109,7 +109,7 @@ func readAdvice(err error) string {
 	case errors.Is(err, hadoophttp.ErrWebPage), errors.Is(err, hadoophttp.ErrPlainText), errors.Is(err, reply.ErrUnexpected):
 		return "check that --yarn.url is a ResourceManager, and that no gateway asks for a login"
 	case errors.Is(err, jsonstream.ErrLimit):
-		return "the limits are in docs/connecting.md; turn off the collectors that read this source"
+		return "the limits are in docs/guide/connecting.md; turn off the collectors that read this source"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, hadoophttp.ErrEmpty):
 		return "the reply was cut short: look in the log of the ResourceManager, or of the proxy before it"
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capture"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/capture"
 )
 
 // captureFlags say how to capture a cluster.

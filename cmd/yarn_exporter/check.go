@@ -10,12 +10,12 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/capacityconf"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/check"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/check"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
 // exitUnreadable is check's status when it could not read what it was given.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/check"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/check"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )

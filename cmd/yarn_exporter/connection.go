@@ -10,10 +10,10 @@ import (
 	"github.com/alecthomas/kingpin/v2"
 	"github.com/prometheus/common/config"
 
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/kerberos"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/kerberos"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 )
 
 // connectionFlags say how to reach a ResourceManager.

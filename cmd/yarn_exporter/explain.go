@@ -10,9 +10,9 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 )
 
 type explainFlags struct {

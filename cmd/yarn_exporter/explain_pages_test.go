@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/flags.md")
+var update = flag.Bool("update", false, "rewrite docs/reference/flags.md")
 
 func TestFlagsPageIsCurrent(t *testing.T) {
 	var page strings.Builder
@@ -44,5 +44,5 @@ func TestFlagsPageIsCurrent(t *testing.T) {
 			page.WriteString("\nAs above: " + strings.Join(shared, ", ") + ".\n")
 		}
 	}
-	harness.ExpectFile(t, "../../docs/flags.md", page.String(), *update)
+	harness.ExpectFile(t, "../../docs/reference/flags.md", page.String(), *update)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/go-kit/log/level"
 	sloggokit "github.com/tjhop/slog-gokit"
 
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 )
 
 type logFlags struct {

@@ -16,9 +16,9 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
-	"github.com/yarnexporter/yarn_exporter/internal/nodemanager"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/source/nodemanager"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 )
 
 // serveFlags are the flags of the default command.

@@ -14,12 +14,12 @@ import (
 	"github.com/alecthomas/kingpin/v2"
 
 	"github.com/yarnexporter/yarn_exporter/collector"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/capacityconf"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/preview"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scheduler"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/preview"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/scenarios"
 )
 
@@ -153,7 +153,7 @@ func (f *simulateFlags) load() (*capacityconf.Config, *scenario.Scenario, error)
 	f.scenario = cmp.Or(f.scenario, filepath.Join(f.confDir, scenario.FileName))
 	played, err := scenario.Load(f.scenario)
 	if !given && errors.Is(err, fs.ErrNotExist) {
-		err = fmt.Errorf("%s does not exist: give the nodes and the work with --scenario FILE (see docs/simulate.md)",
+		err = fmt.Errorf("%s does not exist: give the nodes and the work with --scenario FILE (see docs/guide/simulate.md)",
 			f.scenario)
 	}
 	return config, played, err

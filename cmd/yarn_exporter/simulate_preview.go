@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/collector"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/capacityconf"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/preview"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/preview"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 

@@ -23,8 +23,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 )
 
 // Needs are the sources without which nothing can be counted.

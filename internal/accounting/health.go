@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/rm/cache"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 )
 
 var errStalled = errors.New("no reading has reached it for too long")

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	update      = flag.Bool("update", false, "write docs/status-page.png")
+	update      = flag.Bool("update", false, "write docs/guide/status-page.png")
 	screenshots = flag.String("screenshots", "", "save pictures of the pages in this folder, in light and dark")
 )
 
@@ -87,7 +87,7 @@ func TestLightAndDark(t *testing.T) {
 			t.Errorf("the %s page has a brightness of %.2f", scheme, got)
 		}
 		if *update && bright {
-			if err := os.WriteFile("../../docs/status-page.png", compact(t, picture), 0o644); err != nil {
+			if err := os.WriteFile("../../docs/guide/status-page.png", compact(t, picture), 0o644); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -21,11 +21,11 @@ func (b build) documentedFacts(t *testing.T) (facts []string) {
 		facts = append(facts, "documented "+describeMetric(metric.Name, metric.Type, metric.Labels))
 	}
 	row := regexp.MustCompile("(?m)^\\| `(--[^`]+)` \\|([^|]*)\\|")
-	for _, cells := range row.FindAllStringSubmatch(harness.ReadFile(t, b.tree+"/docs/flags.md"), -1) {
+	for _, cells := range row.FindAllStringSubmatch(harness.ReadFile(t, b.tree+"/docs/reference/flags.md"), -1) {
 		facts = append(facts, fmt.Sprintf("default %s %q", cells[1], strings.Trim(cells[2], " `")))
 	}
 	reason := regexp.MustCompile("(?m)^\\| `([a-z_]+)` \\|")
-	for _, cells := range reason.FindAllStringSubmatch(harness.ReadFile(t, b.tree+"/docs/wait-reasons.md"), -1) {
+	for _, cells := range reason.FindAllStringSubmatch(harness.ReadFile(t, b.tree+"/docs/reference/wait-reasons.md"), -1) {
 		if cells[1] != "reason" { // The table's heading.
 			facts = append(facts, "wait-reason "+cells[1])
 		}

@@ -20,7 +20,7 @@ const (
 
 func TestImportsRunOneWay(t *testing.T) {
 	var order []string
-	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)` \\|").FindAllStringSubmatch(harness.ReadFile(t, top+"/docs/architecture.md"), -1) {
+	for _, row := range regexp.MustCompile("(?m)^\\| `(.+?)` \\|").FindAllStringSubmatch(harness.ReadFile(t, top+"/docs/dev/architecture.md"), -1) {
 		order = append(order, module+row[1])
 	}
 	list := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./cmd/...", "./collector/...", "./internal/...", "./scenarios/...")
@@ -33,7 +33,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		paths := strings.Fields(line)
 		rank := slices.Index(order, paths[0])
 		if rank < 0 {
-			t.Errorf("docs/architecture.md does not list %s", paths[0])
+			t.Errorf("docs/dev/architecture.md does not list %s", paths[0])
 			continue
 		}
 		for _, imported := range paths[1:] {
@@ -46,7 +46,7 @@ func TestImportsRunOneWay(t *testing.T) {
 
 func TestLinksLeadSomewhereAndEveryPageIsListed(t *testing.T) {
 	readme, link := harness.ReadFile(t, top+"/README.md"), regexp.MustCompile(`\]\(([^):#]+)[#)]`)
-	for _, pattern := range []string{"*.md", "docs/*.md", "docs/*/*.md"} {
+	for _, pattern := range []string{"*.md", "docs/*/*.md"} {
 		pages, _ := filepath.Glob(filepath.Join(top, pattern))
 		if len(pages) == 0 {
 			t.Errorf("no page matches %s", pattern)
@@ -57,7 +57,7 @@ func TestLinksLeadSomewhereAndEveryPageIsListed(t *testing.T) {
 					t.Errorf("%s links to %s: %v", page, match[1], err)
 				}
 			}
-			if pattern == "docs/*.md" && !strings.Contains(readme, "(docs/"+filepath.Base(page)+")") {
+			if path := strings.TrimPrefix(page, top+"/"); strings.HasPrefix(path, "docs/") && !strings.HasPrefix(path, "docs/runbooks/") && !strings.Contains(readme, "("+path+")") {
 				t.Errorf("the README does not list %s", page)
 			}
 		}

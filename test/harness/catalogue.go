@@ -6,17 +6,17 @@ import (
 	"testing"
 )
 
-// Metric is a row of docs/metrics.md.
+// Metric is a row of docs/reference/metrics.md.
 type Metric struct {
 	Name, Type string
 	Labels     []string
 }
 
-// Catalogue lists the metrics of a source tree. It reads docs/metrics.md, which is generated from the collectors'
+// Catalogue lists the metrics of a source tree. It reads docs/reference/metrics.md, which is generated from the collectors'
 // tables, because the collectors' own tests import this package.
 func Catalogue(tb testing.TB, tree string) []Metric {
 	tb.Helper()
-	page := ReadFile(tb, filepath.Join(tree, "docs", "metrics.md"))
+	page := ReadFile(tb, filepath.Join(tree, "docs", "reference", "metrics.md"))
 	row := regexp.MustCompile("(?m)^\\| `(\\w+)` \\| (gauge|counter|histogram) \\|([^|]*)\\|")
 	label := regexp.MustCompile(`\w+`)
 	var metrics []Metric

@@ -139,7 +139,7 @@ func (s Series) Expect(tb testing.TB, want Expected) {
 	}
 }
 
-// ExpectAbsent fails the test if any selector matches, or could never match because docs/metrics.md has no such metric.
+// ExpectAbsent fails the test if any selector matches, or could never match because docs/reference/metrics.md has no such metric.
 func (s Series) ExpectAbsent(tb testing.TB, selectors ...string) {
 	tb.Helper()
 	documented := documentedNames(tb)
@@ -147,7 +147,7 @@ func (s Series) ExpectAbsent(tb testing.TB, selectors ...string) {
 		name, _, _ := strings.Cut(selector, " ")
 		isLegend := strings.HasSuffix(name, ")") // A dashboard panel's series are named "LEGEND_(UNIT)".
 		if !isLegend && len(documented.Select(name)) == 0 {
-			tb.Errorf("%s: docs/metrics.md has no such metric; if it is new, run make generate", selector)
+			tb.Errorf("%s: docs/reference/metrics.md has no such metric; if it is new, run make generate", selector)
 		}
 		if got := s.Select(selector); len(got) > 0 {
 			tb.Errorf("%s: want no series, got %d, such as %s = %v", selector, len(got), got[0], got[0].Value)

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
 // Submission is a scenario's submission, and what a scenario cannot say.

@@ -1,4 +1,4 @@
-// Package lab runs real Hadoop ResourceManagers on loopback, with scripted nodes and applications. See docs/testing.md.
+// Package lab runs real Hadoop ResourceManagers on loopback, with scripted nodes and applications. See docs/dev/testing.md.
 package lab
 
 import (

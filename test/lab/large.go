@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
 // Size is the size of a generated cluster. Leaves counts those under each parent.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
 // ProjectDir finds the project's top folder, at or above the working directory.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
 // Apply carries out one action, and sends no heartbeat. If the ResourceManager refuses it, the error is a *RefusedError.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/hadoophttp/kerberos"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/kerberos"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 

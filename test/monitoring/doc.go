@@ -1,3 +1,3 @@
 // Package monitoring tests the rules, the Alertmanager example, the dashboards and the queries in the docs.
-// See docs/alerts.md.
+// See docs/guide/alerts.md.
 package monitoring

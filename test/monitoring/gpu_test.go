@@ -14,7 +14,7 @@ import (
 // gpuUsageSeries scrapes a recorded ResourceManager, one of whose nodes gives a recorded NodeManager's reply.
 func gpuUsageSeries(t *testing.T) harness.Series {
 	t.Helper()
-	reply := harness.ReadFile(t, project(t, "internal/nodemanager/testdata/3.4.2/gpu.json"))
+	reply := harness.ReadFile(t, project(t, "internal/source/nodemanager/testdata/3.4.2/gpu.json"))
 	node := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		// The two were recorded on different clusters.
 		_, _ = w.Write([]byte(strings.ReplaceAll(reply, "1798213994068", "1798198587707")))

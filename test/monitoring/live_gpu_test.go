@@ -46,7 +46,7 @@ func TestGPUUsagePanelsAndTheJoinWithDCGM(t *testing.T) {
 			}
 		}
 	}
-	join := regexp.MustCompile("(?s)```promql\n([^`]*DCGM[^`]*)```").FindStringSubmatch(harness.ReadFile(t, project(t, "docs/gpu-usage.md")))[1]
+	join := regexp.MustCompile("(?s)```promql\n([^`]*DCGM[^`]*)```").FindStringSubmatch(harness.ReadFile(t, project(t, "docs/guide/gpu-usage.md")))[1]
 	for query, want := range map[string]harness.Expected{
 		panels["At work against held"]:          {" resource=" + gpu: 7.2},
 		panels["Utilisation by queue"]:          {" queue=" + train: .6},

@@ -43,7 +43,7 @@ const hoursByTeam = "How many GPU-hours did each team use last month?"
 // everydayQueries maps each question to its query.
 func everydayQueries(t *testing.T) map[string]string {
 	t.Helper()
-	return extract(t, "docs/queries.md", "(?ms)^## ([^\n]+)\n.*?```promql\n(.*?)```")
+	return extract(t, "docs/guide/queries.md", "(?ms)^## ([^\n]+)\n.*?```promql\n(.*?)```")
 }
 
 func (s *stack) testEverydayQueries(t *testing.T) {
@@ -101,7 +101,7 @@ type figure struct {
 }
 
 func (s *stack) testMigration(t *testing.T) {
-	queries := extract(t, "docs/migration.md", "(?m)^\\| `(yarn_[a-z_]+(?:\\{status=\"[a-z]+\"\\})?)` \\| `(.+)` \\|$")
+	queries := extract(t, "docs/guide/migration.md", "(?m)^\\| `(yarn_[a-z_]+(?:\\{status=\"[a-z]+\"\\})?)` \\| `(.+)` \\|$")
 	// Hadoop's own fields differ from these by design, as the page says, so they come from the scenario.
 	want := map[string]figure{
 		"yarn_up": {"*", 1},

@@ -76,15 +76,15 @@ func TestEveryAlertHasAFiringAndAQuietCase(t *testing.T) {
 }
 
 func TestAlertsPageAgreesWithTheRules(t *testing.T) {
-	page := harness.ReadFile(t, project(t, "docs/alerts.md"))
+	page := harness.ReadFile(t, project(t, "docs/guide/alerts.md"))
 	forUsers := rulesIn(t, project(t, "alerts/recording.rules.yml"), project(t, optionalRules))
 	for _, r := range slices.Concat(shippedAlerts(t), forUsers) {
 		want := "`" + r.Record + "`"
 		if r.Alert != "" {
-			want = fmt.Sprintf("| [%[1]s](runbooks/%[1]s.md) | %s | %s |", r.Alert, r.severity(), r.For)
+			want = fmt.Sprintf("| [%[1]s](../runbooks/%[1]s.md) | %s | %s |", r.Alert, r.severity(), r.For)
 		}
 		if !strings.Contains(page, want) {
-			t.Errorf("docs/alerts.md lacks %s", want)
+			t.Errorf("docs/guide/alerts.md lacks %s", want)
 		}
 	}
 }

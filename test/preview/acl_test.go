@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )

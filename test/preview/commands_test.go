@@ -13,10 +13,10 @@ import (
 	"testing"
 
 	"github.com/yarnexporter/yarn_exporter/collector"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/capacityconf"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scheduler"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 

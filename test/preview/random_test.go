@@ -13,8 +13,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/test/generate"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/lab"

@@ -3,8 +3,8 @@ package verdict_test
 import (
 	"maps"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity"
-	"github.com/yarnexporter/yarn_exporter/internal/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 

@@ -11,10 +11,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/yarnexporter/yarn_exporter/internal/capacity/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
-	"github.com/yarnexporter/yarn_exporter/internal/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )
 

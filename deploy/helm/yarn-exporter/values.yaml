@@ -40,7 +40,7 @@ accounting:
   # How long a day is kept. Defaults to 2y.
   retention: ""
 
-# Each queue's team, class and wait objective: see docs/policy.md. A change is read without a restart.
+# Each queue's team, class and wait objective: see docs/guide/policy.md. A change is read without a restart.
 policy:
   # The file's content, as YAML here or as text from --set-file policy.file=teams.yml.
   file: ""
@@ -55,7 +55,7 @@ service:
   port: 9459
   annotations: {}
 
-# Sized from docs/performance.md. There is no CPU limit, because throttling would only make scrapes late.
+# Sized from docs/dev/measurements.md. There is no CPU limit, because throttling would only make scrapes late.
 resources:
   requests:
     cpu: 50m

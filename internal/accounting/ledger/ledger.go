@@ -1,4 +1,4 @@
-// Package ledger keeps each application's usage by queue and day in an SQLite file. See docs/accounting.md.
+// Package ledger keeps each application's usage by queue and day in an SQLite file. See docs/guide/accounting.md.
 //
 // Its invariants:
 //

@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 )
 
 // answer is an Explanation, arranged for a page.

@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
 )
 
 type finding struct {

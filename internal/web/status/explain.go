@@ -6,7 +6,7 @@ import (
 	"net/http"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 )
 
 // explained is a page that shows the answer of the explain command.

@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 )
 
 // anyReason is the filter for all waiting queues.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 )
 
 // overview is the content of /.

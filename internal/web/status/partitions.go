@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 )
 
 // gpuPartition is the standing of one partition's GPUs.

@@ -3,7 +3,7 @@ package status
 import (
 	"slices"
 
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 )
 
 // tone is how alarming something should look. It is a class of the style sheet.

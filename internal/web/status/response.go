@@ -11,7 +11,7 @@ import (
 
 	"github.com/munnerz/goautoneg"
 
-	"github.com/yarnexporter/yarn_exporter/internal/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 )
 
 // branch is a queue on one partition.

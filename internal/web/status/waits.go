@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 )
 
 // The summary stays within about one screen, whether it shows every reason or a chosen one.

@@ -1,5 +1,5 @@
 // Package realcluster runs a whole YARN cluster on loopback: Hadoop's own ResourceManager and NodeManagers, with jobs
-// whose containers are processes. It needs Linux, and Hadoop 3.4 or later. See docs/testing.md.
+// whose containers are processes. It needs Linux, and Hadoop 3.4 or later. See docs/dev/testing.md.
 package realcluster
 
 import (

@@ -1,0 +1,90 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+)
+
+const maxHolders = 5
+
+// holders names who has the most of what an obstacle lacks: applications where they are all known and may be named,
+// or else users, or else queues.
+func (v *leafView) holders(d wait.Demand, o wait.Obstacle) []Holder {
+	if o.Reason == wait.ReasonAppLimit || o.Reason == wait.ReasonAMLimit {
+		return v.runningApplications(o)
+	}
+	if o.Resource == wait.NoResource || o.Reason == wait.ReasonLocality {
+		return nil // Hadoop does not list who runs on a node.
+	}
+	partitions := []string{d.Partition}
+	if o.Borrowed {
+		partitions = v.lenders()
+	}
+	var holders []Holder
+	for leaf := range cmp.Or(o.Queue, v.Root).Leaves() {
+		for _, partition := range partitions {
+			holders = append(holders, v.holdersIn(leaf, partition, o)...)
+		}
+	}
+	holders = slices.DeleteFunc(holders, func(holder Holder) bool { return holder.Amount.Value <= 0 })
+	slices.SortStableFunc(holders, func(a, b Holder) int { return cmp.Compare(b.Amount.Value, a.Amount.Value) })
+	return holders[:min(len(holders), maxHolders)]
+}
+
+func (v *leafView) lenders() (names []string) {
+	for _, partition := range v.Partitions {
+		if partition.Exclusive == cluster.Some(false) {
+			names = append(names, partition.Name)
+		}
+	}
+	return names
+}
+
+func (v *leafView) holdersIn(leaf *cluster.Queue, partition string, o wait.Obstacle) (holders []Holder) {
+	total := at(on(leaf, partition).Allocated, o.Resource)
+	if total <= 0 {
+		return nil
+	}
+	add := func(user, application string, amount int64) {
+		if o.User == "" || o.User == user {
+			holders = append(holders, Holder{leaf.Path, v.userName(user), application, new(v.amount(o.Resource, amount))})
+		}
+	}
+	if v.options.ShowApplications && leaf.Visibility.Unlisted == 0 {
+		for _, application := range v.inspector.Applications(leaf) {
+			for _, usage := range application.Usage {
+				if amount := at(usage.Allocated, o.Resource); usage.Partition == partition && amount > 0 {
+					add(application.User, application.ID, amount)
+				}
+			}
+		}
+	}
+	if len(holders) == 0 && v.options.ShowUsers {
+		for _, user := range leaf.Users {
+			add(user.Name, "", at(user.Used[partition], o.Resource))
+		}
+	}
+	if len(holders) == 0 && o.User == "" {
+		add("", "", total)
+	}
+	return holders
+}
+
+// runningApplications lists the oldest of those that count against a limit on applications or on their AMs.
+func (v *leafView) runningApplications(o wait.Obstacle) (holders []Holder) {
+	if !v.options.ShowApplications || o.Used == cluster.Some[int64](0) {
+		return nil
+	}
+	for leaf := range cmp.Or(o.Queue, v.Root).Leaves() {
+		for _, application := range v.inspector.Applications(leaf) {
+			counts := !application.Waiting && !v.inspector.IsHeld(leaf, application) && (o.User == "" || o.User == application.User)
+			if counts && (o.Queue != nil || o.User != "") && len(holders) < maxHolders {
+				holders = append(holders, Holder{Queue: leaf.Path, User: v.userName(application.User), Application: application.ID})
+			}
+		}
+	}
+	return holders
+}

@@ -1,0 +1,142 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+)
+
+// The most that the answer for a queue lists.
+const (
+	maxRequestsPerLeaf = 10
+	maxLeaves          = 20
+)
+
+func (e *Explainer) explainQueue(ctx context.Context, s *cluster.Snapshot, name string) *Explanation {
+	answer := newExplanation(s)
+	matches := findQueues(s.Root, name)
+	if len(matches) != 1 {
+		answer.Status, answer.Summary = StatusNotFound, describeNoQueue(s.Root, name, matches)
+		return answer
+	}
+	queue := matches[0]
+	answer.Queue = queue.Path
+	if queue.State == "stopped" || queue.State == "draining" {
+		answer.note("%s is %s, so it refuses new applications.", queue.Path, strings.ToUpper(queue.State))
+	}
+	if hidden := queue.Visibility.Hidden(); hidden > 0 {
+		answer.note("ACLs hide the requests of %s.", plural(hidden, "application"))
+	}
+	if unexplained := e.addLeaves(answer, s, queue); unexplained != nil {
+		// Diagnostics are an addition, so a look-up that fails or is refused leaves the answer whole.
+		if report, err := e.find(ctx, s, unexplained.ID); err == nil {
+			e.setDiagnostics(answer, report.Diagnostics)
+		}
+	}
+	answer.Status, answer.Summary = StatusIdle, fmt.Sprintf("Nothing waits in %s.", queue.Path)
+	for leaf := range queue.Leaves() {
+		if slices.ContainsFunc(leaf.Partitions, func(part cluster.QueuePartition) bool { return part.DemandUnknown() }) {
+			answer.Status, answer.Summary = StatusUnknown, fmt.Sprintf("Whether anything waits in %s is not known.", queue.Path)
+		}
+	}
+	if len(answer.Waits) > 0 {
+		answer.Status = StatusWaiting
+		answer.Summary = fmt.Sprintf("Work waits in %s: %s", queue.Path, summarise(answer.Waits))
+	}
+	return answer
+}
+
+// addLeaves adds the waits at and below a queue. It returns the first application for which nothing is proved, or nil.
+func (e *Explainer) addLeaves(answer *Explanation, s *cluster.Snapshot, queue *cluster.Queue) (unexplained *cluster.Application) {
+	inspector := wait.NewInspector(s)
+	waiting, others := 0, allWaiting(s.Root, inspector)
+	for leaf := range queue.Leaves() {
+		demands := inspector.Demands(leaf)
+		if len(demands) == 0 {
+			continue
+		}
+		waiting++
+		if waiting > maxLeaves {
+			continue
+		}
+		listed := mostTelling(demands)
+		if left := len(demands) - len(listed); left > 0 {
+			answer.note("%s has %s not listed. Ask about an application to see its own.", leaf.Path, plural(int64(left), "more request"))
+		}
+		for _, d := range listed {
+			if unexplained == nil && len(d.Obstacles) == 0 {
+				unexplained = d.Application
+			}
+		}
+		view := leafView{Snapshot: s, inspector: inspector, leaf: leaf, options: e.options, others: others}
+		answer.Waits = append(answer.Waits, view.waits(answer, listed)...)
+	}
+	if waiting > maxLeaves {
+		answer.note("Only %d of the %d waiting leaves are listed.", maxLeaves, waiting)
+	}
+	if waiting > 1 {
+		answer.note("Each leaf's settings are worked out on their own. Apply those of one leaf, and then ask again.")
+	}
+	return unexplained
+}
+
+// mostTelling picks the oldest demands, but first one for each different set of obstacles, so that none is left out.
+func mostTelling(demands []wait.Demand) []wait.Demand {
+	var chosen, rest []int
+	seen := map[string]bool{}
+	for i, d := range demands {
+		kind := d.Partition
+		for _, obstacle := range d.Obstacles {
+			kind += fmt.Sprint(" ", obstacle.Reason, obstacle.Resource, obstacle.Permanent)
+		}
+		if seen[kind] {
+			rest = append(rest, i)
+		} else {
+			chosen = append(chosen, i)
+		}
+		seen[kind] = true
+	}
+	chosen = append(chosen, rest...)[:min(len(demands), maxRequestsPerLeaf)]
+	slices.Sort(chosen)
+	listed := make([]wait.Demand, len(chosen))
+	for i, position := range chosen {
+		listed[i] = demands[position]
+	}
+	return listed
+}
+
+// findQueues returns the queue with a path, or else those whose paths end in the name.
+func findQueues(root *cluster.Queue, name string) (matches []*cluster.Queue) {
+	for _, path := range []string{name, root.Path + "." + name} {
+		if queue := root.Find(path); queue != nil {
+			return []*cluster.Queue{queue}
+		}
+	}
+	for queue := range root.All() {
+		if strings.HasSuffix(queue.Path, "."+name) {
+			matches = append(matches, queue)
+		}
+	}
+	return matches
+}
+
+func describeNoQueue(root *cluster.Queue, name string, matches []*cluster.Queue) string {
+	if len(matches) > 1 {
+		return fmt.Sprintf("%s end in %q, such as %s and %s. Give the full path.",
+			plural(int64(len(matches)), "queue"), name, matches[0].Path, matches[1].Path)
+	}
+	text := fmt.Sprintf("There is no queue %.200q.", name)
+	var names []string
+	for queue := range root.All() {
+		names = append(names, queue.Path, queue.Path[strings.LastIndexByte(queue.Path, '.')+1:])
+	}
+	if nearest := hadoopconf.Nearest(name, names...); nearest != "" {
+		text += fmt.Sprintf(" The nearest name is %s.", nearest)
+	}
+	return text
+}

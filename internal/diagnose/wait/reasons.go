@@ -1,0 +1,115 @@
+package wait
+
+import (
+	"slices"
+)
+
+// Reason says what keeps a queue's demand from starting. It is the value of the reason label.
+type Reason string
+
+// The names of the reasons. docs/reference/wait-reasons.md says what proves each.
+const (
+	ReasonResourceAbsent Reason = "resource_absent"
+	ReasonZeroMax        Reason = "zero_max"
+	ReasonNoNodeFits     Reason = "no_node_fits"
+	ReasonQueueMax       Reason = "queue_max"
+	ReasonAncestorMax    Reason = "ancestor_max"
+	ReasonAppLimit       Reason = "app_limit"
+	ReasonAMLimit        Reason = "am_limit"
+	ReasonUserLimit      Reason = "user_limit"
+	ReasonPartitionFull  Reason = "partition_full"
+	ReasonFragmented     Reason = "fragmented"
+	ReasonLocality       Reason = "locality"
+	ReasonUnknown        Reason = "unknown"
+)
+
+// ReasonInfo is one row of the table of reasons.
+type ReasonInfo struct {
+	Name Reason
+	// Title and Description are for people.
+	Title, Description string
+	// Permanent is true if the demand can never start as things are. Of the other reasons, each Wait says so itself.
+	Permanent bool
+	// prove returns the zero Obstacle unless the snapshot proves the reason for some of the demand.
+	prove func(*analyzer, *demand, *partitionSpace) Obstacle
+	// impliedBy lists the earlier reasons beside which this one would say nothing new.
+	impliedBy []Reason
+}
+
+// Reasons lists every reason in order of precedence: what can never start, then the limits, and last the space on
+// the nodes. A limit comes before space because more space would not help.
+func Reasons() []ReasonInfo {
+	return []ReasonInfo{
+		{
+			Name: ReasonResourceAbsent, Title: "Not on this partition", Permanent: true, prove: (*analyzer).absent,
+			Description: "The partition has none of this resource. The demand cannot start until a node brings some.",
+		},
+		{
+			Name: ReasonZeroMax, Title: "Maximum is 0", Permanent: true, prove: (*analyzer).zeroMax,
+			Description: "The queue may hold none of this resource on this partition. " +
+				"The demand cannot start until its maximum is raised.",
+		},
+		{
+			Name: ReasonNoNodeFits, Title: "Too large for any node", Permanent: true, prove: (*analyzer).noNodeFits,
+			impliedBy:   []Reason{ReasonResourceAbsent},
+			Description: "No node of the partition could hold a waiting container, even when empty.",
+		},
+		{
+			Name: ReasonQueueMax, Title: "At its maximum", prove: (*analyzer).queueMax,
+			impliedBy:   []Reason{ReasonResourceAbsent, ReasonZeroMax, ReasonNoNodeFits},
+			Description: "A waiting container would take the queue past its own maximum.",
+		},
+		{
+			Name: ReasonAncestorMax, Title: "Parent at maximum", prove: (*analyzer).ancestorMax,
+			impliedBy:   []Reason{ReasonResourceAbsent, ReasonZeroMax, ReasonNoNodeFits},
+			Description: "A waiting container would take a queue above this one past its maximum.",
+		},
+		{
+			Name: ReasonAppLimit, Title: "Application limit", prove: (*analyzer).appLimit,
+			Description: "The queue, a queue above it or the user already runs as many applications as it may.",
+		},
+		{
+			Name: ReasonAMLimit, Title: "ApplicationMaster limit", prove: (*analyzer).amLimit,
+			Description: "The limit on ApplicationMasters keeps an application from starting.",
+		},
+		{
+			Name: ReasonUserLimit, Title: "User limit", prove: (*analyzer).userLimit,
+			Description: "A user who asks for more is already over the queue's limit for one user.",
+		},
+		{
+			Name: ReasonPartitionFull, Title: "Partition full", prove: (*analyzer).partitionFull,
+			impliedBy:   []Reason{ReasonResourceAbsent, ReasonNoNodeFits},
+			Description: "All of the partition's nodes together have too little free for a waiting container.",
+		},
+		{
+			Name: ReasonFragmented, Title: "Scattered over nodes", prove: (*analyzer).fragmented,
+			impliedBy:   []Reason{ReasonResourceAbsent, ReasonNoNodeFits, ReasonPartitionFull},
+			Description: "Enough is free in total, but no one node has enough for a waiting container.",
+		},
+		{
+			Name: ReasonLocality, Title: "Needs particular nodes", prove: (*analyzer).locality,
+			impliedBy:   []Reason{ReasonResourceAbsent, ReasonNoNodeFits},
+			Description: "A waiting container may start only on certain hosts or racks, and none of them has room for it.",
+		},
+		{
+			Name: ReasonUnknown, Title: "Reason unknown",
+			Description: "What Hadoop publishes proves no obstacle.",
+		},
+	}
+}
+
+// Precedes reports whether r comes before another reason.
+func (r Reason) Precedes(other Reason) bool {
+	for _, row := range Reasons() {
+		if row.Name == r || row.Name == other {
+			return row.Name != other
+		}
+	}
+	return false
+}
+
+// Info returns the reason's row of the table.
+func (r Reason) Info() ReasonInfo {
+	reasons := Reasons()
+	return reasons[slices.IndexFunc(reasons, func(row ReasonInfo) bool { return row.Name == r })]
+}

@@ -1,0 +1,81 @@
+package scheduler
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/test/lab"
+)
+
+const growthJob = "master: {memory: 1Gi, vcores: 1}, requests: [{containers: 4, runs: 20s, resources: {memory: 2Gi}}]"
+
+// BenchmarkApplications drains one leaf's backlog on 50 nodes.
+func BenchmarkApplications(b *testing.B) {
+	for _, setting := range []string{"ordering-policy=fifo", "ordering-policy=fair", "max-parallel-apps=20"} {
+		for _, count := range []int{2000, 8000} {
+			key, value, _ := strings.Cut(setting, "=")
+			b.Run(fmt.Sprint(value, "/", count), func(b *testing.B) {
+				steps := fmt.Sprintf("- submit: {application: job, count: %d, queue: a, %s}\n", count, growthJob)
+				benchmarkGrowth(b, lab.Properties{"root.a." + key: value, "root.a.maximum-applications": "10000"}, 50, steps)
+			})
+		}
+	}
+}
+
+// BenchmarkBusyQueues gives each of many siblings a node's worth of work. With several applications in each, the AM
+// limit holds some back.
+func BenchmarkBusyQueues(b *testing.B) {
+	for _, each := range []int{1, 4} {
+		for _, count := range []int{250, 1000} {
+			b.Run(fmt.Sprint(each, "_each/", count), func(b *testing.B) {
+				settings, names, steps := lab.Properties{}, []string{}, ""
+				for i := range count {
+					name := fmt.Sprint("q", i)
+					names = append(names, name)
+					settings["root."+name+".capacity"], settings["root."+name+".maximum-applications"] = "1w", "10"
+					steps += fmt.Sprintf("- submit: {application: %s, count: %d, queue: %[1]s, %[3]s}\n", name, each, growthJob)
+				}
+				settings["root.queues"] = strings.Join(names, ",")
+				benchmarkGrowth(b, settings, count, steps)
+			})
+		}
+	}
+}
+
+// BenchmarkUsers gives each application a user of its own, in one leaf or in an auto-created leaf of its own.
+func BenchmarkUsers(b *testing.B) {
+	for name, queue := range map[string]string{"one_leaf": "a", "auto-created": "root.b.u%[1]d"} {
+		for _, count := range []int{250, 1000} {
+			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
+				steps := ""
+				for i := range count {
+					steps += fmt.Sprintf("- submit: {application: j%[1]d, user: u%[1]d, queue: "+queue+", %[2]s}\n", i, growthJob)
+				}
+				benchmarkGrowth(b, lab.Properties{
+					"maximum-applications": "100000", "root.b.auto-queue-creation-v2.enabled": "true",
+					"root.b.auto-queue-creation-v2.max-queues": "10000",
+				}, count, steps)
+			})
+		}
+	}
+}
+
+func benchmarkGrowth(b *testing.B, settings lab.Properties, nodes int, steps string) {
+	dir := b.TempDir()
+	text := fmt.Sprintf("version: 1\nduration: 1d\nnodes: [{name: n, count: %d, resources: {memory: 16Gi, vcores: 16}}]\n"+
+		"steps:\n%s", nodes, steps)
+	must(b, os.WriteFile(filepath.Join(dir, scenario.FileName), []byte(text), 0o644))
+	must(b, os.WriteFile(filepath.Join(dir, hadoopconf.CapacityFile), twoQueues(settings), 0o644))
+	for b.Loop() {
+		s := load(b, dir, Options{Refused: func(err error) { b.Error(err) }})
+		s.RunToEnd()
+		if len(s.applications) > 0 {
+			b.Errorf("%d applications have not ended", len(s.applications))
+		}
+	}
+}

@@ -1,0 +1,218 @@
+package scheduler
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
+	"github.com/yarnexporter/yarn_exporter/internal/limits/entitlement"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+type queue struct {
+	settings *capacity.Queue
+	parent   *queue
+	children []*queue
+	// position is its place among its siblings.
+	position int
+	// states has an entry for each partition, by its index.
+	states []*partitionState
+	totals totals
+	// runnable counts the applications that count against maxParallel.
+	runnable, maxParallel int64
+
+	// The rest is for leaves. Its applications are active, inactive or not runnable.
+	applications int64
+	// active is in serving order, but for those that have been touched.
+	active, touched []*application
+	inactive        groups
+	// users are in the order of their arrival.
+	users       []*user
+	usersByName map[string]*user
+	// fair serves the application with the least memory first, in place of the oldest.
+	fair                                    bool
+	maxApplications, maxApplicationsPerUser int64
+	// lastLimit is what the queue could grow to when it was last offered a node. Its AM limit is a share of that.
+	lastLimit vector
+}
+
+type totals struct {
+	allocated, released, submitted int64
+	ended                          [outcomes]int64
+}
+
+// partitionState is a queue's usage and limits on one partition.
+type partitionState struct {
+	usage
+	history
+	guaranteed, max vector
+	// capacity and maxCapacity are the same two as fractions of the partition.
+	capacity, maxCapacity float32
+	// configured is the capacity where the queue gives it as amounts, and zero elsewhere.
+	configured      vector
+	accessible      bool
+	usedRatio       float32
+	amUsed, amLimit vector
+	// asking holds a leaf's active applications that have containers pending here.
+	asking   groups
+	neediest [accesses]needOrder
+	places   [accesses]place
+}
+
+func (s *Scheduler) newPartitionState() *partitionState {
+	types := len(s.minimum)
+	return &partitionState{
+		usage: newUsage(types), amUsed: make(vector, types), guaranteed: s.calc.Zero, max: s.calc.Zero,
+		history: history{peak: make(vector, types), preempted: resource.Zero(), preemptedSeconds: resource.Zero()},
+	}
+}
+
+// all yields the queue and everything below it, parents first.
+func (q *queue) all() iter.Seq[*queue] {
+	return func(yield func(*queue) bool) { q.walk(yield) }
+}
+
+func (q *queue) walk(yield func(*queue) bool) bool {
+	return yield(q) && !slices.ContainsFunc(q.children, func(child *queue) bool { return !child.walk(yield) })
+}
+
+// configure builds the tree from a configuration. A queue that is still there keeps its applications and its history.
+func (s *Scheduler) configure(config *capacityconf.Config) {
+	before := s.queues
+	s.config, s.queues = config, map[string]*queue{}
+	s.queuesByName, s.maxParallelOf = map[string][]*queue{}, map[string]int64{}
+	for settings := range config.Root.All() {
+		q := before[settings.Path]
+		if q == nil {
+			q = &queue{}
+		}
+		s.attach(q, settings)
+	}
+	s.root = s.queues[config.Root.Path]
+	s.reorderAll()
+	s.warnOfUnmodelled()
+}
+
+func (s *Scheduler) attach(q *queue, settings *capacity.Queue) {
+	q.settings, q.children = settings, nil
+	q.fair = strings.TrimSpace(s.config.Setting(settings, "ordering-policy").Value) == "fair"
+	q.maxParallel = parallelLimit(s.config.Setting(settings, maxParallelKey),
+		s.config.Lookup(capacity.Prefix+maxParallelKey))
+	if q.usersByName == nil {
+		q.usersByName = map[string]*user{}
+	}
+	if settings.Parent != nil {
+		q.parent = s.queues[settings.Parent.Path]
+		q.position = len(q.parent.children)
+		q.parent.children = append(q.parent.children, q)
+	}
+	for len(q.states) < len(s.partitions) {
+		q.states = append(q.states, s.newPartitionState())
+	}
+	s.queues[settings.Path] = q
+	s.queuesByName[settings.Name] = append(s.queuesByName[settings.Name], q)
+	s.stale = true
+}
+
+func (s *Scheduler) refresh(file string) error {
+	content, err := hadoopconf.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	next, err := s.config.Refresh(file, content)
+	if err != nil {
+		return err
+	}
+	for q := range s.root.all() {
+		if after := next.Queue(q.settings.Path); q.applications > 0 && (after == nil || !after.Leaf) {
+			return fmt.Errorf("%s still has applications, so it has to remain a leaf", q.settings.Path)
+		}
+	}
+	if len(slices.Collect(next.Root.All()))*len(s.partitions) > maxShares {
+		s.outgrow(s.position, maxShares, "queues times partitions")
+		return nil
+	}
+	s.configure(next)
+	return nil
+}
+
+// update works out what follows from the tree and the nodes.
+// Waiting until it is needed makes many changes cost as much as one.
+func (s *Scheduler) update() {
+	if !s.stale {
+		return
+	}
+	s.stale = false
+	s.measureNodes()
+	sizes := map[string]resource.Vector{}
+	for _, p := range s.partitions {
+		sizes[p.name] = resource.Vector(p.size)
+	}
+	entitlements := entitlement.Compute(&s.config.Settings, sizes)
+	for q := range s.root.all() {
+		s.entitle(q, entitlements[q.settings.Path])
+	}
+	s.admitBelow(s.root, s.size)
+	s.runHeld()
+	s.changed()
+}
+
+func (s *Scheduler) entitle(q *queue, entitled *entitlement.Queue) {
+	q.maxApplications, q.maxApplicationsPerUser = entitled.MaxApplications, entitled.MaxApplicationsPerUser
+	for _, p := range s.partitions {
+		state, given := q.states[p.index], entitled.Partitions[p.name]
+		state.guaranteed, state.max = vector(given.Guaranteed), vector(given.Max)
+		state.capacity, state.maxCapacity = given.AbsoluteCapacity, given.AbsoluteMaxCapacity
+		state.accessible, state.configured = q.settings.CanAccess(p.name), s.calc.Zero
+		if keys := q.settings.Capacities[p.name]; keys != nil && keys.Amounts != nil {
+			state.configured = vector(keys.Amounts.Values)
+		}
+		state.usedRatio = s.usedRatio(state, p)
+		state.neediest, state.places = [accesses]needOrder{}, [accesses]place{}
+	}
+}
+
+// childLimit is what a child could grow to, if its parent can grow to the given limit and its siblings keep what they
+// have.
+// It follows AbstractParentQueue.getResourceLimitsOfChild.
+func (s *Scheduler) childLimit(parent, child *partitionState, limit vector) vector {
+	return s.calc.Rounded(func(i int) int64 {
+		return limits.StepDown(limit[i]-parent.used[i]+child.used[i],
+			s.minimum[i])
+	})
+}
+
+// findLeaf takes a full path, or the last part of one if no other queue shares it.
+func (s *Scheduler) findLeaf(name string) (*queue, error) {
+	found := s.queues[name]
+	if found == nil && !strings.Contains(name, ".") {
+		for _, q := range s.queuesByName[name] {
+			if found != nil {
+				return nil, fmt.Errorf("several queues are named %s: give the full path", name)
+			}
+			found = q
+		}
+	}
+	switch {
+	case found == nil:
+		return nil, fmt.Errorf("there is no queue %s", name)
+	case !found.settings.Leaf:
+		return nil, fmt.Errorf("%s is a parent, and only a leaf takes applications", name)
+	}
+	return found, nil
+}
+
+func (s *Scheduler) findOrCreateLeaf(name string) (*queue, error) {
+	if s.queues[name] == nil && strings.Contains(name, ".") {
+		if err := s.createQueue(name); err != nil {
+			return nil, err
+		}
+	}
+	s.update()
+	return s.findLeaf(name)
+}

@@ -1,0 +1,86 @@
+package rm
+
+import (
+	"context"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reconcile"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
+)
+
+// reading is the replies of one scrape, and the snapshot that follows from them so far.
+type reading struct {
+	provider *Provider
+	active   *activeCache
+	began    time.Time
+
+	entries   []cache.Entry
+	replies   reconcile.Replies
+	snapshot  *cluster.Snapshot
+	drift     reconcile.Drift
+	finishing *reply.Applications
+	// containers are by application.
+	containers map[string]*reply.Containers
+}
+
+// fetch gets the wanted sources that depend on no other. It returns what is wanted, with what that has implied.
+func (r *reading) fetch(ctx context.Context, want cluster.SourceSet) cluster.SourceSet {
+	r.active.NoteScrape()
+	// Some replies show that they cannot be understood without another source, which then has to follow.
+	want |= r.active.implied(want)
+	for missing := want; missing != 0; want |= missing {
+		r.active.Refresh(ctx, missing&^cluster.SourceRequests)
+		r.entries = r.active.Entries(want&^cluster.SourceRequests, r.began)
+		if scheduler := r.provider.join(r.entries).Scheduler; scheduler != nil {
+			r.active.sizesNeedNodes.Store(scheduler.SizesNeedNodes())
+		}
+		missing = r.active.implied(want) &^ want
+	}
+	return want
+}
+
+// build makes the snapshot, with the further requests that the replies call for.
+func (r *reading) build(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+	p, active := r.provider, r.active
+	r.reconcile(ctx)
+	// Whoever wants the queues' amounts also wants their MBeans.
+	if want.Contains(cluster.QueueMBeans) {
+		r.settleDoubts(ctx, want)
+	}
+	snapshot := r.snapshot
+	active.confirmFiltered(ctx, snapshot)
+	active.history.noteSnapshot(snapshot)
+	active.history.noteStale(snapshot, &r.replies)
+	snapshot.NodesRejoining = p.rejoin.rejoining(snapshot, active.startedOn)
+	if want.Contains(cluster.SourceApps) && r.replies.Applications != nil {
+		active.setAttemptAges(ctx, r.replies.Applications, snapshot.Applications.Value)
+		p.logHidden(snapshot)
+	}
+	if want.Contains(cluster.SourceRequests) && r.index(cluster.SourceRequests) < 0 {
+		r.addRequests(ctx, false)
+	}
+	for _, entry := range r.entries {
+		source := p.source(entry.Status.Source)
+		source.applyTo(entry.Reply, snapshot)
+		entry.Status.About = source.status().About
+		snapshot.Sources = append(snapshot.Sources, entry.Status)
+	}
+	return snapshot
+}
+
+// addRequests reads those of the leaves that wait, or with whole those of all.
+func (r *reading) addRequests(ctx context.Context, whole bool) {
+	queues := reconcile.WaitingQueues(r.replies.Applications, r.snapshot)
+	r.entries = append(r.entries, r.provider.requests.read(ctx, r.active.Cache, queues, whole, r.began)...)
+}
+
+func (r *reading) reconcile(ctx context.Context) {
+	r.replies = r.provider.join(r.entries)
+	r.active.history.annotate(&r.replies, r.entries)
+	r.active.learnScheduler(ctx, &r.replies)
+	r.replies.Containers, r.replies.Finishing = r.containers, r.finishing
+	r.snapshot, r.drift = reconcile.Settle(r.replies)
+	r.active.history.noteDrift(r.drift)
+}

@@ -1,0 +1,114 @@
+// Package reply decodes a ResourceManager's replies.
+// It keeps what they say, right or wrong: package reconcile judges it.
+//
+// A decoder returns nothing from a reply that it could not read to the end.
+package reply
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
+	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/jsonstream"
+)
+
+// ErrUnexpected is the cause of the error for JSON that is not the reply asked for.
+var ErrUnexpected = errors.New("the reply is JSON of another kind")
+
+// Reply is any decoded reply.
+type Reply interface {
+	NonFiniteCounts() map[string]int
+}
+
+// Header is what every decoded reply has.
+type Header struct {
+	// Types are the resources that the reply mentions. They give meaning to its vectors.
+	Types resource.Types
+
+	nonFinite map[string]int
+}
+
+// NonFiniteCounts counts the infinite and NaN numbers in the reply, by field.
+func (h *Header) NonFiniteCounts() map[string]int { return h.nonFinite }
+
+type decoder struct {
+	*jsonstream.Reader
+	types   resource.Types
+	vectors map[string]resource.Vector
+}
+
+// decode reads a document, and hands each top-level member to read, which reports whether it is the expected one.
+func decode(body io.Reader, expected string, read func(d *decoder, key []byte) bool) (Header, error) {
+	d := &decoder{Reader: jsonstream.NewReader(body), types: resource.NewTypes(), vectors: map[string]resource.Vector{}}
+	found, empty := false, true
+	var remote hadoophttp.RemoteError
+	for key := range d.Object() {
+		empty = false
+		if !remote.ReadMember(d.Reader, key) && read(d, key) {
+			found = true
+		}
+	}
+	switch err := d.Finish(); {
+	case err != nil:
+		return Header{}, err
+	case found:
+	case remote != hadoophttp.RemoteError{}:
+		return Header{}, &remote
+	case !empty || expected != "":
+		return Header{}, fmt.Errorf("%w: it has no %q", ErrUnexpected, cmp.Or(expected, "entries"))
+	}
+	return Header{Types: d.types, nonFinite: d.NonFinite()}, nil
+}
+
+// decodeMember is decode for a document with one expected member.
+func decodeMember(body io.Reader, name string, read func(d *decoder)) (Header, error) {
+	return decode(body, name, func(d *decoder, key []byte) bool {
+		if string(key) != name {
+			return false
+		}
+		read(d)
+		return true
+	})
+}
+
+// decodeList is decode for a document that is a list, as in {"nodes":{"node":[...]}}.
+// Anything else must not pass for an empty one.
+func decodeList(body io.Reader, name, entry string, read func(d *decoder)) (Header, error) {
+	return decodeMember(body, name, func(d *decoder) {
+		if !d.RequireList(entry, func() { read(d) }) {
+			d.Fail(fmt.Errorf("%w: its %q is not a list", ErrUnexpected, name))
+		}
+	})
+}
+
+func (d *decoder) count() cluster.Optional[int64] {
+	value, known := d.Int()
+	return cluster.Optional[int64]{Value: value, Known: known}
+}
+
+func (d *decoder) number() cluster.Optional[float64] {
+	value, known := d.Float()
+	return cluster.Optional[float64]{Value: value, Known: known}
+}
+
+func (d *decoder) flag() cluster.Optional[bool] {
+	value, known := d.Bool()
+	return cluster.Optional[bool]{Value: value, Known: known}
+}
+
+// lowerCase reads one of Hadoop's enumerations.
+func (d *decoder) lowerCase() string { return d.Intern(bytes.ToLower(d.Bytes())) }
+
+func (d *decoder) partition() string { return partitionName(d.Text()) }
+
+func partitionName(label string) string {
+	if label == "" || label == "<DEFAULT_PARTITION>" {
+		return cluster.DefaultPartition
+	}
+	return label
+}
