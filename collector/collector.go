@@ -4,168 +4,83 @@
 package collector
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"log/slog"
-	"slices"
-	"strings"
-	"sync"
-	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
 	dto "github.com/prometheus/client_model/go"
 
-	"github.com/yarnexporter/yarn_exporter/internal/accounting"
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/metric"
-	"github.com/yarnexporter/yarn_exporter/internal/policy"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 )
 
-// Options choose what is exported. The zero value is the default collectors on the whole tree.
-type Options struct {
-	// Collectors turns collectors on or off by name. Those that it does not mention keep their default.
-	Collectors map[string]bool
-	Queues     QueueSelection
-	// MaxUsers and MaxApplications limit the per-user and per-application series to the largest. Zero means 100.
-	MaxUsers, MaxApplications int
-	// MaxSeries limits a scrape. A collector that would pass it fails, and has no series. Zero means two million.
-	MaxSeries int
-	// PolicyFile gives queues a team, a class and a wait objective. It is read again when it changes.
-	PolicyFile string
-	// Logger hears of each change of that file, and of a collector over that limit. Nil logs nothing.
-	Logger *slog.Logger
+// The defaults of Config.MaxUsers and Config.MaxApplications, and of Config.MaxSeries.
+const (
+	DefaultLargest   = series.DefaultLargest
+	DefaultMaxSeries = series.DefaultMaxSeries
+)
+
+// Info describes one of the collectors that can be turned on and off.
+type Info struct {
+	Name, Help string
+	Default    bool
+}
+
+// List describes every collector.
+func List() []Info {
+	var infos []Info
+	for _, info := range series.List() {
+		infos = append(infos, Info(info))
+	}
+	return infos
 }
 
 // Collector exports one cluster. It is safe for concurrent use.
 type Collector struct {
-	provider    cluster.Provider
-	options     Options
-	specs       []collectorSpec
-	renderings  *renderings
-	firstValues *firstValues
-	losses      *lossCheck
-	lastUse     *lastUse
-	// policyFile is nil if there is none.
-	policyFile *policy.File
-	// close releases what Open has set up. It is nil after New.
-	close func() error
+	exporter *exporter.Exporter
+	series   *series.Collector
 }
 
-// New returns a Collector for the cluster behind a provider, as the exporter does for its embedded scheduler.
-// Other programs use Open.
-func New(provider cluster.Provider, options Options) (*Collector, error) {
-	specs, err := options.enabledSpecs()
+// Open checks the configuration and returns a Collector. It does not need the cluster to be up.
+func Open(cfg Config) (*Collector, error) {
+	if err := cfg.validate(); err != nil {
+		return nil, err
+	}
+	opened, err := exporter.Open(cfg.internal())
 	if err != nil {
 		return nil, err
 	}
-	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	c := &Collector{provider: provider, options: options, specs: withAccounting(specs), renderings: newRenderings(options)}
-	c.firstValues, c.losses = newFirstValues(), &lossCheck{}
-	c.lastUse = &lastUse{keep: options.Queues.OmitIdleAfter, times: map[[2]string]time.Time{}}
-	if source, ok := provider.(accounting.Source); ok {
-		c.provider = accounting.New(source, accounting.Config{MaxUsers: cmp.Or(options.MaxUsers, DefaultLargest)})
-	}
-	if options.PolicyFile != "" {
-		c.policyFile, err = policy.Open(options.PolicyFile, options.Logger)
-		if err != nil {
-			return nil, fmt.Errorf("read the policy file: %w", err)
-		}
-	}
-	return c, nil
-}
-
-func (o Options) enabledSpecs() ([]collectorSpec, error) {
-	if o.MaxUsers < 0 || o.MaxSeries < 0 || o.MaxApplications < 0 || o.Queues.MaxDepth < 0 {
-		return nil, errors.New("MaxUsers, MaxApplications, MaxSeries and Queues.MaxDepth must not be negative")
-	}
-	if o.Queues.OmitIdleAfter < 0 {
-		return nil, errors.New("a negative Queues.OmitIdleAfter makes no sense")
-	}
-	all := collectorSpecs()
-	for name := range o.Collectors {
-		if !slices.Contains(names(all), name) {
-			return nil, fmt.Errorf("there is no collector %q: choose from %s", name, strings.Join(names(all), ", "))
-		}
-	}
-	return slices.DeleteFunc(all, func(spec collectorSpec) bool {
-		if on, chosen := o.Collectors[spec.Name]; chosen {
-			return !on
-		}
-		return !spec.Default
-	}), nil
+	return &Collector{exporter: opened, series: opened.Series}, nil
 }
 
 // Only returns a Collector for some of the enabled collectors. It fetches no more than those need.
 func (c *Collector) Only(wanted ...string) (*Collector, error) {
-	enabled := names(c.specs)
-	for _, name := range wanted {
-		if !slices.Contains(enabled, name) {
-			return nil, fmt.Errorf("collector %q is unknown or turned off: choose from %s", name, strings.Join(enabled, ", "))
-		}
+	narrowed, err := c.series.Only(wanted...)
+	if err != nil {
+		return nil, err
 	}
-	narrowed := *c
-	narrowed.specs = slices.DeleteFunc(slices.Clone(c.specs), func(spec collectorSpec) bool {
-		return !slices.Contains(wanted, spec.Name)
-	})
-	return &narrowed, nil
+	return &Collector{exporter: c.exporter, series: narrowed}, nil
 }
 
-func names(specs []collectorSpec) []string {
-	var names []string
-	for _, spec := range specs {
-		names = append(names, spec.Name)
-	}
-	return names
-}
+// Describe implements prometheus.Collector.
+func (c *Collector) Describe(descriptions chan<- *prometheus.Desc) { c.series.Describe(descriptions) }
 
-// Provider is where the Collector gets its snapshots. It lets the exporter's pages share the Collector's fetches.
-func (c *Collector) Provider() cluster.Provider { return c.provider }
-
-// Subjects is the sources that the enabled collectors ask of the provider.
-func (c *Collector) Subjects() (sources cluster.SourceSet) {
-	for _, spec := range c.specs {
-		sources |= spec.needs | spec.uses
-	}
-	return sources
-}
+// Collect implements prometheus.Collector. It waits up to 9 seconds for the ResourceManager.
+func (c *Collector) Collect(metrics chan<- prometheus.Metric) { c.series.Collect(metrics) }
 
 // Families reads the cluster, by the context's deadline, and returns its series sorted by name.
-func (c *Collector) Families(ctx context.Context) []*dto.MetricFamily {
-	return c.Scrape(ctx, "").Families().Protobuf()
-}
+func (c *Collector) Families(ctx context.Context) []*dto.MetricFamily { return c.series.Families(ctx) }
 
 // WriteText is Families in the text format, at a fraction of the cost.
 // Having written what there is, it also returns an error if no ResourceManager answered or a collector failed.
 // That error wraps the causes.
 func (c *Collector) WriteText(ctx context.Context, to io.Writer) error {
-	result, s := c.read(ctx, "")
-	return cmp.Or(result.Families().WriteText(to), s.failure())
+	return c.series.WriteText(ctx, to)
 }
 
-// Scrape is Families for the exporter's own server, which encodes the shared part once for all its clients.
-// scraper names a client that comes back regularly, and is empty for any other.
-func (c *Collector) Scrape(ctx context.Context, scraper string) metric.Scrape {
-	result, _ := c.read(ctx, scraper)
-	return result
-}
-
-func (c *Collector) read(ctx context.Context, scraper string) (metric.Scrape, *scrape) {
-	s := newScrape(c.provider.Snapshot(ctx, c.Subjects()), c.options)
-	s.policyFile = c.currentPolicy()
-	if scraper != "" {
-		scraper += " " + strings.Join(names(c.specs), ",") // One server can have several jobs.
-	}
-	s.heldAtZero = c.firstValues.heldAtZero(s, scraper)
-	s.losses = sync.OnceValue(func() map[string]loss { return c.losses.check(s) })
-	s.placedQueues = sync.OnceValue(func() []placedQueue { return c.lastUse.exported(s) })
-	rendered, render := c.renderings.of(s, c.specs)
-	s.outcomes = rendered.outcomes
-	return metric.Scrape{
-		Shared:   rendered.shared,
-		Render:   render,
-		Own:      alwaysSpec().families(s, metric.NewLabeller(), nil).Sorted(),
-		Complete: s.Has(c.Subjects() & cluster.SourceScheduler),
-	}, s
+// Close ends the requests under way and closes the connections. Afterwards the Collector reports its cluster as down,
+// and so do those that Only made from it. It can be called more than once.
+func (c *Collector) Close() error {
+	c.exporter.Close()
+	return nil
 }

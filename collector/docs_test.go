@@ -8,6 +8,7 @@ import (
 
 	dto "github.com/prometheus/client_model/go"
 
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
@@ -24,7 +25,7 @@ func expectSection(t *testing.T, path, generated string) {
 
 func TestMetricsPageIsCurrent(t *testing.T) {
 	var page strings.Builder
-	for _, g := range append([]collectorSpec{alwaysSpec()}, collectorSpecs()...) {
+	for _, g := range append([]Info{{}}, List()...) {
 		switch {
 		case g.Name == "":
 			page.WriteString("\n## Always\n\n")
@@ -34,7 +35,7 @@ func TestMetricsPageIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "\n## %s\n\n%s Turn it on with `--collector.%s`.\n\n", g.Name, g.Help, g.Name)
 		}
 		page.WriteString("| Series | Type | Labels | Meaning | Source |\n|---|---|---|---|---|\n")
-		for _, m := range g.definitions() {
+		for _, m := range series.Definitions(g.Name) {
 			fmt.Fprintf(&page, "| `%s` | %s | %s | %s | %s |\n", m.Name, strings.ToLower(m.Type.String()), strings.Join(m.Labels, ", "), m.Help, m.Source)
 		}
 	}
@@ -54,9 +55,9 @@ func TestSupportPageIsCurrent(t *testing.T) {
 		page.WriteString(" " + column.title + " |")
 	}
 	page.WriteString("\n|---|" + strings.Repeat("---|", len(columns)) + "\n")
-	for _, g := range collectorSpecs() {
-		for _, m := range g.definitions() {
-			if strings.Contains(m.Source, "policy file") || g.Name == "gpu-usage" || m.Source == withGPUUsage {
+	for _, g := range List() {
+		for _, m := range series.Definitions(g.Name) {
+			if strings.Contains(m.Source, "policy file") || g.Name == "gpu-usage" || strings.HasPrefix(m.Source, "NodeManager") {
 				continue // These do not come from the ResourceManager.
 			}
 			if m.Name == "yarn_queue_oldest_waiting_application_age_seconds" || m.Name == "yarn_queue_wait_reason_info" {

@@ -31,7 +31,7 @@ func TestGoldenOutput(t *testing.T) {
 }
 
 func TestItWorksInAnOrdinaryRegistry(t *testing.T) {
-	yarn, err := Dial(replay.Start(t, "gpu-3.4.2").URL)
+	yarn, err := Open(Config{URLs: []string{replay.Start(t, "gpu-3.4.2").URL}})
 	if err != nil {
 		t.Fatal(err)
 	}

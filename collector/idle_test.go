@@ -9,6 +9,8 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
@@ -37,11 +39,11 @@ func TestAQueueHasSeriesOnAPartitionUntilItHasLongBeenIdle(t *testing.T) {
 	harness.Must(t, err)
 	simulated, err := scheduler.New(config, played, scheduler.Options{Start: time.Unix(0, 0)})
 	harness.Must(t, err)
-	exporter, err := New(simulated, Options{Queues: QueueSelection{OmitIdleAfter: time.Hour}})
+	yarn, err := exporter.Simulate(simulated, series.Options{Queues: series.QueueSelection{OmitIdleAfter: time.Hour}})
 	harness.Must(t, err)
 	for minute := range 140 {
 		simulated.RunUntil(time.Duration(minute) * time.Minute)
-		got := harness.FromFamilies(exporter.Families(t.Context()))
+		got := harness.FromFamilies(yarn.Series.Families(t.Context()))
 		// The first job is last seen at minute 15, and the second starts at 130.
 		used := minute >= 10 && minute <= 75 || minute >= 130
 		for selector, want := range map[string]bool{
@@ -62,7 +64,7 @@ func TestOmittingIdleQueuesLosesNoUsageOrDemand(t *testing.T) {
 	usage := func(t *testing.T, server *replay.RM, selection QueueSelection) map[string]float64 {
 		t.Helper()
 		values := map[string]float64{}
-		got := harness.FromFamilies(gather(t, server, Options{Queues: selection}))
+		got := harness.FromFamilies(gather(t, server, Config{Queues: selection}))
 		for name := range strings.FieldsSeq("allocated reserved pending am_used") {
 			for _, sample := range got.Select("yarn_queue_" + name + "_resources") {
 				if sample.Value != 0 {

@@ -34,7 +34,7 @@ func TestRareApplicationTypesAreFolded(t *testing.T) {
 			fmt.Sprintf(`{"id":"a%d","state":"RUNNING","startedTime":1,"queue":"q","applicationType":%q}`, i, kind))
 	}
 	server.SetBody("apps", `{"apps":{"app":[`+strings.Join(applications, ",")+`]}}`)
-	got := harness.FromFamilies(gather(t, server, Options{})).Select("yarn_queue_live_applications")
+	got := harness.FromFamilies(gather(t, server, Config{})).Select("yarn_queue_live_applications")
 	got.Expect(t, harness.Expected{
 		"yarn_queue_live_applications application_type=zebra queue=" + leaf: 2,
 		"yarn_queue_live_applications application_type=_other queue=root":   10_000 - 19,
@@ -69,7 +69,7 @@ func TestAQueueThatAUserNamesKeepsItsApplications(t *testing.T) {
 		tree, path := chain(c.parents, strings.Repeat("q", c.letters))
 		server.SetBody("scheduler", tree)
 		server.SetBody("apps", `{"apps":{"app":[{"id":"a1","state":"RUNNING","startedTime":1,"applicationType":"x","queue":"`+path+`"}]}}`)
-		got := harness.FromFamilies(gather(t, server, Options{})).Select("yarn_queue_live_applications application_type=x")
+		got := harness.FromFamilies(gather(t, server, Config{})).Select("yarn_queue_live_applications application_type=x")
 		if len(got) != c.queues {
 			t.Errorf("%+v: the application counts in %d queues", c, len(got))
 		}

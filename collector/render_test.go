@@ -13,8 +13,8 @@ func TestScrapesShareTheirSeriesOnlyWhileTheRepliesAreTheSame(t *testing.T) {
 	reusing := open(t, Config{URLs: []string{server.URL}, MaxDutyCycle: 1e-9})
 	nodes, err := reusing.Only("nodes")
 	harness.Must(t, err)
-	first := reusing.Scrape(t.Context(), "").Shared
-	if nodes.Scrape(t.Context(), "").Shared == first || reusing.Scrape(t.Context(), "").Shared != first {
+	first := reusing.series.Scrape(t.Context(), "").Shared
+	if nodes.series.Scrape(t.Context(), "").Shared == first || reusing.series.Scrape(t.Context(), "").Shared != first {
 		t.Error("the same collectors on the same replies must share their series, and no others")
 	}
 

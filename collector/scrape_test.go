@@ -25,17 +25,15 @@ const (
 	a100   = " partition=a100"
 )
 
-func everything() Options {
-	return Options{Collectors: map[string]bool{"per-node": true, "per-user": true, "per-application": true}}
+func everything() Config {
+	return Config{Collectors: map[string]bool{"per-node": true, "per-user": true, "per-application": true}}
 }
 
 // gather scrapes a ResourceManager, and puts the output through the checks of a registry and of promtool.
-func gather(t *testing.T, server *replay.RM, options Options) []*dto.MetricFamily {
+func gather(t *testing.T, server *replay.RM, cfg Config) []*dto.MetricFamily {
 	t.Helper()
-	yarn := open(t, Config{
-		URLs: []string{server.URL}, Collectors: options.Collectors, Queues: options.Queues,
-		MaxUsers: options.MaxUsers, MaxApplications: options.MaxApplications,
-	})
+	cfg.URLs = []string{server.URL}
+	yarn := open(t, cfg)
 	built := yarn.Families(t.Context())
 	families, err := prometheus.Gatherers{prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) { return built, nil })}.Gather()
 	if err != nil || len(families) != len(built) {

@@ -11,7 +11,7 @@ import (
 
 func selected(t *testing.T, server *replay.RM, selection QueueSelection, want ...string) harness.Series {
 	t.Helper()
-	got := harness.FromFamilies(gather(t, server, Options{Queues: selection}))
+	got := harness.FromFamilies(gather(t, server, Config{Queues: selection}))
 	var queues []string
 	for _, sample := range got {
 		if queue, ok := sample.Labels["queue"]; ok {
@@ -53,7 +53,7 @@ func TestAFoldedQueueHasTheFirstOfItsLeavesReasons(t *testing.T) {
 }
 
 func TestAutoCreatedQueuesFold(t *testing.T) {
-	server, fold := replay.Start(t, "weights-3.4.2"), QueueSelection{FoldDynamic: true}
+	server, fold := replay.Start(t, "weights-3.4.2"), QueueSelection{FoldAutoCreated: true}
 	got := selected(t, server, fold, "root", "root.prod", "root.users")
 	got.Expect(t, harness.Expected{
 		"yarn_queue_allocated_resources queue=root.users leaf=true" + gpu: 2 + 1,

@@ -40,7 +40,8 @@ func (f *explainFlags) run(ctx context.Context, stdout, _ io.Writer) error {
 		return &exitError{exitUsage, err}
 	}
 	defer provider.Close()
-	answer, err := explain.New(provider, explain.Options{ShowUsers: true, ShowApplications: true}).Explain(ctx, f.subject)
+	answer, err := explain.New(provider.FindApplication, explain.Options{ShowUsers: true, ShowApplications: true}).
+		Explain(ctx, provider, f.subject)
 	switch {
 	case errors.Is(err, explain.ErrMalformedID):
 		return &exitError{exitUsage, err}

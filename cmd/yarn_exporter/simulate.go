@@ -13,10 +13,9 @@ import (
 
 	"github.com/alecthomas/kingpin/v2"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/preview"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
@@ -71,7 +70,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 		return err
 	}
 	options.Logger = logger
-	var provider cluster.Provider = simulated
+	var provider exporter.Cluster = simulated
 	serves := !f.once && !f.report
 	realTime := scheduler.NewRealTime(simulated, func(lag time.Duration) {
 		logger.Warn("The scenario is too dense to play in real time, so the values lag behind it",
@@ -80,7 +79,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	if serves {
 		provider = realTime
 	}
-	yarn, err := collector.New(provider, options)
+	yarn, err := exporter.Simulate(provider, options)
 	if err != nil {
 		return err
 	}
@@ -103,7 +102,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	}
 	account := func() {
 		if !f.report && simulated.AccountsPileUp() {
-			yarn.Provider().Snapshot(ctx, yarn.Subjects())
+			yarn.Snapshot(ctx, yarn.Series.Sources())
 		}
 	}
 	if err := runToEnd(ctx, simulated, played.Duration, bar, account); err != nil {
@@ -112,7 +111,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	if f.report {
 		return writeReport(ctx, stdout, simulated, played)
 	}
-	return yarn.WriteText(ctx, stdout)
+	return yarn.Series.WriteText(ctx, stdout)
 }
 
 // writeReport adds, for a capture, what has become of its containers.

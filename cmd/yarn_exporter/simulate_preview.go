@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/preview"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
@@ -57,11 +57,11 @@ func (f *simulateFlags) preview(ctx context.Context, stdout io.Writer, bar *prog
 		for _, caveat := range caveats {
 			logger.Warn("The prediction may be off", "why", caveat)
 		}
-		yarn, err := collector.New(simulated, options)
+		yarn, err := exporter.Simulate(simulated, options)
 		if err != nil {
 			return err
 		}
-		return yarn.WriteText(ctx, stdout)
+		return yarn.Series.WriteText(ctx, stdout)
 	}
 	outcome := preview.NewOutcome(ctx, simulated, captured.Snapshot)
 	outcome.Caveats = caveats

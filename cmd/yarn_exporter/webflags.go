@@ -18,7 +18,8 @@ import (
 	"github.com/prometheus/common/version"
 	toolkit "github.com/prometheus/exporter-toolkit/web"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/web"
 	"github.com/yarnexporter/yarn_exporter/internal/web/status"
 )
@@ -31,7 +32,7 @@ type webFlags struct {
 	once, showNames  bool
 	collectors       map[string]*bool
 	include, exclude string
-	options          collector.Options
+	options          series.Options
 }
 
 // addWebFlags takes the names of any collectors that only this command has on by default.
@@ -46,20 +47,20 @@ func addWebFlags(clause *kingpin.CmdClause, alsoOn ...string) *webFlags {
 		Default(strconv.Itoa(web.DefaultMaxRequests)).IntVar(&f.maxRequests)
 	clause.Flag("web.show-names", "Show the names of users and applications on the status pages. Otherwise each shows only with its collector, per-user or per-application.").BoolVar(&f.showNames)
 	clause.Flag("once", "Print one scrape to standard output and exit, with status 1 if it failed.").BoolVar(&f.once)
-	for _, info := range collector.List() {
+	for _, info := range series.List() {
 		info.Default = info.Default || slices.Contains(alsoOn, info.Name)
 		state := map[bool]string{true: " On by default.", false: " Off by default."}[info.Default]
 		f.collectors[info.Name] = clause.Flag("collector."+info.Name, info.Help+state).Default(strconv.FormatBool(info.Default)).Bool()
 	}
-	largest := strconv.Itoa(collector.DefaultLargest)
+	largest := strconv.Itoa(series.DefaultLargest)
 	clause.Flag("collector.per-user.limit", "Number of users that get series, largest first.").Default(largest).IntVar(&f.options.MaxUsers)
 	clause.Flag("collector.per-application.limit", "Number of applications that get series, largest first.").Default(largest).IntVar(&f.options.MaxApplications)
 	clause.Flag("collector.max-series", "Most series in a scrape. A collector that would pass it fails, and has none.").
-		Default(strconv.Itoa(collector.DefaultMaxSeries)).IntVar(&f.options.MaxSeries)
+		Default(strconv.Itoa(series.DefaultMaxSeries)).IntVar(&f.options.MaxSeries)
 	clause.Flag("queues.include", "Export only root, the queues whose whole path matches, and those below them.").PlaceHolder("REGEXP").StringVar(&f.include)
 	clause.Flag("queues.exclude", "Leave out the queues whose whole path matches, and those below them.").PlaceHolder("REGEXP").StringVar(&f.exclude)
 	clause.Flag("queues.max-depth", "Fold the queues that are more levels than this below root into their ancestor. 0 is no limit.").Default("0").IntVar(&f.options.Queues.MaxDepth)
-	clause.Flag("queues.fold-auto-created", "Fold the auto-created queues into their static ancestor.").BoolVar(&f.options.Queues.FoldDynamic)
+	clause.Flag("queues.fold-auto-created", "Fold the auto-created queues into their static ancestor.").BoolVar(&f.options.Queues.FoldAutoCreated)
 	clause.Flag("queues.omit-idle-after", "Leave out a queue's series on a partition that it has not been seen to use for this long. 0 keeps them all.").
 		Default("0s").SetValue((*model.Duration)(&f.options.Queues.OmitIdleAfter))
 	clause.Flag("queues.policy-file", "File that gives queues a team, a class and a wait objective. It is read again when it changes.").
@@ -68,7 +69,7 @@ func addWebFlags(clause *kingpin.CmdClause, alsoOn ...string) *webFlags {
 	return f
 }
 
-func (f *webFlags) collectorOptions() (collector.Options, error) {
+func (f *webFlags) collectorOptions() (series.Options, error) {
 	options := f.options
 	if options.MaxUsers < 1 || options.MaxApplications < 1 {
 		return options, errors.New("--collector.per-user.limit and --collector.per-application.limit must be at least 1")
@@ -107,8 +108,8 @@ func wholeMatch(flag, pattern string) (*regexp.Regexp, error) {
 // gcPercent trades a little CPU for a lower peak of memory than Go's default of 100 gives.
 const gcPercent = 50
 
-// serve serves a collector until the context ends. The attribute goes into its first log line, and says what is served.
-func (f *webFlags) serve(ctx context.Context, yarn *collector.Collector, logger *slog.Logger, served slog.Attr) error {
+// serve serves until the context ends. The attribute goes into its first log line, and says what is served.
+func (f *webFlags) serve(ctx context.Context, yarn *exporter.Exporter, logger *slog.Logger, served slog.Attr) error {
 	if err := toolkit.Validate(*f.web.WebConfigFile); err != nil {
 		return fmt.Errorf("--web.config.file: %s", strings.Join(strings.Fields(err.Error()), " "))
 	}
@@ -123,11 +124,10 @@ func (f *webFlags) serve(ctx context.Context, yarn *collector.Collector, logger 
 		debug.SetGCPercent(gcPercent)
 	}
 	logger.Info("Starting "+program, "version", version.Info(), served)
-	pages := status.New(yarn.Provider(), status.Options{
-		Sources: yarn.Subjects(), Version: version.Version,
+	handler := yarn.Handler(status.Options{
+		Version:              version.Version,
 		ShowUsers:            f.showNames || *f.collectors["per-user"],
 		ShowApplicationNames: f.showNames || *f.collectors["per-application"],
-	})
-	metrics := web.Metrics(yarn.ObservedBy(pages.Observe), logger)
-	return web.Serve(ctx, web.Routes(metrics, pages, f.maxRequests), &f.web, logger)
+	}, f.maxRequests)
+	return web.Serve(ctx, handler, &f.web, logger)
 }

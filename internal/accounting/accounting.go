@@ -5,8 +5,8 @@
 //
 //   - A poll follows a new list of the live applications, at most one runs at a time, and callers share it.
 //     So snapshots that reuse a list make no request and count nothing.
-//   - A poll belongs to the Provider: it goes on when its caller leaves. It counts all of a reading, or none.
-//   - Totals only grow, and those in a snapshot never change.
+//   - A poll belongs to the Accountant: it goes on when its caller leaves. It counts all of a reading, or none.
+//   - Totals only grow, and those in a Result never change.
 //   - They hold nothing that an earlier process, or the other sidecar of an HA pair, can have counted.
 //   - A queue's preempted custom resources are unknown for as long as a page that they need is unread.
 //   - The ledger has a tracker and a goroutine of its own. Snapshots wait only for its first write, and briefly.
@@ -45,16 +45,12 @@ var (
 	errFailover   = errors.New("the ResourceManager became active again while it was read")
 )
 
-// Source is a cluster that also tells of the applications that have ended. It may be a PageSource too.
+// Source is a cluster that also tells of the applications that have ended.
 type Source interface {
 	cluster.Provider
 	// Ended returns those that ended at or after a time, in the types and queues of one of its snapshots.
 	Ended(ctx context.Context, snapshot *cluster.Snapshot, since time.Time) ([]cluster.Account, error)
-}
-
-// ClockSource is a Source whose clock need not agree with ours.
-type ClockSource interface {
-	// ClockAhead is by how much its clock is at least ahead.
+	// ClockAhead is by how much its clock is at least ahead of ours.
 	ClockAhead() time.Duration
 }
 
@@ -66,11 +62,14 @@ type Config struct {
 	MaxUsers int
 	// Policy applies to the request for the ended applications. Its zero value asks with every new snapshot.
 	Policy cache.Policy
+	// Pages is nil for a scheduler that counts preempted custom resources itself.
+	Pages PageSource
 }
 
-// Provider adds the totals to the snapshots of a Source. It is safe for concurrent use.
-type Provider struct {
+// Accountant adds up what the applications of a Source use. It is safe for concurrent use.
+type Accountant struct {
 	source   Source
+	pages    PageSource
 	policy   cache.Policy
 	lifetime context.Context
 	stop     context.CancelFunc
@@ -95,94 +94,107 @@ type poll struct {
 
 // outcome is what the latest poll has left for the snapshots.
 type outcome struct {
-	totals       *cluster.Accounting
+	totals       *Totals
 	ended, pages cluster.SourceStatus
 }
 
-// New returns a Provider. It makes no request.
-func New(source Source, cfg Config) *Provider {
-	p := &Provider{source: source, policy: cache.Policy{
+// New returns an Accountant. It makes no request.
+func New(source Source, cfg Config) *Accountant {
+	a := &Accountant{source: source, pages: cfg.Pages, policy: cache.Policy{
 		Timeout:      cmp.Or(cfg.Policy.Timeout, rm.DefaultTimeout),
 		MaxAge:       cmp.Or(cfg.Policy.MaxAge, rm.DefaultMaxAge),
 		MaxDutyCycle: cmp.Or(cfg.Policy.MaxDutyCycle, 1),
 	}}
-	p.lifetime, p.stop = context.WithCancel(context.Background())
-	p.counters = &counters{
+	a.lifetime, a.stop = context.WithCancel(context.Background())
+	a.counters = &counters{
 		started: cfg.Started, queues: newQueueTotals(), users: newUserTotals(cfg.MaxUsers),
 		filteredAt: map[string]time.Time{},
 	}
-	if _, ok := source.(PageSource); ok {
-		p.counters.pages = newPages()
+	if cfg.Pages != nil {
+		a.counters.pages = newPages()
 	}
-	return p
+	return a
 }
 
 // Close writes the latest poll to the ledger, and ends the one under way.
-func (p *Provider) Close() {
-	if p.recorder != nil {
-		p.recorder.finish()
+func (a *Accountant) Close() {
+	if a.recorder != nil {
+		a.recorder.finish()
 	}
-	p.stop()
+	a.stop()
 }
 
-// Snapshot implements cluster.Provider. The snapshot has the totals if SourceEnded is wanted and could be read.
-func (p *Provider) Snapshot(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
-	began, accounted := time.Now(), want.Contains(cluster.SourceEnded)
-	if accounted {
-		want |= Needs
+// Count brings the totals up to a snapshot that was made with the Needs.
+func (a *Accountant) Count(ctx context.Context, snapshot *cluster.Snapshot) Result {
+	result := a.count(ctx, snapshot)
+	if a.recorder != nil && result.Totals != nil {
+		a.recorder.health.awaitFirstOutcome(ctx)
 	}
-	given := p.source.Snapshot(ctx, want)
-	snapshot := *given
-	if !accounted || given.Standby() {
-		snapshot.Ledger = p.recorder.stateWithout(given)
-		return &snapshot
+	result.Ledger = a.Ledger(snapshot)
+	return result
+}
+
+// count does not wait for the ledger, so that the ledger's own goroutine can call it.
+func (a *Accountant) count(ctx context.Context, snapshot *cluster.Snapshot) Result {
+	if snapshot.Standby() {
+		return Result{}
 	}
-	result := outcome{ended: cluster.SourceStatus{Err: errNoLiveList}}
-	if given.Root != nil && given.Accounts.Known {
-		p.await(ctx, given)
-		result = p.outcomeSince(began)
+	began, latest := time.Now(), outcome{ended: cluster.SourceStatus{Err: errNoLiveList}}
+	if snapshot.Root != nil && snapshot.Accounts.Known {
+		a.await(ctx, snapshot)
+		latest = a.outcomeSince(began)
 	}
-	snapshot.Ledger = p.recorder.stateAfter(ctx, result.ended.Err)
-	if result.ended.Err == nil {
-		snapshot.Accounting = result.totals
+	if a.recorder != nil {
+		a.recorder.health.active(latest.ended.Err)
 	}
-	if len(given.Sources) > 0 {
-		snapshot.Sources = slices.Concat(given.Sources, result.statuses())
+	if latest.ended.Err != nil {
+		latest.totals = nil
 	}
-	return &snapshot
+	return Result{Totals: latest.totals, Sources: latest.statuses()}
+}
+
+// Ledger returns the state of the ledger beside any snapshot. It is not known where there is no ledger.
+func (a *Accountant) Ledger(snapshot *cluster.Snapshot) cluster.Optional[LedgerStatus] {
+	if a.recorder == nil {
+		return cluster.Optional[LedgerStatus]{}
+	}
+	if snapshot.Standby() {
+		a.recorder.health.standby()
+	}
+	return a.recorder.health.state()
 }
 
 // await starts a poll if one is due, and waits for it.
-func (p *Provider) await(ctx context.Context, snapshot *cluster.Snapshot) {
+func (a *Accountant) await(ctx context.Context, snapshot *cluster.Snapshot) {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), grace)
 		defer cancel()
 	}
 	select {
-	case <-p.startPoll(ctx, snapshot):
+	case <-a.startPoll(ctx, snapshot):
 	case <-ctx.Done():
 	}
 }
 
 // startPoll starts a poll if one is due. It returns a channel that is closed once there is nothing worth waiting for.
-func (p *Provider) startPoll(ctx context.Context, snapshot *cluster.Snapshot) <-chan struct{} {
+func (a *Accountant) startPoll(ctx context.Context, snapshot *cluster.Snapshot) <-chan struct{} {
 	now := time.Now()
 	listedAt, reusable := listTime(snapshot)
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	isNew := listedAt.After(p.polled) || !reusable && listedAt.Equal(p.polled)
-	if p.running == nil && isNew && !now.Before(p.nextPoll) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	isNew := listedAt.After(a.polled) || !reusable && listedAt.Equal(a.polled)
+	if a.running == nil && isNew && !now.Before(a.nextPoll) {
 		deadline, limited := ctx.Deadline()
 		if !limited {
-			deadline = now.Add(p.policy.Timeout)
+			deadline = now.Add(a.policy.Timeout)
 		}
-		p.running, p.polled = &poll{callerDeadline: deadline, done: make(chan struct{})}, listedAt
-		go p.poll(snapshot, p.running)
+		a.running, a.polled = &poll{callerDeadline: deadline, done: make(chan struct{})}, listedAt
+		go a.poll(snapshot, a.running)
 	}
 	// A poll that has outlasted one scrape would most likely hold up this one too.
-	if p.running != nil && now.Before(p.running.callerDeadline) {
-		return p.running.done
+	if a.running != nil && now.Before(a.running.callerDeadline) {
+		return a.running.done
 	}
 	nothing := make(chan struct{})
 	close(nothing)
@@ -199,55 +211,55 @@ func listTime(snapshot *cluster.Snapshot) (listedAt time.Time, reusable bool) {
 	return snapshot.Time, false
 }
 
-func (p *Provider) poll(snapshot *cluster.Snapshot, own *poll) {
+func (a *Accountant) poll(snapshot *cluster.Snapshot, own *poll) {
 	defer func() {
-		p.mutex.Lock()
-		p.running = nil
-		p.mutex.Unlock()
+		a.mutex.Lock()
+		a.running = nil
+		a.mutex.Unlock()
 		close(own.done)
 	}()
-	ctx, cancel := context.WithTimeout(p.lifetime, p.policy.Timeout)
+	ctx, cancel := context.WithTimeout(a.lifetime, a.policy.Timeout)
 	defer cancel()
-	reading := NewReading(p.source, snapshot)
+	reading := NewReading(a.source, snapshot)
 	status := cluster.SourceStatus{Began: time.Now()}
-	status.Err = ReadEnded(ctx, p.source, snapshot, reading, p.counters.prepare(reading, snapshot))
-	if following := p.counters.following; status.Err == nil && following.Reconsider(reading) {
-		status.Err = ReadEnded(ctx, p.source, snapshot, reading, following.Since())
+	status.Err = ReadEnded(ctx, a.source, snapshot, reading, a.counters.prepare(reading, snapshot))
+	if following := a.counters.following; status.Err == nil && following.Reconsider(reading) {
+		status.Err = ReadEnded(ctx, a.source, snapshot, reading, following.Since())
 	}
 	status.Took = time.Since(status.Began)
 	if status.Err == nil {
-		p.counters.observe(reading, snapshot)
-		p.recorder.offer(finishedPoll{snapshot, reading})
+		a.counters.observe(reading, snapshot)
+		a.recorder.offer(finishedPoll{snapshot, reading})
 	}
-	p.publish(status)
-	if pages, ok := p.source.(PageSource); ok && status.Err == nil {
-		for _, entry := range p.counters.pages.read(ctx, pages, reading.Epoch) {
-			p.counters.queues.add(&entry)
+	a.publish(status)
+	if a.pages != nil && status.Err == nil {
+		for _, entry := range a.counters.pages.read(ctx, a.pages, reading.Epoch) {
+			a.counters.queues.add(&entry)
 		}
-		p.publish(status)
+		a.publish(status)
 	}
 }
 
-func (p *Provider) publish(ended cluster.SourceStatus) {
-	totals, pages := p.counters.publish()
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	ended.LastFailure = p.latest.ended.LastFailure
+func (a *Accountant) publish(ended cluster.SourceStatus) {
+	totals, pages := a.counters.publish()
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	ended.LastFailure = a.latest.ended.LastFailure
 	if ended.Err != nil {
 		ended.LastFailure = cluster.Some(cluster.Failure{Err: ended.Err, Time: ended.Began.Add(ended.Took)})
 	}
-	p.latest = outcome{totals: totals, ended: ended, pages: pages}
+	a.latest = outcome{totals: totals, ended: ended, pages: pages}
 	if ended.Err == nil && ended.Took > cheapRequest {
-		p.nextPoll = ended.Began.Add(time.Duration(min(float64(ended.Took)/p.policy.MaxDutyCycle, float64(maxPause))))
+		a.nextPoll = ended.Began.Add(time.Duration(min(float64(ended.Took)/a.policy.MaxDutyCycle, float64(maxPause))))
 	}
 }
 
 // outcomeSince returns what may be served to a caller who began at the given time.
-func (p *Provider) outcomeSince(began time.Time) outcome {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	result := p.latest
-	tooOld := p.running != nil && began.Sub(result.ended.Began) > p.policy.MaxAge
+func (a *Accountant) outcomeSince(began time.Time) outcome {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	result := a.latest
+	tooOld := a.running != nil && began.Sub(result.ended.Began) > a.policy.MaxAge
 	if result.ended.Err == nil && (tooOld || result.totals == nil) {
 		result.ended.Began, result.ended.Took, result.ended.Err = began, time.Since(began), cache.ErrLate
 	}
@@ -275,9 +287,7 @@ func NewReading(source Source, snapshot *cluster.Snapshot) *tracker.Reading {
 		Unlisted:   snapshot.Root.Visibility.Filtered,
 	}
 	reading.Time, _ = listTime(snapshot)
-	if clock, ok := source.(ClockSource); ok {
-		reading.ClockAhead = clock.ClockAhead()
-	}
+	reading.ClockAhead = source.ClockAhead()
 	for _, partition := range snapshot.Partitions {
 		memory, _ := partition.Capacity.At(resource.Memory)
 		reading.ClusterMemory += memory

@@ -26,12 +26,12 @@ type counters struct {
 	users  *userTotals
 	// pages is nil for a scheduler that counts preempted custom resources itself.
 	pages  *pages
-	missed cluster.Missed
-	// preemptedUnseen is Accounting.PreemptedUnseen. filteredAt is when ACLs last kept a leaf's applications unlisted.
+	missed Missed
+	// preemptedUnseen is Totals.PreemptedUnseen. filteredAt is when ACLs last kept a leaf's applications unlisted.
 	preemptedUnseen map[string]bool
 	filteredAt      map[string]time.Time
 	preempted       preemptedCounts
-	preemptedBefore map[string]*cluster.QueueAccounting
+	preemptedBefore map[string]*QueueTotals
 }
 
 // prepare returns the time from which a reading has to list the ended applications.
@@ -132,8 +132,8 @@ func (c *counters) add(entry *tracker.Entry, reading *tracker.Reading) {
 }
 
 // publish returns totals that nothing will change, and the status of the pages.
-func (c *counters) publish() (*cluster.Accounting, cluster.SourceStatus) {
-	totals := &cluster.Accounting{
+func (c *counters) publish() (*Totals, cluster.SourceStatus) {
+	totals := &Totals{
 		Queues: c.queues.publish(), Missed: c.missed,
 		PagesUnread: map[string]bool{}, PreemptedUnseen: c.preemptedUnseen,
 		PreemptedBefore: c.preemptedBefore, Incomplete: c.preempted.incomplete,

@@ -107,10 +107,10 @@ func (h *health) awaitFirstOutcome(ctx context.Context) {
 }
 
 // state is not known until something shows it: a write, a failure, or an open file on a standby.
-func (h *health) state() cluster.Optional[cluster.LedgerStatus] {
+func (h *health) state() cluster.Optional[LedgerStatus] {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	status := cluster.LedgerStatus{
+	status := LedgerStatus{
 		Err: h.fileErr, Written: cluster.Optional[time.Time]{Value: h.lastWrite, Known: !h.lastWrite.IsZero()},
 	}
 	if h.lastWrite.IsZero() || time.Since(h.lastWrite) > h.interval {
@@ -120,5 +120,5 @@ func (h *health) state() cluster.Optional[cluster.LedgerStatus] {
 		status.Err = cmp.Or(status.Err, errStalled)
 	}
 	known := status.Err != nil || status.Written.Known || h.onStandby && h.isOpen
-	return cluster.Optional[cluster.LedgerStatus]{Value: status, Known: known}
+	return cluster.Optional[LedgerStatus]{Value: status, Known: known}
 }

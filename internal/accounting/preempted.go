@@ -12,7 +12,7 @@ import (
 type preemptedCounts struct {
 	epoch         time.Time
 	byApplication map[string]int64
-	// incomplete is Accounting.Incomplete.
+	// incomplete is Totals.Incomplete.
 	incomplete bool
 }
 
@@ -44,7 +44,7 @@ func anyPreemptedNegative(root *cluster.Queue) bool {
 }
 
 // preemptedSoFar adds up a first reading, if that has every application of its epoch.
-func preemptedSoFar(entries []tracker.Entry, reading *tracker.Reading) map[string]*cluster.QueueAccounting {
+func preemptedSoFar(entries []tracker.Entry, reading *tracker.Reading) map[string]*QueueTotals {
 	if reading.Since.After(reading.Epoch) || reading.Unlisted > 0 ||
 		!reading.EndedCount.Known || int64(len(reading.Ended)) < reading.EndedCount.Value {
 		return nil

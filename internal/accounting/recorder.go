@@ -43,7 +43,7 @@ type LedgerConfig struct {
 // recorder keeps the ledger. Only its own goroutine uses the fields after health.
 type recorder struct {
 	LedgerConfig
-	provider *Provider
+	accountant *Accountant
 	// polls has the latest poll that has not been taken up. Leaving one out loses nothing: the next has its usage.
 	polls  chan finishedPoll
 	stop   context.CancelFunc
@@ -67,17 +67,17 @@ type finishedPoll struct {
 }
 
 // KeepLedger starts to poll, with or without callers, and to keep the ledger. It has to come before any snapshot.
-func (p *Provider) KeepLedger(cfg LedgerConfig) {
-	polling, stop := context.WithCancel(p.lifetime)
+func (a *Accountant) KeepLedger(cfg LedgerConfig) {
+	polling, stop := context.WithCancel(a.lifetime)
 	r := &recorder{
-		LedgerConfig: cfg, provider: p, polls: make(chan finishedPoll, 1), stop: stop, done: make(chan struct{}),
-		health: newHealth(cfg, p.policy.Timeout), started: time.Now(),
+		LedgerConfig: cfg, accountant: a, polls: make(chan finishedPoll, 1), stop: stop, done: make(chan struct{}),
+		health: newHealth(cfg, a.policy.Timeout), started: time.Now(),
 	}
-	p.recorder = r
+	a.recorder = r
 	opened := make(chan struct{})
 	go func() {
 		defer close(r.done)
-		r.open(p.lifetime)
+		r.open(a.lifetime)
 		close(opened)
 		r.run(polling)
 	}()
@@ -117,7 +117,7 @@ func (r *recorder) run(polling context.Context) {
 		case poll := <-r.polls:
 			r.record(poll)
 		case <-time.After(r.Interval):
-			r.open(r.provider.lifetime)
+			r.open(r.accountant.lifetime)
 			r.poll(polling, 0)
 		case <-polling.Done():
 		}
@@ -125,9 +125,13 @@ func (r *recorder) run(polling context.Context) {
 }
 
 func (r *recorder) poll(polling context.Context, more cluster.SourceSet) {
-	ctx, cancel := context.WithTimeout(polling, r.provider.policy.Timeout)
+	ctx, cancel := context.WithTimeout(polling, r.accountant.policy.Timeout)
 	defer cancel()
-	r.provider.Snapshot(context.WithValue(ctx, ownPoll{}, true), Needs|more)
+	snapshot := r.accountant.source.Snapshot(ctx, Needs|more)
+	r.accountant.count(ctx, snapshot)
+	if snapshot.Standby() {
+		r.health.standby()
+	}
 }
 
 // open opens the ledger unless it is open, or has just failed.
@@ -157,14 +161,14 @@ func (r *recorder) open(ctx context.Context) {
 }
 
 func (r *recorder) record(poll finishedPoll) {
-	ctx, cancel := context.WithTimeout(r.provider.lifetime, r.provider.policy.Timeout)
+	ctx, cancel := context.WithTimeout(r.accountant.lifetime, r.accountant.policy.Timeout)
 	defer cancel()
 	r.open(ctx)
 	if r.checkpoint == nil || !r.observe(ctx, poll) {
 		return
 	}
 	if r.file != nil {
-		r.write(r.provider.lifetime)
+		r.write(r.accountant.lifetime)
 	}
 	if r.unwritten.Len() > maxUnwritten {
 		// The ledger will catch up as after a restart, from what the ResourceManager then retains.
@@ -176,7 +180,7 @@ func (r *recorder) record(poll finishedPoll) {
 func (r *recorder) observe(ctx context.Context, poll finishedPoll) bool {
 	following, reading := &r.checkpoint.Tracker, *poll.reading
 	// Another writer can be ahead, with an end that this reading's live applications do not have yet.
-	if ahead := following.ReadAt.Sub(reading.Time); ahead > 0 && ahead < r.provider.policy.MaxAge {
+	if ahead := following.ReadAt.Sub(reading.Time); ahead > 0 && ahead < r.accountant.policy.MaxAge {
 		return false
 	}
 	if err := r.complete(ctx, poll.snapshot, &reading); err != nil {
@@ -212,12 +216,12 @@ func (r *recorder) unlistedChanged(reading *tracker.Reading) bool {
 func (r *recorder) complete(ctx context.Context, snapshot *cluster.Snapshot, reading *tracker.Reading) error {
 	following := &r.checkpoint.Tracker
 	if since := following.Since(); !since.Equal(reading.Since) {
-		if err := ReadEnded(ctx, r.provider.source, snapshot, reading, since); err != nil {
+		if err := ReadEnded(ctx, r.accountant.source, snapshot, reading, since); err != nil {
 			return err
 		}
 	}
 	if following.Reconsider(reading) {
-		return ReadEnded(ctx, r.provider.source, snapshot, reading, following.Since())
+		return ReadEnded(ctx, r.accountant.source, snapshot, reading, following.Since())
 	}
 	return nil
 }
@@ -225,12 +229,12 @@ func (r *recorder) complete(ctx context.Context, snapshot *cluster.Snapshot, rea
 // recall reports whether the tracker could be given all that the ledger has of some applications.
 func (r *recorder) recall(accounts []*cluster.Account, reading *tracker.Reading) bool {
 	if r.file != nil && r.unwritten.Len() > 0 {
-		r.write(r.provider.lifetime)
+		r.write(r.accountant.lifetime)
 	}
 	if r.file == nil {
 		return false
 	}
-	if err := r.file.Recall(r.provider.lifetime, &r.checkpoint.Tracker, accounts, reading); err != nil {
+	if err := r.file.Recall(r.accountant.lifetime, &r.checkpoint.Tracker, accounts, reading); err != nil {
 		r.fail(err)
 		return false
 	}
@@ -256,7 +260,7 @@ func (r *recorder) write(ctx context.Context) {
 // fail closes the file, so that the next attempt meets whatever has been put in its place.
 func (r *recorder) fail(err error) {
 	r.closeFile()
-	if r.provider.lifetime.Err() == nil {
+	if r.accountant.lifetime.Err() == nil {
 		r.health.failed(err)
 	}
 }
@@ -266,30 +270,4 @@ func (r *recorder) closeFile() {
 		r.file.Close()
 		r.file = nil
 	}
-}
-
-// ownPoll marks the context of the recorder's own polls, which must not wait for it.
-type ownPoll struct{}
-
-// stateWithout is the ledger's state beside a snapshot that no poll has followed. A nil recorder has none.
-func (r *recorder) stateWithout(snapshot *cluster.Snapshot) cluster.Optional[cluster.LedgerStatus] {
-	if r == nil {
-		return cluster.Optional[cluster.LedgerStatus]{}
-	}
-	if snapshot.Standby() {
-		r.health.standby()
-	}
-	return r.health.state()
-}
-
-// stateAfter is the ledger's state once a poll has had an outcome.
-func (r *recorder) stateAfter(ctx context.Context, pollErr error) cluster.Optional[cluster.LedgerStatus] {
-	if r == nil {
-		return cluster.Optional[cluster.LedgerStatus]{}
-	}
-	r.health.active(pollErr)
-	if pollErr == nil && ctx.Value(ownPoll{}) == nil {
-		r.health.awaitFirstOutcome(ctx)
-	}
-	return r.health.state()
 }

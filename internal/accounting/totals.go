@@ -22,7 +22,7 @@ const (
 // queueTotals adds entries up by queue. An entry is added to its leaf and to each ancestor when it is made,
 // so no total depends on which queues exist later.
 type queueTotals struct {
-	byPath map[string]*cluster.QueueAccounting
+	byPath map[string]*QueueTotals
 	// unshared has the totals that have been copied since the last publication, and so may be changed.
 	unshared map[string]bool
 	// static has the queues of the latest tree that are not auto-created.
@@ -32,21 +32,21 @@ type queueTotals struct {
 
 func newQueueTotals() *queueTotals {
 	return &queueTotals{
-		byPath: map[string]*cluster.QueueAccounting{}, unshared: map[string]bool{}, lastSeen: map[string]time.Time{},
+		byPath: map[string]*QueueTotals{}, unshared: map[string]bool{}, lastSeen: map[string]time.Time{},
 	}
 }
 
 // NoTotals returns the totals of a queue that has used nothing.
-func NoTotals() *cluster.QueueAccounting {
-	return &cluster.QueueAccounting{
+func NoTotals() *QueueTotals {
+	return &QueueTotals{
 		Ended: map[string]int64{},
 		Wait:  newDurations(5, 30, 120, 600, 1800, 7200, 28800),
 		Run:   newDurations(60, 600, 3600, 14400, 86400),
 	}
 }
 
-func newDurations(bounds ...float64) cluster.Durations {
-	return cluster.Durations{Bounds: bounds, Counts: make([]uint64, len(bounds))}
+func newDurations(bounds ...float64) Durations {
+	return Durations{Bounds: bounds, Counts: make([]uint64, len(bounds))}
 }
 
 // follow notes which queues there are, and drops the totals of those that have long been gone.
@@ -57,7 +57,7 @@ func (q *queueTotals) follow(root *cluster.Queue, now time.Time) {
 		q.lastSeen[queue.Path] = now
 	}
 	for path := range q.byPath {
-		if queue := strings.TrimSuffix(path, cluster.AutoCreatedSuffix); q.lastSeen[queue].IsZero() {
+		if queue := strings.TrimSuffix(path, AutoCreatedSuffix); q.lastSeen[queue].IsZero() {
 			q.lastSeen[queue] = now
 		}
 	}
@@ -88,7 +88,7 @@ func (q *queueTotals) dropGone(now time.Time) {
 func (q *queueTotals) drop(path string) {
 	delete(q.lastSeen, path)
 	delete(q.byPath, path)
-	delete(q.byPath, path+cluster.AutoCreatedSuffix)
+	delete(q.byPath, path+AutoCreatedSuffix)
 }
 
 // including yields the paths whose totals include a leaf's. For a name that is no full path, that is only root.
@@ -96,7 +96,7 @@ func (q *queueTotals) including(leaf string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for path := leaf; strings.HasPrefix(path, rootPath+"."); {
 			parent := path[:strings.LastIndexByte(path, '.')]
-			if !yield(path) || !q.static[path] && !yield(parent+cluster.AutoCreatedSuffix) {
+			if !yield(path) || !q.static[path] && !yield(parent+AutoCreatedSuffix) {
 				return
 			}
 			path = parent
@@ -105,7 +105,7 @@ func (q *queueTotals) including(leaf string) iter.Seq[string] {
 	}
 }
 
-func (q *queueTotals) change(path string) *cluster.QueueAccounting {
+func (q *queueTotals) change(path string) *QueueTotals {
 	if q.unshared[path] {
 		return q.byPath[path]
 	}
@@ -140,7 +140,7 @@ func (q *queueTotals) addPreempted(leaf string, containers int64) {
 	}
 }
 
-func observe(histogram *cluster.Durations, duration cluster.Optional[time.Duration]) {
+func observe(histogram *Durations, duration cluster.Optional[time.Duration]) {
 	if !duration.Known {
 		return
 	}
@@ -155,7 +155,7 @@ func observe(histogram *cluster.Durations, duration cluster.Optional[time.Durati
 }
 
 // publish returns totals that nothing will change.
-func (q *queueTotals) publish() map[string]*cluster.QueueAccounting {
+func (q *queueTotals) publish() map[string]*QueueTotals {
 	clear(q.unshared)
 	return maps.Clone(q.byPath)
 }

@@ -42,7 +42,7 @@ func TestOnlyTheLatestGoneQueuesKeepTheirTotals(t *testing.T) {
 		}
 	}
 	for queue, want := range map[string]float64{
-		rootPath: rounds*used + 1, rootPath + cluster.AutoCreatedSuffix: rounds * used, "root.static": 1,
+		rootPath: rounds*used + 1, rootPath + AutoCreatedSuffix: rounds * used, "root.static": 1,
 	} {
 		if consumed := got[queue].Consumed["vcores"]; consumed != want {
 			t.Errorf("%s consumed %v, want %v", queue, consumed, want)

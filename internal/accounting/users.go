@@ -15,12 +15,12 @@ const userIdleLimit = time.Hour
 // since a counter that came and went with a ranking could not be added up.
 type userTotals struct {
 	limit    int
-	byUser   map[cluster.UserQueue]cluster.Amounts
+	byUser   map[UserQueue]cluster.Amounts
 	lastUsed map[string]time.Time
 }
 
 func newUserTotals(limit int) *userTotals {
-	return &userTotals{limit: limit, byUser: map[cluster.UserQueue]cluster.Amounts{}, lastUsed: map[string]time.Time{}}
+	return &userTotals{limit: limit, byUser: map[UserQueue]cluster.Amounts{}, lastUsed: map[string]time.Time{}}
 }
 
 func (u *userTotals) add(entry *tracker.Entry, now time.Time) {
@@ -29,7 +29,7 @@ func (u *userTotals) add(entry *tracker.Entry, now time.Time) {
 		return
 	}
 	u.lastUsed[user] = now
-	key := cluster.UserQueue{User: user, Queue: entry.Account.Queue}
+	key := UserQueue{User: user, Queue: entry.Account.Queue}
 	u.byUser[key] = tracker.Add(maps.Clone(u.byUser[key]), entry.Consumed)
 }
 
@@ -47,12 +47,12 @@ func (u *userTotals) makeRoom(now time.Time) bool {
 		return false
 	}
 	delete(u.lastUsed, idlest)
-	maps.DeleteFunc(u.byUser, func(key cluster.UserQueue, _ cluster.Amounts) bool { return key.User == idlest })
+	maps.DeleteFunc(u.byUser, func(key UserQueue, _ cluster.Amounts) bool { return key.User == idlest })
 	return true
 }
 
 // publish returns totals that nothing will change. It drops those in queues that have long been gone.
-func (u *userTotals) publish(queues map[string]*cluster.QueueAccounting) map[cluster.UserQueue]cluster.Amounts {
-	maps.DeleteFunc(u.byUser, func(key cluster.UserQueue, _ cluster.Amounts) bool { return queues[key.Queue] == nil })
+func (u *userTotals) publish(queues map[string]*QueueTotals) map[UserQueue]cluster.Amounts {
+	maps.DeleteFunc(u.byUser, func(key UserQueue, _ cluster.Amounts) bool { return queues[key.Queue] == nil })
 	return maps.Clone(u.byUser)
 }

@@ -34,6 +34,9 @@ type Account struct {
 	PreemptedContainers int64
 }
 
+// Amounts are by resource name, in base units. Unlike a Vector, they outlast a change of the cluster's types.
+type Amounts map[string]float64
+
 // Ended reports whether the application has ended.
 func (a *Account) Ended() bool { return a.FinalStatus != "" }
 

@@ -11,11 +11,8 @@ var (
 	ErrTooManyLookUps = errors.New("too many applications were looked up just now: try again in a few seconds")
 )
 
-// Finder is a Provider that can also look up one application, live or ended.
-type Finder interface {
-	// FindApplication gives the report in the terms of a snapshot from the same Provider.
-	FindApplication(ctx context.Context, snapshot *Snapshot, id string) (Report, error)
-}
+// Finder looks up one application, live or ended. It gives the report in the terms of a snapshot of the same cluster.
+type Finder func(ctx context.Context, snapshot *Snapshot, id string) (Report, error)
 
 // Report is what is known of one application that was looked up. Its State can be any of Hadoop's, in lower case.
 type Report struct {
@@ -23,20 +20,4 @@ type Report struct {
 	// FinalStatus is how the application itself says that it ended, in lower case.
 	FinalStatus string
 	Diagnostics string
-}
-
-// Wrapper is a Provider that adds to the snapshots of another.
-type Wrapper interface {
-	Unwrap() Provider
-}
-
-// FinderOf returns the Finder that a provider is or wraps, or nil.
-func FinderOf(provider Provider) Finder {
-	switch p := provider.(type) {
-	case Finder:
-		return p
-	case Wrapper:
-		return FinderOf(p.Unwrap())
-	}
-	return nil
 }

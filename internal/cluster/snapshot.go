@@ -57,7 +57,15 @@ const (
 	Capacity Scheduler = "capacity"
 	Fair     Scheduler = "fair"
 	FIFO     Scheduler = "fifo"
-	Embedded Scheduler = "embedded"
+)
+
+// Calculator is the Capacity Scheduler's way to compare resources.
+type Calculator string
+
+// The calculators. The default one counts only memory.
+const (
+	DefaultCalculator  Calculator = "default"
+	DominantCalculator Calculator = "dominant"
 )
 
 // Snapshot is a cluster at one moment. Nothing changes it once its Provider has returned it.
@@ -69,7 +77,11 @@ type Snapshot struct {
 	// Sources say how each wanted source was obtained. A provider that cannot fail leaves them out.
 	Sources []SourceStatus
 
+	// Simulated is true if the snapshot is of the embedded scheduler, and of no real cluster.
+	Simulated bool
 	Scheduler Scheduler
+	// Calculator is empty if it is not known. No ResourceManager publishes it.
+	Calculator Calculator
 	// Types gives meaning to every Vector in the snapshot.
 	Types      resource.Types
 	Partitions []Partition
@@ -93,11 +105,8 @@ type Snapshot struct {
 	// UserUsage is set where the scheduler accounts for its users better than for its applications.
 	UserUsage Optional[[]UserUsage]
 	Health    Health
-	// Accounts are those of the live applications. Accounting is nil when the totals are not known.
-	Accounts   Optional[[]Account]
-	Accounting *Accounting
-	// Ledger is known if there is one, with or without an active ResourceManager.
-	Ledger Optional[LedgerStatus]
+	// Accounts are those of the live applications.
+	Accounts Optional[[]Account]
 }
 
 // ResourceManager is one ResourceManager of an HA set, or the only one.

@@ -18,19 +18,19 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors/version"
 	"github.com/prometheus/common/expfmt"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/metric"
 )
 
 type metricsHandler struct {
-	yarn    *collector.Collector
+	yarn    *series.Collector
 	process prometheus.Gatherer
 	logger  *slog.Logger
 	margin  replyMargin
 }
 
 // Metrics returns the handler that serves a collector's series, and those of the exporter's own process.
-func Metrics(yarn *collector.Collector, logger *slog.Logger) http.Handler {
+func Metrics(yarn *series.Collector, logger *slog.Logger) http.Handler {
 	process := prometheus.NewRegistry()
 	process.MustRegister(
 		version.NewCollector("yarn_exporter"),

@@ -14,10 +14,11 @@ import (
 	dto "github.com/prometheus/client_model/go"
 	"github.com/prometheus/common/expfmt"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
+	"github.com/yarnexporter/yarn_exporter/test/seriestest"
 )
 
 var recording = flag.String("recording", replay.Dir("gpu-3.4.2"), "folder of replies for BenchmarkScrape")
@@ -28,10 +29,7 @@ func newHandler(tb testing.TB, url string) http.Handler {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(provider.Close)
-	yarn, err := collector.New(provider, collector.Options{})
-	if err != nil {
-		tb.Fatal(err)
-	}
+	yarn := seriestest.Of(tb, provider, series.Options{})
 	return Metrics(yarn, slog.New(slog.DiscardHandler))
 }
 

@@ -4,9 +4,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	wiring "github.com/yarnexporter/yarn_exporter/internal/exporter"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
@@ -31,12 +32,12 @@ func TestTheEmbeddedSchedulerGivesTheSameSeriesHoweverOftenItIsRead(t *testing.T
 		harness.Must(t, err)
 		simulated, err := scheduler.New(config, played, scheduler.Options{Start: time.Now()})
 		harness.Must(t, err)
-		c, err := collector.New(simulated, collector.Options{})
+		c, err := wiring.Simulate(simulated, series.Options{})
 		harness.Must(t, err)
 		var got harness.Series
 		for now := interval; now <= 300*time.Second; now += interval {
 			simulated.RunUntil(now)
-			got = exporter{c, t}.scrape()
+			got = harness.FromFamilies(c.Series.Families(t.Context()))
 		}
 		got.Expect(t, harness.Expected{
 			consumed + "root.batch" + gpu: 4 * 10, consumed + "root.urgent" + gpu: 4 * 90,

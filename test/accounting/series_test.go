@@ -72,7 +72,7 @@ func TestEveryWayOfScrapingCountsTheTruthOnce(t *testing.T) {
 			var scrapes sync.WaitGroup
 			scrapes.Go(func() { e.scrape() })
 			scrapes.Go(func() { narrowed.Families(t.Context()) })
-			scrapes.Go(func() { e.Provider().Snapshot(t.Context(), e.Subjects()) })
+			scrapes.Go(func() { e.scrape() })
 			scrapes.Wait()
 		}
 		var failed, lost float64
@@ -245,7 +245,7 @@ func TestFoldedAutoCreatedQueuesKeepWhatExpiredOnesUsed(t *testing.T) {
 	static := string(rm.Body("scheduler"))
 	before, after, _ := strings.Cut(static, `"queuePath":"`+train+`"`)
 	rm.SetBody("scheduler", before+`"queuePath":"`+train+`"`+strings.Replace(after, `"static"`, `"dynamicFlexible"`, 1))
-	e := start(t, collector.Config{Queues: collector.QueueSelection{FoldDynamic: true}}, rm.URL)
+	e := start(t, collector.Config{Queues: collector.QueueSelection{FoldAutoCreated: true}}, rm.URL)
 	e.scrape()
 	rm.run(train, "ml", 0, 1)
 	rm.run("root.research.expired", "ml", 0, 2)

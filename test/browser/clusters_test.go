@@ -21,6 +21,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/internal/web/status"
@@ -107,7 +108,7 @@ func submit(t *testing.T, simulation *scheduler.Scheduler, queue, label string, 
 // serve puts the page on loopback under a prefix, as a reverse proxy would.
 func serve(t *testing.T, provider cluster.Provider, prefix string) *httptest.Server {
 	t.Helper()
-	return servePages(t, status.New(provider, status.Options{}), prefix)
+	return servePages(t, status.New(provider, status.Options{Find: finderOf(provider)}), prefix)
 }
 
 func servePages(t *testing.T, page *status.Pages, prefix string) *httptest.Server {
@@ -162,4 +163,12 @@ func failingProxy(t *testing.T, target, path string) (address string, failing *a
 	}))
 	t.Cleanup(server.Close)
 	return server.URL, failing
+}
+
+// finderOf is nil for the providers that only alter a snapshot.
+func finderOf(provider cluster.Provider) cluster.Finder {
+	if whole, ok := provider.(exporter.Cluster); ok {
+		return whole.FindApplication
+	}
+	return nil
 }

@@ -82,7 +82,7 @@ func TestOnAPhone(t *testing.T) {
 // Of the last 30 minutes, the exporter saw the first 10 with 10 GPUs held, none of the next 10, and the rest with 12.
 func TestAQueuesPage(t *testing.T) {
 	before, after := gpuCluster(t), busyCluster(t)
-	pages := status.New(after, status.Options{ShowUsers: true, ShowApplicationNames: true})
+	pages := status.New(after, status.Options{Find: after.FindApplication, ShowUsers: true, ShowApplicationNames: true})
 	now := after.Snapshot(context.Background(), cluster.AllSources).Time
 	observe := func(provider cluster.Provider, minutesAgo int) {
 		snapshot := *provider.Snapshot(context.Background(), cluster.AllSources)

@@ -59,7 +59,7 @@ func (b build) routeFacts(t *testing.T) (facts []string) {
 		"simulate": {"simulate"},
 	} {
 		exporter := harness.StartExporter(t, b.binary, args...)
-		for _, route := range []string{"/", "/metrics", "/metrics?collect[]=nodes", "/-/healthy", "/-/ready"} {
+		for _, route := range []string{"/", "/queue/root", "/queue/root?format=json", "/metrics", "/metrics?collect[]=nodes", "/-/healthy", "/-/ready"} {
 			if _, err := harness.Get(t.Context(), exporter.URL+route); err == nil {
 				facts = append(facts, "route "+command+" "+route)
 			}

@@ -1,4 +1,4 @@
-// Package compat holds what users of release 18d4495 depend on: series, flags, routes, rules, dashboards, chart values,
+// Package compat holds what users of release a043265 depend on: series, flags, routes, rules, dashboards, chart values,
 // the JSON of check, scenario files and the Go API of collector.
 //
 // testdata/release.txt lists the release's interface, a fact a line. The test makes the same list for this tree and its

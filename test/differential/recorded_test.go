@@ -8,15 +8,16 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
+	"github.com/yarnexporter/yarn_exporter/test/seriestest"
 )
 
 // named lists the Capacity scenarios. It lacks moved, after which Hadoop's own values are wrong.
@@ -44,16 +45,15 @@ func TestTheSeriesAreThoseOfTheRecordedResourceManager(t *testing.T) {
 			embedded, err := scheduler.New(config, played, scheduler.Options{})
 			must(t, err)
 			embedded.RunToEnd()
-			if diff := cmp.Diff(series(t, recorded), series(t, embedded), cmpopts.EquateApprox(1e-5, 0)); diff != "" {
+			if diff := cmp.Diff(valuesOf(t, recorded), valuesOf(t, embedded), cmpopts.EquateApprox(1e-5, 0)); diff != "" {
 				t.Errorf("-Hadoop +embedded:\n%s", diff)
 			}
 		})
 	}
 }
 
-func series(t *testing.T, provider cluster.Provider) map[string]float64 {
-	c, err := collector.New(provider, collector.Options{})
-	must(t, err)
+func valuesOf(t *testing.T, provider cluster.Provider) map[string]float64 {
+	c := seriestest.Of(t, provider, series.Options{})
 	values := map[string]float64{}
 	for _, sample := range harness.FromFamilies(c.Families(t.Context())) {
 		if isComparable(sample) {

@@ -184,7 +184,7 @@ func TestWhatAPartitionsContainersUse(t *testing.T) {
 			next++
 			return `"resourceUtilization":{` + nodes[min(next, len(nodes))-1] + `}`
 		}))
-		yarn, err := collector.Dial(rm.URL)
+		yarn, err := collector.Open(collector.Config{URLs: []string{rm.URL}})
 		harness.Must(t, err)
 		return harness.FromFamilies(yarn.Families(t.Context()))
 	}

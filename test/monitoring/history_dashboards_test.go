@@ -10,9 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
@@ -36,10 +37,10 @@ func backfill(t *testing.T, start time.Time) *harness.Prometheus {
 	simulated, err := scheduler.New(config, played, scheduler.Options{Start: start, Refused: func(err error) { t.Error(err) }})
 	harness.Must(t, err)
 	dir := t.TempDir()
-	options := collector.Options{PolicyFile: harness.WriteFile(t, dir, "policy.yml", historyPolicy)}
-	first, err := collector.New(simulated, options)
+	options := series.Options{PolicyFile: harness.WriteFile(t, dir, "policy.yml", historyPolicy)}
+	first, err := exporter.Simulate(simulated, options)
 	harness.Must(t, err)
-	second, err := collector.New(simulated, options)
+	second, err := exporter.Simulate(simulated, options)
 	harness.Must(t, err)
 
 	// A backfill has no stale markers, so a 0 ends the series that say that the first sidecar reports.
@@ -50,7 +51,7 @@ func backfill(t *testing.T, start time.Time) *harness.Prometheus {
 		if now == time.Hour {
 			harness.WriteFile(t, dir, "policy.yml", historyPolicy+"  root.research.notebooks: {team: interactive}\n")
 		}
-		scraped := harness.FromFamilies(first.Families(t.Context()))
+		scraped := harness.FromFamilies(first.Series.Families(t.Context()))
 		writeScrape(&text, scraped, "twice", "one", start.Add(now))
 		writeScrape(&text, scraped, "twice", "two", start.Add(now))
 		if now <= failoverAt {
@@ -59,7 +60,7 @@ func backfill(t *testing.T, start time.Time) *harness.Prometheus {
 			writeScrape(&text, standby, "pair", "rm1", start.Add(now))
 		}
 		if now >= failoverAt {
-			writeScrape(&text, harness.FromFamilies(second.Families(t.Context())), "pair", "rm2", start.Add(now))
+			writeScrape(&text, harness.FromFamilies(second.Series.Families(t.Context())), "pair", "rm2", start.Add(now))
 		}
 	}
 	// The embedded scheduler's applications cannot fail, so here the killed ones stand for failed ones.

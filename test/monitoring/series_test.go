@@ -94,7 +94,7 @@ func misbookedSeries(t *testing.T) harness.Series {
 	rm := replay.Start(t, "gpu-3.4.2")
 	used := regexp.MustCompile(`("used":\{"memory":)(.*?"value":)`)
 	rm.SetBody("scheduler", used.ReplaceAllString(string(rm.Body("scheduler")), "$1-$2-"))
-	exporter, err := collector.Dial(rm.URL)
+	exporter, err := collector.Open(collector.Config{URLs: []string{rm.URL}})
 	harness.Must(t, err)
 	return harness.FromFamilies(exporter.Families(t.Context()))
 }
@@ -102,7 +102,7 @@ func misbookedSeries(t *testing.T) harness.Series {
 func TestRulesAndPanelsUseOnlySeriesThatHadoopYields(t *testing.T) {
 	yielded := slices.Concat(gpuUsageSeries(t), optInSeries(t), misbookedSeries(t))
 	for _, recording := range replay.Recordings(t) {
-		exporter, err := collector.Dial(replay.Start(t, recording).URL)
+		exporter, err := collector.Open(collector.Config{URLs: []string{replay.Start(t, recording).URL}})
 		harness.Must(t, err)
 		yielded = append(yielded, harness.FromFamilies(exporter.Families(t.Context()))...)
 	}

@@ -10,9 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/metric"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
@@ -31,19 +32,19 @@ func (s simulation) play(t *testing.T, interval time.Duration) history {
 	harness.Must(t, err)
 	return history{
 		duration: played.Duration,
-		whole:    s.scrape(t, played, interval, collector.QueueSelection{}),
-		lean:     s.scrape(t, played, interval, collector.QueueSelection{OmitIdleAfter: time.Minute}),
+		whole:    s.scrape(t, played, interval, series.QueueSelection{}),
+		lean:     s.scrape(t, played, interval, series.QueueSelection{OmitIdleAfter: time.Minute}),
 	}
 }
 
 // scrape keeps the series that the rules read.
-func (s simulation) scrape(t *testing.T, played *scenario.Scenario, interval time.Duration, queues collector.QueueSelection) []inputSeries {
+func (s simulation) scrape(t *testing.T, played *scenario.Scenario, interval time.Duration, queues series.QueueSelection) []inputSeries {
 	t.Helper()
 	config, err := capacityconf.Load(hadoopconf.Dir(s.confDir))
 	harness.Must(t, err)
 	simulated, err := scheduler.New(config, played, scheduler.Options{Start: time.Unix(0, 0), Refused: func(err error) { t.Log(err) }})
 	harness.Must(t, err)
-	exporter, err := collector.New(simulated, collector.Options{
+	yarn, err := exporter.Simulate(simulated, series.Options{
 		// A week of every device's series would slow promtool down, and no long scenario states a utilisation.
 		Collectors: map[string]bool{"gpu-usage": played.Duration <= 24*time.Hour},
 		PolicyFile: s.policyFile,
@@ -60,7 +61,7 @@ func (s simulation) scrape(t *testing.T, played *scenario.Scenario, interval tim
 	values := map[string]samples{}
 	for scrape := range scrapes {
 		simulated.RunUntil(time.Duration(scrape) * interval)
-		families := slices.DeleteFunc(exporter.Scrape(t.Context(), "").Families(), func(f metric.Family) bool {
+		families := slices.DeleteFunc(yarn.Series.Scrape(t.Context(), "").Families(), func(f metric.Family) bool {
 			return !read[f.Name] && !read[f.Name+"_sum"]
 		})
 		var text strings.Builder

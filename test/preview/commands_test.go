@@ -4,6 +4,7 @@ package preview
 
 import (
 	"fmt"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"maps"
 	"os"
 	"os/exec"
@@ -12,12 +13,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/seriestest"
 )
 
 // exporter is the path of the binary.
@@ -74,8 +75,7 @@ func replay(tb testing.TB, file, confDir string) amounts {
 	for _, step := range played.Steps {
 		harness.Must(tb, embedded.Apply(step.Action))
 	}
-	yarn, err := collector.New(embedded, collector.Options{})
-	harness.Must(tb, err)
+	yarn := seriestest.Of(tb, embedded, series.Options{})
 	var text strings.Builder
 	harness.Must(tb, yarn.WriteText(tb.Context(), &text))
 	return parseAmounts(tb, text.String())

@@ -18,6 +18,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
@@ -273,9 +274,9 @@ func (c *clinic) explain(t *testing.T, name string) advice {
 	return ask(t, provider, id)
 }
 
-func ask(t *testing.T, provider cluster.Provider, subject string) advice {
+func ask(t *testing.T, provider exporter.Cluster, subject string) advice {
 	t.Helper()
-	answer, err := explain.New(provider, explain.Options{ShowUsers: true, ShowApplications: true}).Explain(t.Context(), subject)
+	answer, err := explain.New(provider.FindApplication, explain.Options{ShowUsers: true, ShowApplications: true}).Explain(t.Context(), provider, subject)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -79,7 +79,7 @@ func TestCuresForMisleadingReplies(t *testing.T) {
 		// The user holds two minimum allocations.
 		"user-limit-resource": {"root.a.user-limit-factor = 2"},
 	} {
-		answer, err := explain.New(nil, explain.Options{ShowUsers: true}).QueueIn(t.Context(), readTestdata(t, name), "root")
+		answer, err := explain.New(nil, explain.Options{ShowUsers: true}).Queue(t.Context(), readTestdata(t, name), "root")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -101,7 +101,7 @@ func TestAnUnlistedApplicationGetsItsQueuesAnswer(t *testing.T) {
 	provider := lookedUp{readTestdata(t, "am-limit-apps-hidden"), cluster.Application{
 		ID: id, Queue: "root.default", State: cluster.ApplicationAccepted, Masked: true, Waiting: true,
 	}}
-	answer, err := explain.New(provider, explain.Options{}).Application(t.Context(), id)
+	answer, err := explain.New(provider.FindApplication, explain.Options{}).Application(t.Context(), provider.snapshot, id)
 	if err != nil || answer.Status != explain.StatusHidden || len(answer.Waits) != 1 ||
 		answer.Waits[0].Reason != "am_limit" || len(answer.Waits[0].Settings) == 0 {
 		t.Errorf("%v: %+v", err, answer)

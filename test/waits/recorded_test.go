@@ -87,7 +87,8 @@ func expectAnswers(t *testing.T, snapshot *cluster.Snapshot, applications []clus
 			ID: "application_1_0001", Queue: visible.Queue, State: cluster.ApplicationAccepted, Masked: true, Waiting: true, HeldByAMLimit: true,
 		}
 		for subject, application := range map[string]cluster.Application{"root": visible, visible.ID: visible, hidden.ID: hidden} {
-			answer, err := explain.New(lookedUp{snapshot, application}, explain.Options{}).Explain(t.Context(), subject)
+			found := lookedUp{snapshot, application}
+			answer, err := explain.New(found.FindApplication, explain.Options{}).Explain(t.Context(), found, subject)
 			if err != nil || slices.ContainsFunc(answer.Waits, func(w explain.Wait) bool { return w.Obstacle == "" || w.Advice == "" }) {
 				t.Errorf("%s: %v: %+v", subject, err, answer)
 			}

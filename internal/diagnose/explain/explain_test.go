@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
@@ -37,7 +35,7 @@ steps:
 `
 
 // embedded returns the provider that the pages get, with all that the collector wraps around the scheduler.
-func embedded(t *testing.T, moreSteps ...string) cluster.Provider {
+func embedded(t *testing.T, moreSteps ...string) *scheduler.Scheduler {
 	t.Helper()
 	properties := lab.Properties{}
 	for key, value := range map[string]string{
@@ -60,16 +58,12 @@ func embedded(t *testing.T, moreSteps ...string) cluster.Provider {
 		t.Fatal(err)
 	}
 	simulated.RunUntil(time.Minute)
-	yarn, err := collector.New(simulated, collector.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return yarn.ObservedBy(func(*cluster.Snapshot) {}).Provider()
+	return simulated
 }
 
-func ask(t *testing.T, provider cluster.Provider, options explain.Options, subject string) (*explain.Explanation, string) {
+func ask(t *testing.T, provider *scheduler.Scheduler, options explain.Options, subject string) (*explain.Explanation, string) {
 	t.Helper()
-	answer, err := explain.New(provider, options).Explain(t.Context(), subject)
+	answer, err := explain.New(provider.FindApplication, options).Explain(t.Context(), provider, subject)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,12 +89,12 @@ func TestEachKindOfAnswer(t *testing.T) {
 }
 
 func TestMalformedIDs(t *testing.T) {
-	explainer := explain.New(embedded(t), everyName)
+	explainer := explain.New(nil, everyName)
 	for _, id := range []string{
 		"application_", "application_1", "application_1_x", "application_1_2_3", "application_1_-2", "application_1_99999999999",
 		"application_1_2/../../info", "Application_1_2", "container_e01_1700000000000_0001_01_000001", "job_1700000000000_0001",
 	} {
-		if _, err := explainer.Explain(t.Context(), id); !errors.Is(err, explain.ErrMalformedID) {
+		if _, err := explainer.Explain(t.Context(), nil, id); !errors.Is(err, explain.ErrMalformedID) {
 			t.Errorf("%q: %v", id, err)
 		}
 	}
@@ -143,7 +137,7 @@ func TestNearMissesAreHelped(t *testing.T) {
 		"container_e01_1700000000000_0042_01_000001", "appattempt_1700000000000_0042_000001", "job_1700000000000_0042",
 		"1700000000000_0042", "application-1700000000000-0042", "application_1700000000000_0042,",
 	} {
-		if _, err := explain.New(provider, everyName).Explain(t.Context(), id); !strings.HasSuffix(fmt.Sprint(err), "Try application_1700000000000_0042") {
+		if _, err := explain.New(provider.FindApplication, everyName).Explain(t.Context(), provider, id); !strings.HasSuffix(fmt.Sprint(err), "Try application_1700000000000_0042") {
 			t.Errorf("%q: %v", id, err)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
-// Sources are what an explanation is made from. They come from the provider's cache, like a scrape's.
+// Sources are what an explanation is made from. A snapshot with fewer gives a poorer one.
 const Sources = cluster.AllSources | cluster.ApplicationUsage | cluster.SourceRequests
 
 // The errors, besides cluster.ErrTooManyLookUps and those of the ResourceManager.
@@ -30,13 +30,13 @@ type Options struct {
 
 // Explainer explains waits on one cluster. It is safe for concurrent use.
 type Explainer struct {
-	provider cluster.Provider
-	options  Options
+	finder  cluster.Finder
+	options Options
 }
 
-// New returns an Explainer. If the provider has a cluster.Finder, it can also answer for applications that have ended.
-func New(provider cluster.Provider, options Options) *Explainer {
-	return &Explainer{provider: provider, options: options}
+// New returns an Explainer. Without a finder it answers only for the applications that a snapshot lists.
+func New(finder cluster.Finder, options Options) *Explainer {
+	return &Explainer{finder: finder, options: options}
 }
 
 // LooksLikeID reports whether a text is meant as an application id, be it well formed or not.
@@ -61,21 +61,24 @@ func ParseID(text string) (string, error) {
 	return "", fmt.Errorf("%.80q is malformed: %w", text, ErrMalformedID)
 }
 
-// Explain answers for an application id, or else for a queue.
-func (e *Explainer) Explain(ctx context.Context, subject string) (*Explanation, error) {
-	if LooksLikeID(subject) {
-		return e.Application(ctx, subject)
+// Explain reads a cluster, and answers for an application id, or else for a queue.
+func (e *Explainer) Explain(ctx context.Context, provider cluster.Provider, subject string) (*Explanation, error) {
+	if !LooksLikeID(subject) {
+		return e.Queue(ctx, provider.Snapshot(ctx, Sources), subject)
 	}
-	return e.Queue(ctx, subject)
+	// A slip of the hand should not have to wait for the cluster.
+	if _, err := ParseID(subject); err != nil {
+		return nil, err
+	}
+	return e.Application(ctx, provider.Snapshot(ctx, Sources), subject)
 }
 
 // Application answers for one application. That it has ended, is hidden or does not exist is an answer, and no error.
-func (e *Explainer) Application(ctx context.Context, id string) (*Explanation, error) {
+func (e *Explainer) Application(ctx context.Context, snapshot *cluster.Snapshot, id string) (*Explanation, error) {
 	id, err := ParseID(id)
 	if err != nil {
 		return nil, err
 	}
-	snapshot := e.provider.Snapshot(ctx, Sources)
 	if err := unusable(snapshot); err != nil {
 		return nil, err
 	}
@@ -83,12 +86,7 @@ func (e *Explainer) Application(ctx context.Context, id string) (*Explanation, e
 }
 
 // Queue answers for a queue and those below it. The name is a full path, or the end of only one.
-func (e *Explainer) Queue(ctx context.Context, name string) (*Explanation, error) {
-	return e.QueueIn(ctx, e.provider.Snapshot(ctx, Sources), name)
-}
-
-// QueueIn is Queue for a caller who shows more of the same snapshot, which should have the Sources.
-func (e *Explainer) QueueIn(ctx context.Context, snapshot *cluster.Snapshot, name string) (*Explanation, error) {
+func (e *Explainer) Queue(ctx context.Context, snapshot *cluster.Snapshot, name string) (*Explanation, error) {
 	if err := unusable(snapshot); err != nil {
 		return nil, err
 	}
@@ -115,11 +113,10 @@ func unusable(s *cluster.Snapshot) error {
 var errNoLookUps = errors.New("applications cannot be looked up here")
 
 func (e *Explainer) find(ctx context.Context, s *cluster.Snapshot, id string) (cluster.Report, error) {
-	finder := cluster.FinderOf(e.provider)
-	if finder == nil {
+	if e.finder == nil {
 		return cluster.Report{}, errNoLookUps
 	}
-	return finder.FindApplication(ctx, s, id)
+	return e.finder(ctx, s, id)
 }
 
 // newExplanation starts an answer with the notes that hold for the whole snapshot.

@@ -112,7 +112,7 @@ func (v *leafView) userName(name string) string {
 }
 
 func (v *leafView) isCapacity() bool {
-	return v.Scheduler == cluster.Capacity || v.Scheduler == cluster.Embedded
+	return v.Scheduler == cluster.Capacity
 }
 
 func (v *leafView) partitionName(partition string) string {

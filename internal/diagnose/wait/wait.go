@@ -78,7 +78,7 @@ func newAnalyzer(s *cluster.Snapshot) *analyzer {
 	a := &analyzer{
 		Snapshot:          s,
 		reasons:           Reasons(),
-		likeCapacity:      s.Scheduler == cluster.Capacity || s.Scheduler == cluster.Embedded,
+		likeCapacity:      s.Scheduler == cluster.Capacity,
 		enforced:          enforcedResources(s),
 		countsAgree:       agrees(cluster.SourceJMX),
 		applicationsAgree: agrees(cluster.SourceApps),

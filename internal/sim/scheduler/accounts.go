@@ -96,6 +96,12 @@ func (s *Scheduler) AccountsPileUp() bool {
 	return len(s.closedAccounts) > maxClosedAccounts/10
 }
 
+// ClockAhead is 0: a snapshot and its accounts are dated by the same clock.
+func (s *Scheduler) ClockAhead() time.Duration { return 0 }
+
+// ClockAhead is the scheduler's.
+func (r *RealTime) ClockAhead() time.Duration { return r.scheduler.ClockAhead() }
+
 // Ended is the scheduler's.
 func (r *RealTime) Ended(ctx context.Context, snapshot *cluster.Snapshot, since time.Time) ([]cluster.Account, error) {
 	return r.scheduler.Ended(ctx, snapshot, since)

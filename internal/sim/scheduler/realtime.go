@@ -149,7 +149,7 @@ func (r *RealTime) newest(want cluster.SourceSet) *cluster.Snapshot {
 	defer r.mutex.Unlock()
 	start := r.scheduler.options.Start
 	return cmp.Or(r.latest[want], r.first,
-		&cluster.Snapshot{Time: start, Scheduler: cluster.Embedded, ResourceManagers: resourceManagers(start)})
+		&cluster.Snapshot{Time: start, Simulated: true, Scheduler: cluster.Capacity, ResourceManagers: resourceManagers(start)})
 }
 
 func (r *RealTime) isTimeToTell(now time.Time) bool {

@@ -22,7 +22,7 @@ func (app *application) exportRequests() cluster.Optional[[]cluster.Request] {
 	return cluster.Some(requests)
 }
 
-// FindApplication implements cluster.Finder. Of an application that has ended, nothing but its number is kept.
+// FindApplication is a cluster.Finder. Of an application that has ended, nothing but its number is kept.
 func (s *Scheduler) FindApplication(_ context.Context, snapshot *cluster.Snapshot, id string) (cluster.Report, error) {
 	for _, live := range snapshot.Applications.Value {
 		if live.ID == id {
@@ -81,5 +81,7 @@ func exportPartitionSettings(keys *capacity.PartitionSetting) cluster.PartitionS
 	return out
 }
 
-// Unwrap implements cluster.Wrapper.
-func (r *RealTime) Unwrap() cluster.Provider { return r.scheduler }
+// FindApplication is the scheduler's.
+func (r *RealTime) FindApplication(ctx context.Context, snapshot *cluster.Snapshot, id string) (cluster.Report, error) {
+	return r.scheduler.FindApplication(ctx, snapshot, id)
+}

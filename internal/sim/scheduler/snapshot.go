@@ -20,7 +20,9 @@ func (s *Scheduler) Snapshot(_ context.Context, want cluster.SourceSet) *cluster
 	snapshot := &cluster.Snapshot{
 		Time:             s.options.Start.Add(s.now),
 		ResourceManagers: resourceManagers(s.options.Start),
-		Scheduler:        cluster.Embedded,
+		Simulated:        true,
+		Scheduler:        cluster.Capacity,
+		Calculator:       cluster.DefaultCalculator,
 		Types:            s.config.Types,
 		Root:             s.exportQueue(s.root),
 		Health: cluster.Health{
@@ -29,6 +31,9 @@ func (s *Scheduler) Snapshot(_ context.Context, want cluster.SourceSet) *cluster
 			Commits:     cluster.Some(s.commits), FailedCommits: cluster.Some(s.failedCommits),
 			NodeUpdates: cluster.Some(s.nodeUpdates),
 		},
+	}
+	if s.config.Dominant {
+		snapshot.Calculator = cluster.DominantCalculator
 	}
 	for _, p := range s.partitions {
 		snapshot.Partitions = append(snapshot.Partitions,

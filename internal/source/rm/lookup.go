@@ -47,7 +47,7 @@ func newLookUps() *lookUps {
 	return &lookUps{limiter: rate.NewLimiter(lookUpsPerSecond, lookUpBurst), recent: map[string]*lookUp{}}
 }
 
-// FindApplication implements cluster.Finder.
+// FindApplication is a cluster.Finder.
 func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapshot, id string) (cluster.Report, error) {
 	active, ok := p.Active()
 	if !ok {

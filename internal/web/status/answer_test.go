@@ -21,13 +21,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-type finding struct {
-	cluster.Provider
-	find func() (cluster.Report, error)
-}
-
-func (f finding) FindApplication(context.Context, *cluster.Snapshot, string) (cluster.Report, error) {
-	return f.find()
+func finding(find func() (cluster.Report, error)) Options {
+	return Options{Find: func(context.Context, *cluster.Snapshot, string) (cluster.Report, error) { return find() }}
 }
 
 func TestEachAnswerHasItsStatusInEveryFormat(t *testing.T) {
@@ -53,7 +48,7 @@ func TestEachAnswerHasItsStatusInEveryFormat(t *testing.T) {
 		{"application_1_0001", cluster.Report{}, context.DeadlineExceeded, 503, "deadline exceeded"},
 		{"job_1_0001", cluster.Report{}, nil, 400, "is malformed"},
 	} {
-		pages := New(finding{fixed(withApplications(sample())), func() (cluster.Report, error) { return c.report, c.err }}, Options{})
+		pages := New(fixed(withApplications(sample())), finding(func() (cluster.Report, error) { return c.report, c.err }))
 		for name, mediaType := range map[string]string{"html": "text/html", "json": "application/json", "text": "text/plain"} {
 			byHeader, asked := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/application/"+c.id, nil)
 			asked.Header.Set("Accept", mediaType+", */*;q=0.1")
@@ -143,17 +138,17 @@ func TestLongAndManyNamesLeaveAPageSmall(t *testing.T) {
 func TestViewersShareSnapshotsAndASlowLookUpHoldsUpNoPage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var reads atomic.Int64
-		pages := New(finding{
+		pages := New(
 			providerFunc(func(context.Context, cluster.SourceSet) *cluster.Snapshot {
 				reads.Add(1)
 				time.Sleep(time.Second)
 				return sample()
 			}),
-			func() (cluster.Report, error) {
+			finding(func() (cluster.Report, error) {
 				time.Sleep(time.Minute)
 				return cluster.Report{}, cluster.ErrNoApplication
-			},
-		}, Options{})
+			}),
+		)
 		var viewers sync.WaitGroup
 		for range 50 {
 			viewers.Go(func() { request(pages, http.MethodGet, "/application/"+trainingID) })

@@ -12,7 +12,7 @@ import (
 // explained is a page that shows the answer of the explain command.
 type explained struct {
 	subject string
-	ask     func(*explain.Explainer, context.Context, string) (*explain.Explanation, error)
+	ask     func(*explain.Explainer, context.Context, *cluster.Snapshot, string) (*explain.Explanation, error)
 	view    func(*cluster.Snapshot, *explain.Explanation) view
 }
 
@@ -25,7 +25,7 @@ func (p *Pages) serveExplained(w http.ResponseWriter, r *http.Request, page expl
 	p.serve(w, r, p.detailed, func(s *cluster.Snapshot) response {
 		ctx, cancel := context.WithTimeout(r.Context(), p.options.Timeout)
 		defer cancel()
-		answer, err := page.ask(p.explainer(s), ctx, page.subject)
+		answer, err := page.ask(p.explainer(), ctx, s, page.subject)
 		if err != nil {
 			code, title := describeError(err)
 			if as != formatHTML {
@@ -58,29 +58,15 @@ func describeError(err error) (code int, title string) {
 	return http.StatusServiceUnavailable, "There is no answer just now"
 }
 
-// explainer answers from the snapshot that the rest of the page shows. Its caller must have a place among the builders.
-func (p *Pages) explainer(s *cluster.Snapshot) *explain.Explainer {
+// explainer is for a caller who has a place among the builders. A look-up gives that up, so a slow one holds up no other page.
+func (p *Pages) explainer() *explain.Explainer {
 	options := explain.Options{ShowUsers: p.options.ShowUsers, ShowApplications: p.options.ShowApplicationNames}
-	if p.finder == nil {
-		return explain.New(fixedSnapshot{s}, options)
+	if p.options.Find == nil {
+		return explain.New(nil, options)
 	}
-	return explain.New(pageFinder{fixedSnapshot{s}, p}, options)
-}
-
-type fixedSnapshot struct{ snapshot *cluster.Snapshot }
-
-func (f fixedSnapshot) Snapshot(context.Context, cluster.SourceSet) *cluster.Snapshot {
-	return f.snapshot
-}
-
-// pageFinder gives up its page's place among the builders during a look-up, so a slow one holds up no other page.
-type pageFinder struct {
-	fixedSnapshot
-	pages *Pages
-}
-
-func (f pageFinder) FindApplication(ctx context.Context, s *cluster.Snapshot, id string) (cluster.Report, error) {
-	<-f.pages.builders
-	defer func() { f.pages.builders <- struct{}{} }()
-	return f.pages.finder.FindApplication(ctx, s, id)
+	return explain.New(func(ctx context.Context, s *cluster.Snapshot, id string) (cluster.Report, error) {
+		<-p.builders
+		defer func() { p.builders <- struct{}{} }()
+		return p.options.Find(ctx, s, id)
+	}, options)
 }

@@ -72,7 +72,8 @@ func (s *source) recall(last cluster.Failure, now time.Time) {
 
 func presentHealth(s *cluster.Snapshot, wanted cluster.SourceSet) health {
 	h := health{Scheduler: schedulerName(s.Scheduler)}
-	if s.Scheduler == cluster.Embedded {
+	if s.Simulated {
+		h.Scheduler = "Embedded scheduler"
 		h.State = badge{"Simulated", toneNote}
 		h.Notices = []notice{{
 			Title: "These metrics are simulated.",
@@ -191,6 +192,6 @@ func errorsOf(sources []source) []string {
 func schedulerName(scheduler cluster.Scheduler) string {
 	return map[cluster.Scheduler]string{
 		cluster.Capacity: "Capacity Scheduler", cluster.Fair: "Fair Scheduler",
-		cluster.FIFO: "FIFO scheduler", cluster.Embedded: "Embedded scheduler",
+		cluster.FIFO: "FIFO scheduler",
 	}[scheduler]
 }

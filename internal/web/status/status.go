@@ -27,6 +27,8 @@ type Options struct {
 	Sources cluster.SourceSet
 	// Timeout is how long a page waits for its snapshot. The default is 10 s.
 	Timeout time.Duration
+	// Find looks up an application that the list does not have.
+	Find cluster.Finder
 	// Version is the exporter's.
 	Version string
 	// ShowUsers and ShowApplicationNames let the pages show names that /metrics gives only on request.
@@ -40,7 +42,6 @@ type Pages struct {
 	options Options
 	// brief serves /. detailed adds each application's usage, from which an answer names the holders.
 	brief, detailed *sharedSnapshots
-	finder          cluster.Finder
 	// builders has an element for each page that is being built.
 	builders chan struct{}
 	routes   *http.ServeMux
@@ -58,7 +59,7 @@ func New(provider cluster.Provider, options Options) *Pages {
 		detailed |= cluster.ApplicationUsage
 	}
 	p := &Pages{
-		options: options, finder: cluster.FinderOf(provider), routes: http.NewServeMux(), renderer: newRenderer(),
+		options: options, routes: http.NewServeMux(), renderer: newRenderer(),
 		brief:    newSharedSnapshots(provider, options.Sources, options.Timeout),
 		detailed: newSharedSnapshots(provider, detailed, options.Timeout),
 		builders: make(chan struct{}, maxBuilders),

@@ -193,7 +193,7 @@ func TestStates(t *testing.T) {
 		notice, detail string
 	}{
 		"healthy":   {func(*cluster.Snapshot) {}, "", "scheduler Queues and their limits OK 2.0 s 40 ms none"},
-		"simulated": {func(s *cluster.Snapshot) { s.Scheduler = cluster.Embedded }, "simulated", "no real cluster"},
+		"simulated": {func(s *cluster.Snapshot) { s.Simulated = true }, "simulated", "no real cluster"},
 		"down":      {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1", Err: refused}) }, "is down", "rm1: connection refused"},
 		"standby": {
 			func(s *cluster.Snapshot) {

@@ -9,10 +9,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	dto "github.com/prometheus/client_model/go"
 
-	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/exporter/series"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reconcile"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/seriestest"
 )
 
 const gpus = `{"memory":2048,"vCores":2,"resourceInformations":{"resourceInformation":[{"maximumAllocation":9223372036854775807,"minimumAllocation":0,"name":"g","resourceType":"COUNTABLE","units":"Gi","value":2}]}}`
@@ -83,11 +84,8 @@ func checkScrape(t *testing.T, snapshot *cluster.Snapshot) {
 		}
 	}
 	snapshot.ResourceManagers = []cluster.ResourceManager{{Active: true}}
-	everything := collector.Options{Collectors: map[string]bool{"per-node": true, "per-user": true, "per-application": true}}
-	yarn, err := collector.New(fixed{snapshot}, everything)
-	if err != nil {
-		t.Fatal(err)
-	}
+	everything := series.Options{Collectors: map[string]bool{"per-node": true, "per-user": true, "per-application": true}}
+	yarn := seriestest.Of(t, fixed{snapshot}, everything)
 	families, err := prometheus.Gatherers{prometheus.GathererFunc(func() ([]*dto.MetricFamily, error) { return yarn.Families(t.Context()), nil })}.Gather()
 	if err != nil {
 		t.Fatal(err)

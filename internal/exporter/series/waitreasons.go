@@ -1,0 +1,94 @@
+package series
+
+import (
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/metric"
+)
+
+func waitReasonsSpec() collectorSpec {
+	return collectorSpec{
+		Info:         Info{Name: "wait-reasons", Help: "Why each waiting queue waits.", Default: true},
+		needs:        cluster.SourceScheduler,
+		uses:         cluster.AllSources | cluster.SourceRequests,
+		readsAmounts: true,
+		tables: []anyTable{waitTables{
+			metric.InfoTable("yarn_queue_wait_reason_info",
+				"Why a leaf waits on a partition, and for which resource. Exactly one for each that waits.",
+				"see [wait reasons](wait-reasons.md)",
+				[]string{"queue", "partition", "reason", "limiting_resource"}, eachWait),
+			metric.InfoTable("yarn_queue_unsatisfiable_demand_info",
+				"Each way in which some of a leaf's demand can never start as things are, and whether a request, "+
+					"the configuration or missing nodes cause it.",
+				"see [wait reasons](wait-reasons.md#demand-that-can-never-start)",
+				[]string{"queue", "partition", "reason", "limiting_resource", "cause"}, eachUnsatisfiable),
+		}},
+	}
+}
+
+// waitTables are the tables that share one analysis.
+type waitTables []metric.AnyTable[[]wait.Wait]
+
+func (tables waitTables) Definitions() (definitions []metric.Definition) {
+	for _, table := range tables {
+		definitions = append(definitions, table.Definitions()...)
+	}
+	return definitions
+}
+
+func (tables waitTables) Families(s *scrape, labeller *metric.Labeller, budget *metric.Budget) (families metric.Families) {
+	waits := exportedWaits(s)
+	for _, table := range tables {
+		families = append(families, table.Families(waits, labeller, budget)...)
+	}
+	return families
+}
+
+func eachWait(waits []wait.Wait, emit func(labelValues)) {
+	for _, w := range waits {
+		emit(labelValues{w.Queue, w.Partition, string(w.Reason), w.LimitingResource})
+	}
+}
+
+func eachUnsatisfiable(waits []wait.Wait, emit func(labelValues)) {
+	for _, w := range waits {
+		for _, never := range w.Unsatisfiable {
+			emit(labelValues{w.Queue, w.Partition, string(never.Reason), never.LimitingResource, string(never.Cause)})
+		}
+	}
+}
+
+// exportedWaits gives a folded queue the reason that comes first among its leaves.
+// Like any reason, it holds for some of the demand.
+func exportedWaits(s *scrape) (waits []wait.Wait) {
+	exportedAs := make(map[string]string, len(s.queues))
+	for _, queue := range s.queues {
+		if queue.Leaf || queue.folded {
+			for member := range queue.All() {
+				exportedAs[member.Path] = queue.Path
+			}
+		}
+	}
+	positions := map[[2]string]int{}
+	for _, w := range wait.Analyze(s.Snapshot) {
+		w.Queue = exportedAs[w.Queue]
+		if w.Queue == "" {
+			continue
+		}
+		key := [2]string{w.Queue, w.Partition}
+		position, seen := positions[key]
+		if !seen {
+			positions[key] = len(waits)
+			waits = append(waits, w)
+			continue
+		}
+		together := slices.Concat(waits[position].Unsatisfiable, w.Unsatisfiable)
+		if w.Precedes(waits[position]) {
+			waits[position] = w
+		}
+		waits[position].Unsatisfiable = together
+	}
+	return waits
+}
