@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -29,22 +31,24 @@ const (
 
 // lookUps shares and limits the requests about single applications.
 type lookUps struct {
-	limiter *rate.Limiter
+	underWay singleflight.Group
+	atOnce   *semaphore.Weighted
+	limiter  *rate.Limiter
 
 	mutex  sync.Mutex
-	recent map[string]*lookUp
+	recent map[string]lookUp
 }
 
-// lookUp is one request. Its outcome is set, under the mutex, before done is closed.
+// lookUp is the outcome of one request.
 type lookUp struct {
-	done  chan struct{}
 	ended time.Time
 	reply *reply.Requests
 	err   error
 }
 
 func newLookUps() *lookUps {
-	return &lookUps{limiter: rate.NewLimiter(lookUpsPerSecond, lookUpBurst), recent: map[string]*lookUp{}}
+	return &lookUps{atOnce: semaphore.NewWeighted(maxLookUpsAtOnce), limiter: rate.NewLimiter(lookUpsPerSecond, lookUpBurst),
+		recent: map[string]lookUp{}}
 }
 
 // FindApplication is a cluster.Finder.
@@ -54,7 +58,7 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 		return cluster.Report{}, errNoResourceManager
 	}
 	// The request belongs to the Provider, so a caller who leaves does not end it for the others.
-	shared, err := p.lookUps.start(id, func() (*reply.Requests, error) {
+	shared, err := p.lookUps.share(ctx, id, func() (*reply.Requests, error) {
 		ctx, cancel := context.WithTimeout(p.lifetime, p.config.Cache.Timeout)
 		defer cancel()
 		target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "?deSelects=resourceInfo,timeouts"
@@ -62,11 +66,6 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 	})
 	if err != nil {
 		return cluster.Report{}, err
-	}
-	select {
-	case <-shared.done:
-	case <-ctx.Done():
-		return cluster.Report{}, fmt.Errorf("look up %s: %w", id, ctx.Err())
 	}
 	// A gateway's 404 for a route that it lacks has no exception from Hadoop in it.
 	status, refused := errors.AsType[*hadoophttp.StatusError](shared.err)
@@ -81,33 +80,37 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 	return reconcile.Report(shared.reply, snapshot), nil
 }
 
-// start joins a recent look-up of the application, or starts one if the limits allow it.
-func (l *lookUps) start(id string, get func() (*reply.Requests, error)) (*lookUp, error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	maps.DeleteFunc(l.recent, func(_ string, old *lookUp) bool {
-		return !old.ended.IsZero() && time.Since(old.ended) > lookUpReuse
-	})
-	if recent := l.recent[id]; recent != nil {
-		return recent, nil
-	}
-	underWay := 0
-	for _, other := range l.recent {
-		if other.ended.IsZero() {
-			underWay++
+// share returns a recent look-up of the application, joins one under way, or makes one if the limits allow it.
+func (l *lookUps) share(ctx context.Context, id string, get func() (*reply.Requests, error)) (lookUp, error) {
+	joined := l.underWay.DoChan(id, func() (any, error) {
+		if recent, found := l.recall(id); found {
+			return recent, nil
 		}
-	}
-	if underWay >= maxLookUpsAtOnce || !l.limiter.Allow() {
-		return nil, cluster.ErrTooManyLookUps
-	}
-	started := &lookUp{done: make(chan struct{})}
-	l.recent[id] = started
-	go func() {
-		defer close(started.done)
+		if !l.atOnce.TryAcquire(1) {
+			return lookUp{}, cluster.ErrTooManyLookUps
+		}
+		defer l.atOnce.Release(1)
+		if !l.limiter.Allow() {
+			return lookUp{}, cluster.ErrTooManyLookUps
+		}
 		fetched, err := get()
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
-		started.reply, started.err, started.ended = fetched, err, time.Now()
-	}()
-	return started, nil
+		l.recent[id] = lookUp{time.Now(), fetched, err}
+		return l.recent[id], nil
+	})
+	select {
+	case result := <-joined:
+		return result.Val.(lookUp), result.Err
+	case <-ctx.Done():
+		return lookUp{}, fmt.Errorf("look up %s: %w", id, ctx.Err())
+	}
+}
+
+func (l *lookUps) recall(id string) (lookUp, bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	maps.DeleteFunc(l.recent, func(_ string, old lookUp) bool { return time.Since(old.ended) > lookUpReuse })
+	recent, found := l.recent[id]
+	return recent, found
 }

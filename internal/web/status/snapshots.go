@@ -2,9 +2,9 @@ package status
 
 import (
 	"context"
-	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -23,14 +23,9 @@ type sharedSnapshots struct {
 	timeout  time.Duration
 	limiter  *rate.Limiter
 
-	mutex  sync.Mutex
-	latest *reading
-}
-
-// reading is one call of the provider. Its snapshot is set before done is closed.
-type reading struct {
-	done     chan struct{}
-	snapshot *cluster.Snapshot
+	underWay singleflight.Group
+	// latest is used only by the call under way.
+	latest *cluster.Snapshot
 }
 
 func newSharedSnapshots(provider cluster.Provider, sources cluster.SourceSet, timeout time.Duration) *sharedSnapshots {
@@ -38,41 +33,22 @@ func newSharedSnapshots(provider cluster.Provider, sources cluster.SourceSet, ti
 	return &sharedSnapshots{provider: provider, sources: sources, timeout: timeout, limiter: limiter}
 }
 
-// get returns nil if the context ends first.
+// get joins the reading under way, or else starts one. Past the rate it gives the last, which has only just been made.
+// It returns nil if the context ends first.
 func (s *sharedSnapshots) get(ctx context.Context) *cluster.Snapshot {
-	shared, isNew := s.join()
-	if isNew {
-		defer close(shared.done)
-		// A reader who leaves does not end it for the others.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
-		defer cancel()
-		shared.snapshot = s.provider.Snapshot(ctx, s.sources)
-		return shared.snapshot
-	}
+	joined := s.underWay.DoChan("", func() (any, error) {
+		if s.latest == nil || s.limiter.Allow() {
+			// A reader who leaves does not end it for the others.
+			ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeout)
+			defer cancel()
+			s.latest = s.provider.Snapshot(ctx, s.sources)
+		}
+		return s.latest, nil
+	})
 	select {
-	case <-shared.done:
-		return shared.snapshot
+	case result := <-joined:
+		return result.Val.(*cluster.Snapshot)
 	case <-ctx.Done():
 		return nil
-	}
-}
-
-// join returns the reading under way, or else a new one. Past the rate it returns the last, which has only just begun.
-func (s *sharedSnapshots) join() (shared *reading, isNew bool) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.latest != nil && (!s.latest.ended() || !s.limiter.Allow()) {
-		return s.latest, false
-	}
-	s.latest = &reading{done: make(chan struct{})}
-	return s.latest, true
-}
-
-func (r *reading) ended() bool {
-	select {
-	case <-r.done:
-		return true
-	default:
-		return false
 	}
 }
