@@ -31,7 +31,8 @@ func captureCommand(app *kingpin.Application) command {
 	flags := addCaptureFlags(clause)
 	anonymize := clause.Flag("anonymize", "Replace the names of nodes, applications, users, application types and auto-created queues.").Bool()
 	logs := addLogFlags(clause)
-	return command{clause: clause, run: func(ctx context.Context, stdout, stderr io.Writer) error {
+	const example = "--yarn.url http://localhost:8088 --anonymize"
+	return command{clause: clause, example: example, run: func(ctx context.Context, stdout, stderr io.Writer) error {
 		bar := newProgress(stderr)
 		captured, err := flags.capture(ctx, bar)
 		if err != nil {

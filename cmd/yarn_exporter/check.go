@@ -24,6 +24,8 @@ const exitUnreadable = 2
 type checkFlags struct {
 	*connectionFlags
 	confDir, scenario, format string
+	// These are false for a value from the environment, which may be meant for another command.
+	scenarioGiven, urlGiven bool
 }
 
 func checkCommand(app *kingpin.Application) command {
@@ -32,11 +34,13 @@ func checkCommand(app *kingpin.Application) command {
 	clause.Flag("hadoop.conf-dir", "Directory with capacity-scheduler.xml or fair-scheduler.xml, and Hadoop's other files. Defaults to $HADOOP_CONF_DIR.").
 		PlaceHolder("DIR").StringVar(&flags.confDir)
 	clause.Flag("scenario", "Scenario file whose first nodes the amounts are worked out for.").
-		PlaceHolder("FILE").StringVar(&flags.scenario)
+		PlaceHolder("FILE").IsSetByUser(&flags.scenarioGiven).StringVar(&flags.scenario)
 	clause.Flag("format", "Format of the report: text or json.").
 		Default("text").EnumVar(&flags.format, "text", "json")
 	flags.connectionFlags = addConnectionFlags(clause)
-	return command{clause: clause, run: flags.run, interruptedStatus: exitUnreadable}
+	clause.GetFlag("yarn.url").IsSetByUser(&flags.urlGiven)
+	const example = "--hadoop.conf-dir /etc/hadoop/conf"
+	return command{clause: clause, example: example, run: flags.run, interruptedStatus: exitUnreadable}
 }
 
 func (f *checkFlags) run(ctx context.Context, stdout, _ io.Writer) error {
@@ -75,8 +79,11 @@ func (f *checkFlags) inspect() (*capacityconf.Config, error) {
 	if directory == "" {
 		return nil, errors.New("check needs --hadoop.conf-dir or HADOOP_CONF_DIR")
 	}
-	if f.scenario != "" && len(f.urls) > 0 {
+	switch {
+	case f.scenarioGiven && f.urlGiven:
 		return nil, errors.New("--scenario and --yarn.url both give the nodes: choose one")
+	case f.urlGiven:
+		f.scenario = ""
 	}
 	return check.Inspect(hadoopconf.Dir(directory))
 }

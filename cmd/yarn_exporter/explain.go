@@ -28,7 +28,8 @@ func explainCommand(app *kingpin.Application) command {
 	flags.connectionFlags = addConnectionFlags(clause)
 	clause.Flag("hadoop.conf-dir", "Without --yarn.url, find the ResourceManagers in this directory's yarn-site.xml. Defaults to $HADOOP_CONF_DIR; with neither, the URL is "+rm.DefaultURL+".").
 		PlaceHolder("DIR").StringVar(&flags.confDir)
-	return command{clause: clause, run: flags.run}
+	const example = "application_1767225600000_0042 --yarn.url http://localhost:8088"
+	return command{clause: clause, example: example, run: flags.run}
 }
 
 func (f *explainFlags) run(ctx context.Context, stdout, _ io.Writer) error {

@@ -15,7 +15,8 @@ func TestFlagsPageIsCurrent(t *testing.T) {
 	var page strings.Builder
 	page.WriteString("# Flags\n\n<!-- This page is generated: make generate -->\n\n" +
 		"A flag can also be set by a variable: `YARN_EXPORTER_` and its name in capitals, with `_` for `.` and `-`.\n" +
-		"`--yarn.url` is `YARN_EXPORTER_YARN_URL`. `--help` and `--version` work with every command.\n")
+		"`--yarn.url` is `YARN_EXPORTER_YARN_URL`. A command ignores a variable whose value only another command accepts.\n" +
+		"`--help` and `--version` work with every command.\n")
 	_, commands := newApplication()
 	described := map[string]string{}
 	for _, c := range commands {

@@ -31,7 +31,9 @@ const (
 // command is one subcommand, with its flags declared. It runs once they are parsed.
 type command struct {
 	clause *kingpin.CmdClause
-	run    func(ctx context.Context, stdout, stderr io.Writer) error
+	// example is what follows the command's name in a typical use.
+	example string
+	run     func(ctx context.Context, stdout, stderr io.Writer) error
 	// mustShutDown is true if it has something to finish after a signal. Any other is not waited for.
 	mustShutDown bool
 	// interruptedStatus is set where exitFailed would be taken for a verdict.
@@ -85,10 +87,8 @@ func main() {
 func newApplication() (*kingpin.Application, []command) {
 	app := kingpin.New(program, "Prometheus exporter for the queues of Apache Hadoop YARN.").DefaultEnvars()
 	app.Version(version.Print(program))
-	app.HelpFlag.Short('h').NoEnvar()
 	app.VersionFlag.NoEnvar()
-	app.UsageTemplate(kingpin.LongHelpTemplate)
-	return app, []command{
+	commands := []command{
 		serveCommand(app),
 		simulateCommand(app),
 		captureCommand(app),
@@ -96,11 +96,17 @@ func newApplication() (*kingpin.Application, []command) {
 		explainCommand(app),
 		reportCommand(app),
 	}
+	setHelp(app, commands)
+	return app, commands
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	app, commands := newApplication()
-	chosen, err := app.UsageWriter(stdout).ErrorWriter(stderr).Parse(args)
+	var chosen string
+	fromEnvironment, err := checkValues(app, args)
+	if err == nil {
+		chosen, err = app.UsageWriter(stdout).ErrorWriter(stderr).Parse(args)
+	}
 	if err != nil {
 		fmt.Fprintf(stderr, "%s: %s (try --help)\n", program, withoutPasswords(err.Error()))
 		return exitUsage
@@ -118,7 +124,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		exit = &exitError{status: exitFailed, cause: err}
 	}
 	if exit.cause != nil {
-		fmt.Fprintf(stderr, "%s: %s\n", program, exit.cause)
+		fmt.Fprintf(stderr, "%s: %s\n", program, fromEnvironment.nameIn(exit.cause.Error()))
 	}
 	return exit.status
 }

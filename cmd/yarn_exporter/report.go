@@ -39,7 +39,8 @@ func reportCommand(app *kingpin.Application) command {
 	clause.Flag("queues.policy-file", "File that gives each queue's team, for --by team.").
 		PlaceHolder("FILE").StringVar(&f.policyFile)
 	f.connectionFlags = addConnectionFlags(clause)
-	return command{clause: clause, run: f.run}
+	const example = "--accounting.file ledger.db --by user --format csv"
+	return command{clause: clause, example: example, run: f.run}
 }
 
 func (f *reportFlags) run(ctx context.Context, stdout, stderr io.Writer) error {

@@ -52,7 +52,8 @@ func serveCommand(app *kingpin.Application) command {
 		Default(accounting.DefaultInterval.String()).DurationVar(&flags.settings.Ledger.Interval)
 	clause.Flag("accounting.retention", "How long the ledger keeps a day, as in 90d or 5y. 0 keeps it for ever.").
 		Default(model.Duration(accounting.DefaultRetention).String()).SetValue((*model.Duration)(&flags.settings.Ledger.Retention))
-	return command{clause: clause, run: flags.run, mustShutDown: true}
+	const example = "--yarn.url http://localhost:8088 --accounting.file ledger.db"
+	return command{clause: clause, example: example, run: flags.run, mustShutDown: true}
 }
 
 func (f *serveFlags) run(ctx context.Context, stdout, stderr io.Writer) error {

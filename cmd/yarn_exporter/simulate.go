@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -27,6 +28,7 @@ type simulateFlags struct {
 	live              *captureFlags
 	confDir, scenario string
 	report            bool
+	confDirGiven      bool
 }
 
 func simulateCommand(app *kingpin.Application) command {
@@ -36,7 +38,7 @@ func simulateCommand(app *kingpin.Application) command {
 	flags := &simulateFlags{}
 	clause.Flag("hadoop.conf-dir",
 		"Directory with capacity-scheduler.xml and Hadoop's other files. Defaults to the directory of --scenario.").
-		PlaceHolder("DIR").StringVar(&flags.confDir)
+		PlaceHolder("DIR").IsSetByUser(&flags.confDirGiven).StringVar(&flags.confDir)
 	clause.Flag("scenario",
 		"Scenario file with the nodes and the work. Defaults to "+scenario.FileName+" in --hadoop.conf-dir.").
 		PlaceHolder("FILE").StringVar(&flags.scenario)
@@ -46,7 +48,8 @@ func simulateCommand(app *kingpin.Application) command {
 	// The variable may be set for serving, and must not turn a simulation into a visit to the cluster.
 	clause.GetFlag("yarn.url").NoEnvar().Help("Capture this cluster, and report what a refresh from --hadoop.conf-dir " +
 		"would do to it. Unlike other flags, it is never taken from a variable.")
-	return command{clause: clause, run: flags.run}
+	const example = "--scenario scenarios/gpu/scenario.yaml --report"
+	return command{clause: clause, example: example, run: flags.run}
 }
 
 func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error {
@@ -141,6 +144,10 @@ func warningsTo(logger *slog.Logger, start time.Time) scheduler.Options {
 
 // load fills in whichever of the two paths follows from the other.
 func (f *simulateFlags) load() (*capacityconf.Config, *scenario.Scenario, error) {
+	// A directory from the environment that has no scenario is meant for another command.
+	if _, err := os.Stat(filepath.Join(f.confDir, scenario.FileName)); err != nil && !f.confDirGiven && f.scenario == "" {
+		f.confDir = ""
+	}
 	if f.confDir == "" && f.scenario == "" {
 		return loadBuiltin()
 	}

@@ -61,7 +61,7 @@ func testUnit(t *testing.T, dist string) {
 	})
 
 	t.Run("the defaults file names real variables", func(t *testing.T) {
-		help := run(t, root.path("/usr/bin/yarn_exporter"), "--help")
+		help := run(t, root.path("/usr/bin/yarn_exporter"), "serve", "--help")
 		for _, variable := range regexp.MustCompile(`YARN_EXPORTER_\w+`).FindAllString(harness.ReadFile(t, root.path(defaultsFile)), -1) {
 			expectContains(t, help, "($"+variable+")")
 		}
