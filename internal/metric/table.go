@@ -103,13 +103,19 @@ func (t Table[S, T]) Families(state S, labeller *Labeller, budget *Budget) Famil
 	return families
 }
 
+// GaugeTable is a table of one gauge, whose things are its values.
+func GaugeTable[S any](name, help, source string, labels []string, each func(S, Emit[Value])) AnyTable[S] {
+	return Table[S, Value]{Labels: labels, Each: each, Rows: []Row[Value]{Gauge(name, help, source, Identity)}}
+}
+
+// CounterTable is GaugeTable for a counter.
+func CounterTable[S any](name, help, source string, labels []string, each func(S, Emit[Value])) AnyTable[S] {
+	return Table[S, Value]{Labels: labels, Each: each, Rows: []Row[Value]{Counter(name, help, source, Identity)}}
+}
+
 // InfoTable is a table of one metric that is always 1, and says everything in its labels.
 func InfoTable[S any](name, help, source string, labels []string, each func(S, func(LabelValues))) AnyTable[S] {
-	return Table[S, Value]{
-		Labels: labels,
-		Each: func(state S, emit Emit[Value]) {
-			each(state, func(values LabelValues) { emit(Value{Value: 1, Known: true}, values) })
-		},
-		Rows: []Row[Value]{Gauge(name, help, source, Identity)},
-	}
+	return GaugeTable(name, help, source, labels, func(state S, emit Emit[Value]) {
+		each(state, func(values LabelValues) { emit(Value{Value: 1, Known: true}, values) })
+	})
 }

@@ -60,22 +60,17 @@ func (s *scrape) grown(group counterGroup, v value) value {
 }
 
 func consumedTable() anyTable {
-	return table[value]{
-		Labels: queueLabels("resource"),
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.CounterTable("yarn_queue_consumed_resource_seconds_total",
+		"Each container's size times the time that it was held in the queue, since the exporter started.",
+		"`apps`, `ended_apps` resourceSecondsMap",
+		queueLabels("resource"),
+		func(s *scrape, emit emitter[value]) {
 			eachAccounted(s, func(queue selectedQueue, totals *accounting.QueueTotals) {
 				for _, r := range s.resources {
 					emit(s.grown(counterGroup{queue: queue.Path}, r.of(totals.Consumed)), labelValues{queue.Path, queue.leaf, r.Name})
 				}
 			})
-		},
-		Rows: []row[value]{
-			metric.Counter("yarn_queue_consumed_resource_seconds_total",
-				"Each container's size times the time that it was held in the queue, since the exporter started.",
-				"`apps`, `ended_apps` resourceSecondsMap",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 // of returns the resource's amount among amounts that are in base units already.
@@ -85,9 +80,11 @@ func (r resourceAt) of(amounts cluster.Amounts) value {
 
 func endedTable() anyTable {
 	usual := []string{"failed", "killed", "succeeded"}
-	return table[value]{
-		Labels: queueLabels("final_status"),
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.CounterTable("yarn_queue_applications_ended_total",
+		"Applications that ended since the exporter started, by their own final status: succeeded, failed or killed.",
+		"`ended_apps` finalStatus",
+		queueLabels("final_status"),
+		func(s *scrape, emit emitter[value]) {
 			eachAccounted(s, func(queue selectedQueue, totals *accounting.QueueTotals) {
 				// The table drops the statuses that come twice.
 				for _, status := range slices.Concat(usual, slices.Sorted(maps.Keys(totals.Ended))) {
@@ -98,14 +95,7 @@ func endedTable() anyTable {
 					emit(s.grown(group, count(cluster.Some(totals.Ended[status]))), labelValues{queue.Path, queue.leaf, status})
 				}
 			})
-		},
-		Rows: []row[value]{
-			metric.Counter("yarn_queue_applications_ended_total",
-				"Applications that ended since the exporter started, by their own final status: succeeded, failed or killed.",
-				"`ended_apps` finalStatus",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 // queueDurations are the histograms of one queue. Those without bounds are not exported.
@@ -148,32 +138,30 @@ func durationsTable() anyTable {
 }
 
 func missedTable() anyTable {
-	return table[value]{
-		Labels: []string{"reason"},
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.CounterTable("yarn_accounting_missed_applications_total",
+		"Applications that ended and could not be counted in full, since the exporter started: "+
+			"evicted before they were read, hidden by ACLs, or page_unread for their preempted custom resources.",
+		"exporter",
+		[]string{"reason"},
+		func(s *scrape, emit emitter[value]) {
 			if s.totals != nil {
 				emit(count(cluster.Some(s.totals.Missed.Evicted)), labelValues{"evicted"})
 				emit(count(cluster.Some(s.totals.Missed.Hidden)), labelValues{"hidden"})
 				emit(count(cluster.Some(s.totals.Missed.PageUnread)), labelValues{"page_unread"})
 			}
-		},
-		Rows: []row[value]{
-			metric.Counter("yarn_accounting_missed_applications_total",
-				"Applications that ended and could not be counted in full, since the exporter started: "+
-					"evicted before they were read, hidden by ACLs, or page_unread for their preempted custom resources.",
-				"exporter",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 func userConsumedTable() anyTable {
 	inOrder := func(a, b accounting.UserQueue) int {
 		return cmp.Or(cmp.Compare(a.User, b.User), cmp.Compare(a.Queue, b.Queue))
 	}
-	return table[value]{
-		Labels: []string{"user", "queue", "resource"},
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.CounterTable("yarn_user_consumed_resource_seconds_total",
+		"Each of the user's containers' size times the time that it was held, since the exporter started "+
+			"or the user got a place within the limit.",
+		"`apps`, `ended_apps` resourceSecondsMap",
+		[]string{"user", "queue", "resource"},
+		func(s *scrape, emit emitter[value]) {
 			if s.totals == nil {
 				return
 			}
@@ -183,13 +171,5 @@ func userConsumedTable() anyTable {
 					emit(s.grown(group, r.of(s.totals.Users[key])), labelValues{key.User, key.Queue, r.Name})
 				}
 			}
-		},
-		Rows: []row[value]{
-			metric.Counter("yarn_user_consumed_resource_seconds_total",
-				"Each of the user's containers' size times the time that it was held, since the exporter started "+
-					"or the user got a place within the limit.",
-				"`apps`, `ended_apps` resourceSecondsMap",
-				metric.Identity),
-		},
-	}
+		})
 }

@@ -33,22 +33,17 @@ func liveApplicationsTable() anyTable {
 	inOrder := func(a, b cluster.ApplicationKind) int {
 		return cmp.Or(cmp.Compare(a.State, b.State), cmp.Compare(a.Type, b.Type))
 	}
-	return table[value]{
-		Labels: queueLabels("state", "application_type"),
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_queue_live_applications",
+		"Applications by state, accepted or running, and by type: the 20 commonest, or _other. Present only above 0.",
+		"`apps` state, applicationType",
+		queueLabels("state", "application_type"),
+		func(s *scrape, emit emitter[value]) {
 			eachAppSummary(s, func(summary *cluster.AppSummary, queue labelValues) {
 				for _, kind := range slices.SortedFunc(maps.Keys(summary.ByKind), inOrder) {
 					emit(number(summary.ByKind[kind]), labelValues{queue[0], queue[1], kind.State, kind.Type})
 				}
 			})
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_queue_live_applications",
-				"Applications by state, accepted or running, and by type: the 20 commonest, or _other. Present only above 0.",
-				"`apps` state, applicationType",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 func appSummaryTable() anyTable {
@@ -74,24 +69,23 @@ func appSummaryTable() anyTable {
 }
 
 func hiddenTable() anyTable {
-	return table[value]{
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_applications_hidden",
+		"Live applications that the exporter's user may not view: listed with blank values, or filtered out.",
+		"`apps` startedTime 0; `scheduler` counts less those listed",
+		nil,
+		func(s *scrape, emit emitter[value]) {
 			if s.Applications.Known && s.Root != nil {
 				emit(number(int(s.Root.Visibility.Hidden())), labelValues{})
 			}
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_applications_hidden",
-				"Live applications that the exporter's user may not view: listed with blank values, or filtered out.",
-				"`apps` startedTime 0; `scheduler` counts less those listed",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 func unresolvedTable() anyTable {
-	return table[value]{
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_applications_unresolved",
+		"Applications counted only under root, because the name that they give fits no leaf, or several.",
+		"`apps` queue",
+		nil,
+		func(s *scrape, emit emitter[value]) {
 			if !s.Applications.Known || s.Root == nil {
 				return
 			}
@@ -102,12 +96,5 @@ func unresolvedTable() anyTable {
 				}
 			}
 			emit(number(unresolved), labelValues{})
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_applications_unresolved",
-				"Applications counted only under root, because the name that they give fits no leaf, or several.",
-				"`apps` queue",
-				metric.Identity),
-		},
-	}
+		})
 }

@@ -7,9 +7,11 @@ import (
 )
 
 func bookedTable() anyTable {
-	return table[value]{
-		Labels: queueLabels("partition", "resource", "figure"),
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_queue_booked_resources",
+		"What the scheduler has on its books as used, reserved or pending, only where that is wrong. It schedules by these.",
+		"`scheduler` used, reserved, pending",
+		queueLabels("partition", "resource", "figure"),
+		func(s *scrape, emit emitter[value]) {
 			for _, queue := range s.queues {
 				for i := range queue.Partitions {
 					part := &queue.Partitions[i]
@@ -18,14 +20,7 @@ func bookedTable() anyTable {
 					})
 				}
 			}
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_queue_booked_resources",
-				"What the scheduler has on its books as used, reserved or pending, only where that is wrong. It schedules by these.",
-				"`scheduler` used, reserved, pending",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 func eachMisbooked(s *scrape, part *cluster.QueuePartition, visit func(figure string, r resourceAt, booked resource.Vector)) {

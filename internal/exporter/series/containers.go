@@ -49,18 +49,13 @@ func containersTable() anyTable {
 }
 
 func finishedTable() anyTable {
-	return table[value]{
-		Labels: queueLabels("outcome"),
-		Each: perQueue(map[string]func(*cluster.Queue) cluster.Optional[int64]{
+	return metric.CounterTable("yarn_queue_applications_finished_total",
+		"Applications that ended: completed, failed or killed. Completed includes jobs that failed cleanly.",
+		"`jmx` AppsCompleted, AppsFailed, AppsKilled",
+		queueLabels("outcome"),
+		perQueue(map[string]func(*cluster.Queue) cluster.Optional[int64]{
 			"completed": func(q *cluster.Queue) cluster.Optional[int64] { return q.Totals.Completed },
 			"failed":    func(q *cluster.Queue) cluster.Optional[int64] { return q.Totals.Failed },
 			"killed":    func(q *cluster.Queue) cluster.Optional[int64] { return q.Totals.Killed },
-		}),
-		Rows: []row[value]{
-			metric.Counter("yarn_queue_applications_finished_total",
-				"Applications that ended: completed, failed or killed. Completed includes jobs that failed cleanly.",
-				"`jmx` AppsCompleted, AppsFailed, AppsKilled",
-				metric.Identity),
-		},
-	}
+		}))
 }

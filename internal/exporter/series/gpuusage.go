@@ -96,9 +96,11 @@ func eachGPUAssignment(s *scrape, emit func(labelValues)) {
 
 func gpuNodeTables() []anyTable {
 	return []anyTable{
-		table[value]{
-			Labels: []string{"state"},
-			Each: func(s *scrape, emit emitter[value]) {
+		metric.GaugeTable("yarn_gpu_nodes",
+			"Nodes with GPUs, by how their last poll went: pending, answering, failing or given_up.",
+			"exporter",
+			[]string{"state"},
+			func(s *scrape, emit emitter[value]) {
 				if !s.GPUNodes.Known {
 					return
 				}
@@ -109,14 +111,7 @@ func gpuNodeTables() []anyTable {
 				for _, state := range cluster.GPUNodeStates() {
 					emit(number(counts[state]), labelValues{string(state)})
 				}
-			},
-			Rows: []row[value]{
-				metric.Gauge("yarn_gpu_nodes",
-					"Nodes with GPUs, by how their last poll went: pending, answering, failing or given_up.",
-					"exporter",
-					metric.Identity),
-			},
-		},
+			}),
 		metric.InfoTable("yarn_gpu_node_info",
 			"The partition of a node with GPUs, and how its last poll went.",
 			"exporter",

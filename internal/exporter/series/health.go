@@ -39,32 +39,22 @@ func healthSpec() collectorSpec {
 						func(h *cluster.Health) value { return count(h.NodeUpdates) }),
 				},
 			},
-			table[value]{
-				Labels: []string{"outcome"},
-				Each: func(s *scrape, emit emitter[value]) {
+			metric.CounterTable("yarn_scheduler_commits_total",
+				"Allocations and reservations that the scheduler tried to commit: success or failure.",
+				"`jmx` CommitSuccessNumOps, CommitFailureNumOps",
+				[]string{"outcome"},
+				func(s *scrape, emit emitter[value]) {
 					emit(count(s.Health.FailedCommits), labelValues{"failure"})
 					emit(count(s.Health.Commits), labelValues{"success"})
-				},
-				Rows: []row[value]{
-					metric.Counter("yarn_scheduler_commits_total",
-						"Allocations and reservations that the scheduler tried to commit: success or failure.",
-						"`jmx` CommitSuccessNumOps, CommitFailureNumOps",
-						metric.Identity),
-				},
-			},
-			table[value]{
-				Labels: []string{"dispatcher"},
-				Each: func(s *scrape, emit emitter[value]) {
+				}),
+			metric.GaugeTable("yarn_resourcemanager_event_queue_size",
+				"Events waiting for a dispatcher: resourcemanager or scheduler.",
+				"`jmx` RmDispatcherEventQueueSize, SchedulerDispatcherEventQueueSize",
+				[]string{"dispatcher"},
+				func(s *scrape, emit emitter[value]) {
 					emit(count(s.Health.ResourceManagerEvents), labelValues{"resourcemanager"})
 					emit(count(s.Health.SchedulerEvents), labelValues{"scheduler"})
-				},
-				Rows: []row[value]{
-					metric.Gauge("yarn_resourcemanager_event_queue_size",
-						"Events waiting for a dispatcher: resourcemanager or scheduler.",
-						"`jmx` RmDispatcherEventQueueSize, SchedulerDispatcherEventQueueSize",
-						metric.Identity),
-				},
-			},
+				}),
 		},
 	}
 }

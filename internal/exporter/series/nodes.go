@@ -17,9 +17,11 @@ func nodesSpec() collectorSpec {
 }
 
 func nodeCountTable() anyTable {
-	return table[value]{
-		Labels: []string{"partition", "state"},
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_nodes",
+		"Nodes by state: new, running, unhealthy, decommissioning, decommissioned, lost, rebooted or shutdown.",
+		"`nodes` state",
+		[]string{"partition", "state"},
+		func(s *scrape, emit emitter[value]) {
 			if !s.Nodes.Known {
 				return
 			}
@@ -35,14 +37,7 @@ func nodeCountTable() anyTable {
 					emit(number(counts[state]), labelValues{partition.Name, state})
 				}
 			}
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_nodes",
-				"Nodes by state: new, running, unhealthy, decommissioning, decommissioned, lost, rebooted or shutdown.",
-				"`nodes` state",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 // freeResource is one resource of what a partition has free.

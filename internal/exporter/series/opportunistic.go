@@ -6,40 +6,30 @@ import (
 )
 
 func opportunisticContainersTable() anyTable {
-	return table[value]{
-		Labels: []string{"partition", "state"},
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_partition_opportunistic_containers",
+		"Opportunistic containers on the partition's nodes, running or queued. Queue amounts leave them out.",
+		"`nodes` numRunningOpportContainers, numQueuedContainers",
+		[]string{"partition", "state"},
+		func(s *scrape, emit emitter[value]) {
 			for _, partition := range s.Partitions {
 				sum := s.Opportunistic(partition.Name)
 				emit(count(sum.Queued), labelValues{partition.Name, "queued"})
 				emit(count(sum.Running), labelValues{partition.Name, "running"})
 			}
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_partition_opportunistic_containers",
-				"Opportunistic containers on the partition's nodes, running or queued. Queue amounts leave them out.",
-				"`nodes` numRunningOpportContainers, numQueuedContainers",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 func opportunisticResourcesTable() anyTable {
-	return table[value]{
-		Labels: []string{"partition", "resource"},
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_partition_opportunistic_resources",
+		"Memory and vcores of the running opportunistic containers. Each node rounds its memory up to whole GiB.",
+		"`nodes` usedMemoryOpportGB, usedVirtualCoresOpport",
+		[]string{"partition", "resource"},
+		func(s *scrape, emit emitter[value]) {
 			for _, partition := range s.Partitions {
 				held := s.Opportunistic(partition.Name).Held
 				for _, r := range s.resources[:min(len(s.resources), resource.FirstCustom)] {
 					emit(r.in(held), labelValues{partition.Name, r.Name})
 				}
 			}
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_partition_opportunistic_resources",
-				"Memory and vcores of the running opportunistic containers. Each node rounds its memory up to whole GiB.",
-				"`nodes` usedMemoryOpportGB, usedVirtualCoresOpport",
-				metric.Identity),
-		},
-	}
+		})
 }

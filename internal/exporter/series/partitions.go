@@ -12,22 +12,17 @@ func partitionsSpec() collectorSpec {
 		Info:  Info{Name: "partitions", Help: "Each partition's size and exclusivity.", Default: true},
 		needs: cluster.SourceScheduler | cluster.SourceLabels,
 		tables: []anyTable{
-			table[value]{
-				Labels: []string{"partition", "resource"},
-				Each: func(s *scrape, emit emitter[value]) {
+			metric.GaugeTable("yarn_partition_capacity_resources",
+				"The size of the partition's schedulable nodes together.",
+				"`scheduler` root's effectiveMinResource; Fair: clusterResources; else `labels` or `nodes`",
+				[]string{"partition", "resource"},
+				func(s *scrape, emit emitter[value]) {
 					for _, partition := range s.Partitions {
 						for _, r := range s.resources {
 							emit(r.in(partition.Capacity), labelValues{partition.Name, r.Name})
 						}
 					}
-				},
-				Rows: []row[value]{
-					metric.Gauge("yarn_partition_capacity_resources",
-						"The size of the partition's schedulable nodes together.",
-						"`scheduler` root's effectiveMinResource; Fair: clusterResources; else `labels` or `nodes`",
-						metric.Identity),
-				},
-			},
+				}),
 			metric.InfoTable("yarn_partition_info",
 				"Whether the partition is exclusive. If not, requests without a label may borrow it.",
 				"`labels` exclusivity",

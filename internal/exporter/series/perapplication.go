@@ -47,15 +47,11 @@ func perApplicationSpec() collectorSpec {
 						emit(labelValues{a.ID, a.Queue, a.Name, a.User, a.Type, a.State})
 					}
 				}),
-			table[value]{
-				Each: func(s *scrape, emit emitter[value]) { emit(s.applications().omitted, labelValues{}) },
-				Rows: []row[value]{
-					metric.Gauge("yarn_applications_omitted",
-						"Applications with no series, because larger ones fill the limit.",
-						"exporter",
-						metric.Identity),
-				},
-			},
+			metric.GaugeTable("yarn_applications_omitted",
+				"Applications with no series, because larger ones fill the limit.",
+				"exporter",
+				nil,
+				func(s *scrape, emit emitter[value]) { emit(s.applications().omitted, labelValues{}) }),
 		},
 	}
 }

@@ -24,15 +24,11 @@ func perUserSpec() collectorSpec {
 				Rows: usageRows("user", "`apps` resourceInfo; Fair: `jmx` user MBeans"),
 			},
 			userGPUUseTable(),
-			table[value]{
-				Each: func(s *scrape, emit emitter[value]) { emit(s.users().omitted, labelValues{}) },
-				Rows: []row[value]{
-					metric.Gauge("yarn_users_omitted",
-						"Users with no series, because larger ones fill the limit or their usage is not known.",
-						"exporter",
-						metric.Identity),
-				},
-			},
+			metric.GaugeTable("yarn_users_omitted",
+				"Users with no series, because larger ones fill the limit or their usage is not known.",
+				"exporter",
+				nil,
+				func(s *scrape, emit emitter[value]) { emit(s.users().omitted, labelValues{}) }),
 		},
 	}
 }

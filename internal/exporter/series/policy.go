@@ -37,22 +37,17 @@ func queuePolicyTables() []anyTable {
 			func(s *scrape, emit func(labelValues)) {
 				eachQueuePolicy(s, func(path string, own policy.Queue) { emit(labelValues{path, own.Team, string(own.Class)}) })
 			}),
-		table[value]{
-			Labels: []string{"queue"},
-			Each: func(s *scrape, emit emitter[value]) {
+		metric.GaugeTable("yarn_queue_wait_objective_seconds",
+			"The longest that an application should wait in the queue. Present only where the policy file sets it.",
+			"[policy file](../guide/policy.md)",
+			[]string{"queue"},
+			func(s *scrape, emit emitter[value]) {
 				eachQueuePolicy(s, func(path string, own policy.Queue) {
 					if own.WaitObjective > 0 {
 						emit(seconds(cluster.Some(own.WaitObjective)), labelValues{path})
 					}
 				})
-			},
-			Rows: []row[value]{
-				metric.Gauge("yarn_queue_wait_objective_seconds",
-					"The longest that an application should wait in the queue. Present only where the policy file sets it.",
-					"[policy file](../guide/policy.md)",
-					metric.Identity),
-			},
-		},
+			}),
 		metric.InfoTable("yarn_policy_unmatched_queue_info",
 			"A queue that the policy file names and the cluster does not have: misspelt, deleted, or not yet auto-created.",
 			"[policy file](../guide/policy.md)",

@@ -10,20 +10,15 @@ import (
 )
 
 func preemptedContainersTable() anyTable {
-	return table[value]{
-		Labels: queueLabels(),
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.CounterTable("yarn_queue_preempted_containers_total",
+		"Containers that the queue lost to preemption.",
+		"`jmx` AggregateContainersPreempted, checked against `apps`",
+		queueLabels(),
+		func(s *scrape, emit emitter[value]) {
 			for _, queue := range s.queues {
 				emit(s.lost(queue, lossPart{}, count(queue.Totals.PreemptedContainers)), labelValues{queue.Path, queue.leaf})
 			}
-		},
-		Rows: []row[value]{
-			metric.Counter("yarn_queue_preempted_containers_total",
-				"Containers that the queue lost to preemption.",
-				"`jmx` AggregateContainersPreempted, checked against `apps`",
-				metric.Identity),
-		},
-	}
+		})
 }
 
 // preemption is what one queue has lost of one resource.

@@ -145,34 +145,24 @@ func wholeQueueTables() []anyTable {
 					func(q *cluster.Queue) value { return count(q.MaxApplicationsPerUser) }),
 			},
 		},
-		table[value]{
-			Labels: queueLabels("state"),
-			Each: perQueue(map[string]func(*cluster.Queue) cluster.Optional[int64]{
+		metric.GaugeTable("yarn_queue_applications",
+			"Applications as the scheduler counts them: active, or pending until it lets them start.",
+			"`scheduler` numActiveApplications, numApplications; Fair: numActiveApps, numPendingApps; FIFO: `jmx`",
+			queueLabels("state"),
+			perQueue(map[string]func(*cluster.Queue) cluster.Optional[int64]{
 				"active":  func(q *cluster.Queue) cluster.Optional[int64] { return q.ActiveApplications },
 				"pending": func(q *cluster.Queue) cluster.Optional[int64] { return q.PendingApplications },
-			}),
-			Rows: []row[value]{
-				metric.Gauge("yarn_queue_applications",
-					"Applications as the scheduler counts them: active, or pending until it lets them start.",
-					"`scheduler` numActiveApplications, numApplications; Fair: numActiveApps, numPendingApps; FIFO: `jmx`",
-					metric.Identity),
-			},
-		},
-		table[value]{
-			Labels: []string{"reason"},
-			Each: func(s *scrape, emit emitter[value]) {
+			})),
+		metric.GaugeTable("yarn_queues_omitted",
+			"Queues with no series of their own: auto_created or depth if folded, filter if filtered out.",
+			"exporter",
+			[]string{"reason"},
+			func(s *scrape, emit emitter[value]) {
 				if s.Root != nil {
 					emit(number(s.omitted.autoCreated), labelValues{"auto_created"})
 					emit(number(s.omitted.tooDeep), labelValues{"depth"})
 					emit(number(s.omitted.filtered), labelValues{"filter"})
 				}
-			},
-			Rows: []row[value]{
-				metric.Gauge("yarn_queues_omitted",
-					"Queues with no series of their own: auto_created or depth if folded, filter if filtered out.",
-					"exporter",
-					metric.Identity),
-			},
-		},
+			}),
 	}
 }

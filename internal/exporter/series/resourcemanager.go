@@ -7,15 +7,11 @@ import (
 
 func resourceManagerTables() []anyTable {
 	return []anyTable{
-		table[value]{
-			Each: func(s *scrape, emit emitter[value]) { emit(boolValue(cluster.Some(s.Up())), labelValues{}) },
-			Rows: []row[value]{
-				metric.Gauge("yarn_up",
-					"Whether a ResourceManager answered, active or standby.",
-					"`info`",
-					metric.Identity),
-			},
-		},
+		metric.GaugeTable("yarn_up",
+			"Whether a ResourceManager answered, active or standby.",
+			"`info`",
+			nil,
+			func(s *scrape, emit emitter[value]) { emit(boolValue(cluster.Some(s.Up())), labelValues{}) }),
 		table[cluster.ResourceManager]{
 			Labels: []string{"address"},
 			Each: func(s *scrape, emit emitter[cluster.ResourceManager]) {

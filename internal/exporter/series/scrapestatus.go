@@ -58,21 +58,16 @@ func scrapeStatusTables() []anyTable {
 					func(r agedSource) value { return value{Value: r.age.Seconds(), Known: r.Err == nil} }),
 			},
 		},
-		table[value]{
-			Labels: []string{"source", "field"},
-			Each: func(s *scrape, emit emitter[value]) {
+		metric.GaugeTable("yarn_scrape_nonfinite_values",
+			"Infinite or NaN values in the source's reply, by field. Present only above 0.",
+			"exporter",
+			[]string{"source", "field"},
+			func(s *scrape, emit emitter[value]) {
 				for _, source := range s.Sources {
 					for _, field := range slices.Sorted(maps.Keys(source.NonFinite)) {
 						emit(number(source.NonFinite[field]), labelValues{source.Name, field})
 					}
 				}
-			},
-			Rows: []row[value]{
-				metric.Gauge("yarn_scrape_nonfinite_values",
-					"Infinite or NaN values in the source's reply, by field. Present only above 0.",
-					"exporter",
-					metric.Identity),
-			},
-		},
+			}),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/accounting"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
 
@@ -76,7 +77,7 @@ func (w *selectionWalk) visit(queue *cluster.Queue, parent string, depth int, in
 	}
 	w.omitted.autoCreated += countQueues(autoCreated...)
 	if len(autoCreated) > 0 && !folded && included {
-		w.keep(standIn(queue.Path+".*", autoCreated), queue.Path, true)
+		w.keep(standIn(queue.Path+accounting.AutoCreatedSuffix, autoCreated), queue.Path, true)
 	}
 }
 

@@ -85,9 +85,11 @@ func applicationGPUUseTable() anyTable {
 }
 
 func partitionUseTable() anyTable {
-	return table[value]{
-		Labels: []string{"partition", "resource"},
-		Each: func(s *scrape, emit emitter[value]) {
+	return metric.GaugeTable("yarn_partition_utilized_resources",
+		"What the partition's containers really use. GPUs are there only while every held one has a reading.",
+		"`nodes` aggregatedContainersPhysicalMemoryMB, containersCPUUsage; GPUs: "+withGPUUsage,
+		[]string{"partition", "resource"},
+		func(s *scrape, emit emitter[value]) {
 			gpus := s.PartitionGPUUse()
 			for _, partition := range s.Partitions {
 				if use := s.ContainerUse(partition.Name); use.Known {
@@ -96,12 +98,5 @@ func partitionUseTable() anyTable {
 				}
 				emit(value(gpus[partition.Name]), labelValues{partition.Name, cluster.GPUResource})
 			}
-		},
-		Rows: []row[value]{
-			metric.Gauge("yarn_partition_utilized_resources",
-				"What the partition's containers really use. GPUs are there only while every held one has a reading.",
-				"`nodes` aggregatedContainersPhysicalMemoryMB, containersCPUUsage; GPUs: "+withGPUUsage,
-				metric.Identity),
-		},
-	}
+		})
 }

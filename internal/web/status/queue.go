@@ -49,19 +49,6 @@ func (p *Pages) serveQueue(w http.ResponseWriter, r *http.Request) {
 	p.serveExplained(w, r, explained{subject: name, ask: (*explain.Explainer).Queue, view: queueView})
 }
 
-// lineage lists the queues from top down to the one with the path. It is nil if there is none.
-func lineage(top *cluster.Queue, path string) []*cluster.Queue {
-	if top.Path == path {
-		return []*cluster.Queue{top}
-	}
-	for _, child := range top.Children {
-		if below := lineage(child, path); below != nil {
-			return slices.Insert(below, 0, top)
-		}
-	}
-	return nil
-}
-
 func noSuchQueue(root *cluster.Queue, path string, explanation *explain.Explanation) view {
 	const maxSimilar = 5
 	content := problem{
@@ -79,7 +66,7 @@ func noSuchQueue(root *cluster.Queue, path string, explanation *explain.Explanat
 }
 
 func (p *Pages) newQueuePage(s *cluster.Snapshot, explanation *explain.Explanation) queuePage {
-	line := lineage(s.Root, explanation.Queue)
+	line := s.Root.Lineage(explanation.Queue)
 	queue, waits := line[len(line)-1], wait.Analyze(s)
 	// The filter makes the links to all rows, which lead to /.
 	below := filter{Queue: queue.Path}
