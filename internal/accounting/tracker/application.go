@@ -115,7 +115,7 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 	if isNew && t.hasUnknownPast(account) {
 		entry = Entry{Account: account, From: now, To: now, Ended: entry.Ended}
 	}
-	if own := parseID(account.ID); entry.Ended && own.number() > 0 {
+	if own := parseID(account.ID); entry.Ended && own.Number() > 0 {
 		t.Counted = t.Counted.with(own, own)
 	}
 	amounts := len(entry.Consumed) + len(entry.Preempted) + len(entry.PreemptedSeconds)
@@ -124,7 +124,7 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 
 // wasRecovered reports whether an application was submitted in an earlier epoch.
 func wasRecovered(account *cluster.Account, epoch time.Time) bool {
-	issuedIn := time.UnixMilli(parseID(account.ID).epoch())
+	issuedIn := time.UnixMilli(parseID(account.ID).Epoch())
 	epoch = epoch.Truncate(time.Millisecond)
 	// An ID of this epoch outweighs a time, which a clock that was set back can make earlier than the epoch.
 	return !issuedIn.Equal(epoch) && cmp.Or(account.Submitted, issuedIn).Before(epoch)

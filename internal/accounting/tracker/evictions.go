@@ -59,9 +59,9 @@ func (e *evictions) skippedNumbers(reading *Reading) (skipped, highest int64) {
 	highest = e.Sequence.Value
 	numbers := map[int64]bool{}
 	for _, account := range reading.accounts() {
-		if own := parseID(account.ID); own.epoch() == reading.Epoch.UnixMilli() && own.number() > e.Sequence.Value {
-			numbers[own.number()] = true
-			highest = max(highest, own.number())
+		if own := parseID(account.ID); own.Epoch() == reading.Epoch.UnixMilli() && own.Number() > e.Sequence.Value {
+			numbers[own.Number()] = true
+			highest = max(highest, own.Number())
 		}
 	}
 	if !e.Sequence.Known {

@@ -28,7 +28,7 @@ func (t *Tracker) Returning(reading *Reading) (accounts []*cluster.Account) {
 
 func (t *Tracker) mayReturn(account *cluster.Account) bool {
 	own := parseID(account.ID)
-	return own.number() > 0 && (own.compare(t.Forgotten) <= 0 || t.Counted.contains(own))
+	return own.Number() > 0 && (own.Compare(t.Forgotten) <= 0 || t.Counted.contains(own))
 }
 
 // Recall has the Tracker go on from what was entered of a returning application, which may be nothing.

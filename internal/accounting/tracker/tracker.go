@@ -229,7 +229,7 @@ func (t *Tracker) isNew(account *cluster.Account, reading *Reading) bool {
 	switch {
 	case !account.Ended():
 		return true
-	case own.number() == 0:
+	case own.Number() == 0:
 		return !account.Time.Before(t.Cursor)
 	case t.Counted.contains(own):
 		return false

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -47,12 +46,8 @@ func LooksLikeID(text string) bool {
 
 // ParseID returns an application id as Hadoop writes it. Its error wraps ErrMalformedID.
 func ParseID(text string) (string, error) {
-	if parts := regexp.MustCompile(`^application_(\d+)_(\d+)$`).FindStringSubmatch(strings.TrimSpace(text)); parts != nil {
-		timestamp, timestampErr := strconv.ParseInt(parts[1], 10, 64)
-		number, numberErr := strconv.ParseInt(parts[2], 10, 32)
-		if timestampErr == nil && numberErr == nil {
-			return fmt.Sprintf("application_%d_%04d", timestamp, number), nil
-		}
+	if id, ok := cluster.ParseApplicationID(strings.TrimSpace(text)); ok {
+		return id.String(), nil
 	}
 	// The ids of attempts, containers, jobs and tasks have their application's numbers in them.
 	if parts := regexp.MustCompile(`(\d{13})[-_](\d{4,9})(\D|$)`).FindStringSubmatch(text); parts != nil {

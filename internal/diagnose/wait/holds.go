@@ -1,7 +1,6 @@
 package wait
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -28,10 +27,7 @@ func applicationsByLeaf(applications []cluster.Application) map[string][]*cluste
 	return byLeaf
 }
 
-// bySubmission compares ids, which end in a serial number of four digits or more.
-func bySubmission(x, y *cluster.Application) int {
-	return cmp.Or(cmp.Compare(len(x.ID), len(y.ID)), cmp.Compare(x.ID, y.ID))
-}
+func bySubmission(x, y *cluster.Application) int { return cluster.CompareApplicationIDs(x.ID, y.ID) }
 
 func (a *analyzer) findHolds(leaf *cluster.Queue) {
 	if a.holds.byAppLimit == nil {
@@ -77,7 +73,7 @@ func heldApplication(d *demand, held map[*cluster.Application]bool) (found *clus
 		if application.Waiting && application.AMPartition != "" {
 			here = application.AMPartition == d.Partition
 		}
-		if here && (found == nil || application.ID < found.ID) {
+		if here && (found == nil || bySubmission(application, found) < 0) {
 			found = application
 		}
 	}

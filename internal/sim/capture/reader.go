@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -88,8 +87,7 @@ func (r *reader) containers(ctx context.Context, id string) ([]reply.Container, 
 }
 
 func (r *reader) containersOf(ctx context.Context, id string, attempt int64) ([]reply.Container, error) {
-	attemptID := fmt.Sprintf("appattempt_%s_%06d", strings.TrimPrefix(id, "application_"), attempt)
-	target := fmt.Sprintf("%s/%s/appattempts/%s/containers", appsPath, url.PathEscape(id), url.PathEscape(attemptID))
+	target := fmt.Sprintf("%s/%s/appattempts/%s/containers", appsPath, url.PathEscape(id), url.PathEscape(cluster.AttemptID(id, attempt)))
 	listed, err := get(ctx, r, target, reply.DecodeContainers)
 	if err != nil {
 		return nil, err

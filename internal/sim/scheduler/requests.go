@@ -2,13 +2,12 @@ package scheduler
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 )
 
-func applicationID(number int64) string { return fmt.Sprintf("application_0_%04d", number) }
+func applicationID(number int64) string { return cluster.ApplicationID{0, number}.String() }
 
 func (app *application) exportRequests() cluster.Optional[[]cluster.Request] {
 	var requests []cluster.Request
@@ -31,9 +30,9 @@ func (s *Scheduler) FindApplication(_ context.Context, snapshot *cluster.Snapsho
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	var number int64
-	_, err := fmt.Sscanf(id, "application_0_%d", &number)
-	if err != nil || number < 1 || number > s.submissions {
+	parsed, _ := cluster.ParseApplicationID(id)
+	number := parsed.Number()
+	if parsed.Epoch() != 0 || number < 1 || number > s.submissions {
 		return cluster.Report{}, cluster.ErrNoApplication
 	}
 	report := cluster.Report{Application: cluster.Application{ID: id, State: "finished"}}

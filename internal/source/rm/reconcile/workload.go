@@ -3,7 +3,6 @@ package reconcile
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -52,20 +51,8 @@ func Workload(listed *reply.Workload, snapshot *cluster.Snapshot) []Attempt {
 		}
 		attempts = append(attempts, attempt)
 	}
-	slices.SortFunc(attempts, func(a, b Attempt) int { return compareApplicationIDs(a.ID, b.ID) })
+	slices.SortFunc(attempts, func(a, b Attempt) int { return cluster.CompareApplicationIDs(a.ID, b.ID) })
 	return slices.CompactFunc(attempts, func(a, b Attempt) bool { return a.ID == b.ID })
-}
-
-// compareApplicationIDs goes by the cluster's timestamp, and then by a number that outgrows its four digits.
-func compareApplicationIDs(a, b string) int {
-	startA, numberA := splitID(a)
-	startB, numberB := splitID(b)
-	return cmp.Or(cmp.Compare(startA, startB), cmp.Compare(len(numberA), len(numberB)), cmp.Compare(numberA, numberB))
-}
-
-func splitID(id string) (start, number string) {
-	at := strings.LastIndexByte(id, '_') + 1
-	return id[:at], id[at:]
 }
 
 // Containers returns an attempt's containers in a snapshot's types, oldest first.
