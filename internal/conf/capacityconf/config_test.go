@@ -187,10 +187,10 @@ func TestRefresh(t *testing.T) {
 		t.Fatal(err)
 	}
 	for want, content := range map[string]string{
-		"root.b cannot be deleted": with("root.queues=a"),
-		"cannot become a parent":   with("root.queues=a,b", "root.b.queues=c", "root.b.c.capacity=1w"),
-		"cannot lower":             with("root.queues=a,b", "root.b.maximum-allocation-mb=2048"),
-		"new.xml:1: no <config":    "",
+		"root.b cannot be deleted":                          with("root.queues=a"),
+		"cannot become a parent":                            with("root.queues=a,b", "root.b.queues=c", "root.b.c.capacity=1w"),
+		"cannot lower":                                      with("root.queues=a,b", "root.b.maximum-allocation-mb=2048"),
+		"new.xml:1: not well-formed XML: the file is empty": "",
 	} {
 		if _, err := config.Refresh("new.xml", []byte(content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q in it", err, want)

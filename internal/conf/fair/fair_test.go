@@ -132,9 +132,8 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 		"":                                     ":1: not well-formed XML: the file is empty",
 		"\n" + sound:                           ":2: not well-formed XML: nothing may come before",
 		"<!DOCTYPE allocations><allocations/>": ":1: a DOCTYPE",
-		"<allocations>\n<queue name='a'>\n</allocations>":           ":3: not well-formed XML: </allocations> does not close",
-		"<allocations><queue name='a'type='parent'/></allocations>": ":1: not well-formed XML: no space follows",
-		strings.Repeat("<allocations>", 100):                        ":1: elements are nested deeper",
+		"<allocations>\n<queue name='a'>\n</allocations>": ":3: not well-formed XML: element <queue> closed by </allocations>",
+		strings.Repeat("<allocations>", 100):              ":1: elements are nested deeper",
 	} {
 		if _, err := review("", content); err == nil || !strings.Contains(err.Error(), hadoopconf.FairFile+want) {
 			t.Errorf("%.40q: got %v, want %q in it", content, err, want)

@@ -70,13 +70,13 @@ func (p *Properties) WithFile(name string) (*Properties, error) {
 
 // WithContent returns the properties after reading one more document, which errors call by the given name.
 func (p *Properties) WithContent(name string, content []byte) (*Properties, error) {
-	definitions, err := parseDocument(p.source, name, content)
-	if err != nil {
+	parsed := document{source: p.source}
+	if err := parsed.read(name, content); err != nil {
 		return nil, err
 	}
 	next := &Properties{source: p.source, values: maps.Clone(p.values), final: maps.Clone(p.final),
 		overrides: slices.Clone(p.overrides)}
-	for _, d := range definitions {
+	for _, d := range parsed.definitions {
 		next.define(d)
 	}
 	if err := next.expandAll(); err != nil {

@@ -1,10 +1,12 @@
 package hadoopconf
 
 import (
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
+	"net/url"
+	"path"
+	"slices"
 	"strings"
 )
 
@@ -18,170 +20,132 @@ const (
 	maxEntities     = 100
 )
 
+// budget is what a file and its includes have used of the limits.
+type budget struct{ bytes, elements, includes int }
+
+func (b *budget) spend(size int) error {
+	if b.bytes += size; b.bytes > maxBytes {
+		return fmt.Errorf("larger than the limit of %d MiB, which counts includes and entities", maxBytes>>20)
+	}
+	return nil
+}
+
 // definition is one <property> element. An empty value defines nothing, but can still make the key final.
 type definition struct {
 	Property
 	hasValue, final bool
 }
 
+func (d *definition) set(field, text string) {
+	switch field {
+	case "name":
+		d.Key = Trim(text)
+	case "value":
+		d.Value, d.hasValue = text, true
+	case "final":
+		d.final = text == "true"
+	}
+}
+
 // document reads one file and its includes into a flat list of definitions.
 type document struct {
+	budget
 	source      Source
 	definitions []definition
 	// open lists the files being read, outermost first.
-	open            []string
-	bytes, includes int
+	open []string
 }
 
-// fileParser is the state within a single file.
-type fileParser struct {
-	*document
-	name    string
-	content []byte
-	decoder *xml.Decoder
-	// line is where the current token starts.
-	line, depth int
-	hasRoot     bool
-	text        strings.Builder
-	current     definition
-	// missing is the target of the enclosing include, while it still needs a fallback.
-	missing string
-}
-
-func parseDocument(source Source, name string, content []byte) ([]definition, error) {
-	d := document{source: source}
-	err := d.parse(name, content)
-	return d.definitions, err
-}
-
-func (d *document) parse(name string, content []byte) error {
-	if err := d.spend(len(content)); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	text, err := decode(name, content)
+func (d *document) read(name string, content []byte) error {
+	top, err := (&parser{name: name, budget: &d.budget, forProperties: true}).parse(content)
 	if err != nil {
 		return err
 	}
-	p := fileParser{document: d, name: name, content: text, decoder: newDecoder(text)}
 	d.open = append(d.open, name)
 	defer func() { d.open = d.open[:len(d.open)-1] }()
-	if err := p.run(); err != nil {
-		return locate(name, p.line, err)
-	}
-	return nil
+	return d.collect([]*Element{top}, &definition{})
 }
 
-func (d *document) spend(size int) error {
-	d.bytes += size
-	if d.bytes > maxBytes {
-		return fmt.Errorf("larger than the limit of %d MiB, which counts includes and entities", maxBytes>>20)
-	}
-	return nil
-}
-
-func (p *fileParser) run() error {
-	for {
-		p.line, _ = p.decoder.InputPos()
-		start := p.decoder.InputOffset()
-		token, err := p.decoder.Token()
-		if errors.Is(err, io.EOF) {
-			if !p.hasRoot {
-				return errors.New("no <configuration> element: the file is empty")
+// collect takes properties at any depth, as Hadoop does. The fields that it meets go into the current one.
+func (d *document) collect(elements []*Element, current *definition) error {
+	for _, e := range elements {
+		within := e.Children
+		switch e.Name {
+		case "property":
+			*current = definition{Property: Property{File: e.File, Line: e.Line}}
+			for field, text := range e.Attributes {
+				current.set(field, text)
 			}
-			return nil
+		case "name":
+			current.Line = e.Line
+		case "fallback":
+			continue
+		case "include":
+			var err error
+			if within, err = d.include(e); err != nil {
+				return fmt.Errorf("%s:%d: %w", e.File, e.Line, err)
+			}
 		}
-		if err != nil {
+		if err := d.collect(within, current); err != nil {
 			return err
 		}
-		if err := checkMarkup(token, p.content[start:p.decoder.InputOffset()], start == 0); err != nil {
-			return err
+		if e.allText != "" {
+			current.set(e.Name, e.allText)
 		}
-		if err := p.handle(token); err != nil {
-			return err
-		}
-	}
-}
-
-func (p *fileParser) handle(token xml.Token) error {
-	switch token := token.(type) {
-	case xml.StartElement:
-		return p.start(token)
-	case xml.EndElement:
-		return p.end(token)
-	case xml.CharData:
-		if p.depth == 0 && Trim(string(token)) != "" {
-			return errors.New("not well-formed XML: text outside the <configuration> element")
-		}
-		p.text.Write(token)
-	case xml.Directive:
-		return p.declareEntities(string(token))
-	}
-	return nil
-}
-
-func (p *fileParser) start(element xml.StartElement) error {
-	if p.depth == 0 && p.hasRoot {
-		return errors.New("not well-formed XML: an element after the end of <configuration>")
-	}
-	p.hasRoot = true
-	p.depth++
-	if p.depth > maxNesting {
-		return fmt.Errorf("elements are nested deeper than the limit of %d", maxNesting)
-	}
-	// Go's decoder leaves an undeclared prefix in place of the namespace, which is a URI.
-	if element.Name.Space == "xi" {
-		return errors.New(`not well-formed XML: the prefix xi is not declared: ` +
-			`add xmlns:xi="http://www.w3.org/2001/XInclude" to <configuration>`)
-	}
-	switch element.Name.Local {
-	case "property":
-		p.current = definition{Property: Property{File: p.name, Line: p.line}}
-		for _, attribute := range element.Attr {
-			p.setField(attribute.Name.Local, attribute.Value)
-		}
-	case "name":
-		p.current.Line = p.line
-		p.text.Reset()
-	case "value", "final":
-		p.text.Reset()
-	case "include":
-		return p.include(element)
-	case "fallback":
-		if p.missing == "" {
-			p.depth--
-			return p.decoder.Skip()
-		}
-		p.missing = ""
-	}
-	return nil
-}
-
-func (p *fileParser) end(element xml.EndElement) error {
-	p.depth--
-	switch field := element.Name.Local; field {
-	case "name", "value", "final":
-		if p.text.Len() > 0 {
-			p.setField(field, p.text.String())
-		}
-	case "property":
-		if p.current.Key != "" {
-			p.definitions = append(p.definitions, p.current)
-		}
-	case "include":
-		if p.missing != "" {
-			return fmt.Errorf("the included file %q does not exist, and the include has no fallback", p.missing)
+		if e.Name == "property" && current.Key != "" {
+			d.definitions = append(d.definitions, *current)
 		}
 	}
 	return nil
 }
 
-func (p *fileParser) setField(field, text string) {
-	switch field {
-	case "name":
-		p.current.Key = Trim(text)
-	case "value":
-		p.current.Value, p.current.hasValue = text, true
-	case "final":
-		p.current.final = text == "true"
+// include reads the file that an element names. If there is none, it returns the content of the fallback.
+func (d *document) include(e *Element) (fallback []*Element, err error) {
+	href, given := e.Attributes["href"]
+	if !given {
+		return nil, nil
 	}
+	candidates, err := d.includeCandidates(href, e.File)
+	if err != nil {
+		return nil, err
+	}
+	if d.includes++; d.includes > maxIncludes {
+		return nil, fmt.Errorf("more includes than the limit of %d", maxIncludes)
+	}
+	for _, name := range candidates {
+		content, err := d.source.readFile(name)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			continue
+		case err != nil:
+			return nil, err
+		case slices.Contains(d.open, name):
+			return nil, fmt.Errorf("include cycle: %s -> %s", strings.Join(d.open, " -> "), name)
+		case len(d.open) > maxIncludeDepth:
+			return nil, fmt.Errorf("includes are nested deeper than the limit of %d", maxIncludeDepth)
+		}
+		return nil, d.read(name, content)
+	}
+	for _, child := range e.Children {
+		if child.Name == "fallback" {
+			return child.Children, nil
+		}
+	}
+	return nil, fmt.Errorf("the included file %q does not exist, and the include has no fallback", href)
+}
+
+// includeCandidates lists where Hadoop would look: on its class path, which starts with the
+// configuration directory, and then beside the including file.
+func (d *document) includeCandidates(href, from string) ([]string, error) {
+	if target, err := url.Parse(href); err == nil && target.Scheme != "" {
+		if target.Scheme != "file" || (target.Host != "" && target.Host != "localhost") {
+			return nil, fmt.Errorf("the include of a %s URL is never fetched: copy the file here and include it "+
+				"by its path", target.Scheme)
+		}
+		href = target.Path + target.Opaque
+	}
+	if path.IsAbs(href) {
+		return []string{path.Clean(href)}, nil
+	}
+	return []string{d.source.path(href), path.Join(path.Dir(from), href)}, nil
 }
