@@ -3,11 +3,13 @@ package metric
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/prometheus/common/expfmt"
 )
 
@@ -47,4 +49,31 @@ func TestABodyAndItsTailAreOneGzipMember(t *testing.T) {
 			}
 		}
 	}
+}
+
+// BenchmarkGzip gives the cost of each scrape that shares a body of 100,000 series, with the splice and without it.
+func BenchmarkGzip(b *testing.B) {
+	var text bytes.Buffer
+	for n := range 100_000 {
+		fmt.Fprintf(&text, "yarn_queue_allocated_resources{queue=\"root.q%d\",resource=\"r%d\"} %d\n", n/8, n%8, n*7919%4096)
+	}
+	var deflated bytes.Buffer
+	compressor, _ := flate.NewWriter(&deflated, flate.BestSpeed)
+	body, tail := &Body{}, bytes.Clone(text.Bytes()[:10_000])
+	_, _ = io.MultiWriter(compressor, &body.plain).Write(text.Bytes())
+	_ = compressor.Flush()
+	body.deflated = deflated.Bytes()
+	b.Run("spliced", func(b *testing.B) {
+		for b.Loop() {
+			_, _ = io.Copy(io.Discard, body.Gzip(tail))
+		}
+	})
+	b.Run("whole", func(b *testing.B) {
+		for b.Loop() {
+			compressor.Reset(io.Discard)
+			_, _ = compressor.Write(text.Bytes())
+			_, _ = compressor.Write(tail)
+			_ = compressor.Close()
+		}
+	})
 }
