@@ -77,7 +77,7 @@ func TestSimulateSaysWhatItDidAndWhatIsWrong(t *testing.T) {
 		"not modelled": {[]string{stray, "--once"}, 0, "yarn_up 1", "key=yarn.scheduler.capacity.root.a.priority"},
 		"no scenario":  {[]string{"--hadoop.conf-dir=" + dir}, 1, "", "with --scenario FILE"},
 		"bad scenario": {[]string{gpu, "--scenario=" + harness.WriteFile(t, dir, "bad.yaml", "version: 1\nnode: []")},
-			1, "", `bad.yaml:2: unknown key "node"`},
+			1, "", `bad.yaml:2: a scenario has the unknown key "node"`},
 		"no queues": {[]string{stray, "--hadoop.conf-dir=" + t.TempDir()}, 1, "",
 			"capacity-scheduler.xml does not exist"},
 		"bad flag": {[]string{"--report", "--queues.include=("}, 1, "", "--queues.include"},

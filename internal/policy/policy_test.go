@@ -46,12 +46,12 @@ func TestABadFileIsNamedByLine(t *testing.T) {
 		head + "  a: {team: x}":                "p.yaml:3: the queue \"a\" is not a full path",
 		head + "  root.a.: {team: x}":          "p.yaml:3: the queue \"root.a.\" is not a full path",
 		head + "  root.a.*: {team: x}":         "p.yaml:3: the queue \"root.a.*\" has a wildcard",
-		head + "  root: {}\n  root: {}":        `p.yaml:4: "queues" has "root" twice`,
-		head + "  root:\n    owner: x":         `p.yaml:4: unknown key "owner"`,
+		head + "  root: {}\n  root: {}":        `p.yaml:4: the key "root" is given twice`,
+		head + "  root:\n    owner: x":         `p.yaml:4: "root" has the unknown key "owner": use team, class`,
 		head + "  root:\n    team:":            `p.yaml:4: "team" needs a single value`,
-		head + "  root: {class: best-effort}":  "p.yaml:3: the class is \"best-effort\": use normal, best_effort",
+		head + "  root: {class: best-effort}":  "p.yaml:3: \"class\" is \"best-effort\": use normal, best_effort",
 		head + "  root: {wait_objective: 30}":  `p.yaml:3: "wait_objective" is "30": use a time`,
-		head + "  root: {wait_objective: 0s}":  `p.yaml:3: "wait_objective" must be longer than 0`,
+		head + "  root: {wait_objective: 0s}":  `p.yaml:3: "wait_objective" is "0s": use a time that is longer than 0`,
 		head + "\troot: {wait_objective: 30m}": "p.yaml:3: not valid YAML: indent with spaces",
 	} {
 		if _, err := parse([]byte(text), "p.yaml"); err == nil || !strings.HasPrefix(err.Error(), want) {

@@ -3,8 +3,11 @@ package yamlfile
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -13,6 +16,10 @@ const (
 	aliasFactor = 10
 	// longWord is how many bytes of a text count as a word wherever an alias repeats it.
 	longWord = 64
+	// maxKeys limits one mapping, because the library compares every pair of its keys.
+	maxKeys = 20_000
+
+	nullTag = "!!null"
 )
 
 // Format is a kind of file.
@@ -23,9 +30,16 @@ type Format struct {
 	MaxBytes, MaxWords int
 }
 
-// ReadAll returns at most one byte more than the limit, which is enough to tell that a file is past it.
-func (f Format) ReadAll(source io.Reader) ([]byte, error) {
-	return io.ReadAll(io.LimitReader(source, int64(f.MaxBytes)+1))
+// ReadAll reads a file, unless it is too large to parse. The path goes into errors.
+func (f Format) ReadAll(source io.Reader, path string) ([]byte, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), int64(f.MaxBytes)+1))
+	if err == nil {
+		err = f.CheckSize(text)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return text, nil
 }
 
 // CheckSize refuses a text that is too large to parse.
@@ -61,35 +75,61 @@ func countWords(text []byte) (words int) {
 
 // expansion measures a document as if its aliases were written out.
 type expansion struct {
-	path         string
 	words, limit int
 	// anchored has the size of each anchor that has ended.
 	anchored map[*yaml.Node]int
 }
 
-// inline replaces each alias below a node with what it stands for, which takes no memory.
-func (e *expansion) inline(node *yaml.Node) error {
+// prepare replaces each alias below a node with what it stands for, which takes no memory. The library's own limit on
+// aliases goes by their share of the file, and would refuse sound ones.
+func (e *expansion) prepare(node *yaml.Node) error {
 	before := e.words
 	e.words += 1 + len(node.Value)/longWord
+	// The library would pass over a null in silence, but hands a blank text to its Field.
+	if node.ShortTag() == nullTag {
+		node.Tag, node.Value = "!!str", ""
+	}
 	for i, child := range node.Content {
 		if child.Kind != yaml.AliasNode {
-			if err := e.inline(child); err != nil {
+			if err := e.prepare(child); err != nil {
 				return err
 			}
 			continue
 		}
-		at := Position{e.path, child.Line}
 		size, ended := e.anchored[child.Alias]
 		if !ended {
-			return at.Wrap(fmt.Errorf("the alias *%s is inside its own anchor", child.Value))
+			return &fault{line: child.Line, text: fmt.Sprintf("the alias *%s is inside its own anchor", child.Value)}
 		}
 		if e.words += size; e.words > e.limit {
-			return at.Wrap(fmt.Errorf("aliases such as *%s expand the file past the limit of %d words", child.Value, e.limit))
+			return &fault{line: child.Line,
+				text: fmt.Sprintf("aliases such as *%s expand the file past the limit of %d words", child.Value, e.limit)}
 		}
 		node.Content[i] = child.Alias
 	}
 	if node.Anchor != "" {
 		e.anchored[node] = e.words - before
+	}
+	return checkMapping(node)
+}
+
+// checkMapping finds a repeated key before the library does, which would make an error of every pair of them.
+func checkMapping(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return nil
+	}
+	if len(node.Content) > 2*maxKeys {
+		return &fault{line: node.Line, text: fmt.Sprintf("a mapping has more than the limit of %d keys", maxKeys)}
+	}
+	seen := map[string]bool{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		key := pair[0]
+		if key.Kind != yaml.ScalarNode {
+			return &fault{line: key.Line, text: "a key must be a single value"}
+		}
+		if seen[key.Value] {
+			return &fault{line: key.Line, text: fmt.Sprintf("the key %q is given twice", key.Value)}
+		}
+		seen[key.Value] = true
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-// Package yamlfile reads the exporter's own YAML files strictly, with errors that name the line and the fix.
+// Package yamlfile reads the exporter's own YAML files into tagged structs, with errors that name the line and the fix.
 package yamlfile
 
 import (
@@ -10,9 +10,10 @@ import (
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
+
+// version is the one that this release reads, of every format.
+const version = "1"
 
 // Position is a place in a file.
 type Position struct {
@@ -28,38 +29,53 @@ func (p Position) Wrap(err error) error {
 	return fmt.Errorf("%s:%d: %w", p.File, p.Line, err)
 }
 
-// Read returns the top node of a file's one document, with no aliases left in it. The path goes into errors.
-func (f Format) Read(source io.Reader, path string) (*yaml.Node, error) {
-	text, err := f.ReadAll(transform.NewReader(source, unicode.BOMOverride(transform.Nop)))
-	if err == nil {
-		err = f.CheckSize(text)
-	}
+// Read decodes a file's one document into a struct of Fields. The path goes into errors.
+func Read[T any](format Format, source io.Reader, path string) (Field[T], error) {
+	text, err := format.ReadAll(source, path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return Field[T]{}, err
 	}
-	root, err := onlyDocument(text, path, f.Name)
-	if err != nil {
-		return nil, err
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.KnownFields(true)
+	first := document[T]{maxWords: min(max(freeWords, aliasFactor*countWords(text)), format.MaxWords)}
+	var second yaml.Node
+	if err = decoder.Decode(&first); err == nil {
+		err = decoder.Decode(&second)
 	}
-	limit := min(max(freeWords, aliasFactor*countWords(text)), f.MaxWords)
-	return root, (&expansion{path: path, limit: limit, anchored: map[*yaml.Node]int{}}).inline(root)
+	switch found, isFault := errors.AsType[*fault](err); {
+	case isFault:
+		err = Position{path, found.line}.Wrap(errors.New(found.describe(first.root, "a "+format.Name)))
+	case err != nil && !errors.Is(err, io.EOF):
+		err = syntaxError(err, text, path)
+	case first.root == nil:
+		err = fmt.Errorf(`%s: the file is empty: a %s starts with "version: %s"`, path, format.Name, version)
+	case len(second.Content) > 0 && second.Content[0].ShortTag() != nullTag:
+		err = Position{path, second.Line}.Wrap(fmt.Errorf("a second YAML document: a file holds one %s", format.Name))
+	default:
+		err = nil
+	}
+	return first.top, err
 }
 
-func onlyDocument(text []byte, path, kind string) (*yaml.Node, error) {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	var first, second yaml.Node
-	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf(`%s: the file is empty: a %s starts with "version: 1"`, path, kind)
-	} else if err != nil {
-		return nil, syntaxError(err, text, path)
+// document checks the parsed file as a whole before it is decoded.
+type document[T any] struct {
+	maxWords int
+	root     *yaml.Node
+	top      Field[T]
+}
+
+func (d *document[T]) UnmarshalYAML(decode decodeFunc) error {
+	d.root = nodeOf(decode)
+	if err := (&expansion{limit: d.maxWords, anchored: map[*yaml.Node]int{}}).prepare(d.root); err != nil {
+		return err
 	}
-	if err := decoder.Decode(&second); err != nil && !errors.Is(err, io.EOF) {
-		return nil, syntaxError(err, text, path)
+	// A later version may have keys that this one does not know, so its number is the first thing to object to.
+	var head struct{ Version yaml.Node }
+	if d.root.Decode(&head) == nil && !head.Version.IsZero() && head.Version.Value != version {
+		return &fault{line: head.Version.Line,
+			text: fmt.Sprintf("version is %q, and this release reads version %s", head.Version.Value, version)}
 	}
-	if len(second.Content) > 0 && !isNull(second.Content[0]) {
-		return nil, Position{path, second.Line}.Wrap(fmt.Errorf("a second YAML document: a file holds one %s", kind))
-	}
-	return first.Content[0], nil
+	return decode(&d.top)
 }
 
 // syntaxError first looks for what editors and copying leave behind, which cannot be seen and which YAML's own errors

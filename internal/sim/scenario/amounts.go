@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
-	"github.com/yarnexporter/yarn_exporter/internal/yamlfile"
 )
 
 // Amount is a quantity as a scenario gives it. Without a unit it is in the resource's declared unit, which for memory
@@ -58,33 +57,41 @@ func (a Amount) in(unit resource.Unit) (int64, error) {
 	return value, nil
 }
 
-func parseAmount(text string) (Amount, error) {
-	unit := strings.TrimLeft(text, "0123456789")
-	value, err := strconv.ParseInt(strings.TrimSuffix(text, unit), 10, 64)
+// UnmarshalText reads an amount such as 4 or 64Gi.
+func (a *Amount) UnmarshalText(text []byte) error {
+	unit := strings.TrimLeft(string(text), "0123456789")
+	value, err := strconv.ParseInt(strings.TrimSuffix(string(text), unit), 10, 64)
 	if errors.Is(err, strconv.ErrRange) {
-		return Amount{}, fmt.Errorf("%q overflows 64 bits", text)
+		return errors.New("that overflows 64 bits")
 	}
 	if err != nil || strings.HasPrefix(unit, ".") {
-		return Amount{}, fmt.Errorf("%q is not a whole amount, such as 4 or 64Gi", text)
+		return errors.New("use a whole amount, such as 4 or 64Gi")
 	}
-	amount := Amount{Value: value, Unit: resource.Unit(strings.TrimSpace(unit))}
-	return amount, amount.Unit.Validate()
+	*a = Amount{Value: value, Unit: resource.Unit(strings.TrimSpace(unit))}
+	return a.Unit.Validate()
 }
 
-func readAmounts(o yamlfile.Object, key string) Amounts {
-	if !o.Has(key) {
+// MarshalYAML writes a plain number without quotes, which MarshalText could not.
+func (a Amount) MarshalYAML() (any, error) {
+	if a.Unit == "" {
+		return a.Value, nil
+	}
+	return strconv.FormatInt(a.Value, 10) + string(a.Unit), nil
+}
+
+func (p *parser) amounts(given resources) Amounts {
+	if !given.Given() {
 		return nil
 	}
-	amounts := Amounts{}
-	for name, value := range o.Pairs(o.Values[key], strconv.Quote(key)) {
-		amount, err := parseAmount(strings.TrimSpace(value.Value))
-		if err != nil {
-			o.Fail(value, "resource %q: %w", name.Value, err)
-		}
-		if name.Value == "memory-mb" {
-			o.Fail(name, `write "memory" for "memory-mb": a plain number is in MiB`)
-		}
-		amounts[name.Value] = amount
+	if given.Value == nil {
+		p.failf(given.Line, "the resources are missing: write them as {memory: 2Gi, vcores: 1}")
+	}
+	if misnamed, found := given.Value["memory-mb"]; found {
+		p.failf(misnamed.Line, `write "memory" for "memory-mb": a plain number is in MiB`)
+	}
+	amounts := make(Amounts, len(given.Value))
+	for name, amount := range given.Value {
+		amounts[name] = amount.Value
 	}
 	return amounts
 }

@@ -1,19 +1,50 @@
 package scenario
 
 import (
-	"maps"
-	"slices"
-	"strings"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"time"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/yarnexporter/yarn_exporter/internal/yamlfile"
 )
 
-// parser builds a Scenario, and checks each name against what the steps before it have brought in.
+// Load reads a scenario file.
+func Load(path string) (*Scenario, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(file, path)
+}
+
+// Read reads a scenario. The path goes into errors, and the files that the scenario names are relative to it.
+func Read(source io.Reader, path string) (*Scenario, error) {
+	decoded, err := yamlfile.Read[file](format(), source, path)
+	if err != nil {
+		return nil, err
+	}
+	p := &parser{path: path, labels: map[string]bool{}, nodes: map[string][]string{},
+		applications: map[string]*submitted{}, stems: map[string]bool{}}
+	f := decoded.Value
+	addSteps(p, f.Labels, p.addLabel)
+	addSteps(p, f.Nodes, p.join)
+	addSteps(p, f.AutoCreated, func(q field[queueEntry]) Step { return Step{Action: CreateQueue{q.Value.Path.Value}} })
+	addSteps(p, f.Applications, p.recoverApplication)
+	addSteps(p, f.Steps, p.step)
+	s := &Scenario{Description: f.Description.Value, Unseen: texts(f.Unseen), Duration: p.duration(decoded), Steps: p.steps}
+	if p.err != nil {
+		return nil, p.err
+	}
+	return s, nil
+}
+
+// parser checks each name against what the steps before it have brought in. It keeps the first error.
 type parser struct {
-	*yamlfile.Reader
+	path  string
+	err   error
 	steps []Step
 	// now is the time of the latest step.
 	now    time.Duration
@@ -27,91 +58,106 @@ type parser struct {
 	stems map[string]bool
 }
 
-func newParser(path string) *parser {
-	return &parser{Reader: &yamlfile.Reader{Path: path}, labels: map[string]bool{}, nodes: map[string][]string{},
-		applications: map[string]*submitted{}, stems: map[string]bool{}}
-}
-
-func (p *parser) scenario(root *yaml.Node) *Scenario {
-	p.CheckVersion(root, "a scenario", "1")
-	file := p.Object(root, "a scenario", "version", "description", "duration", "labels", "nodes",
-		"steps", "unseen", "auto-created", "applications").Require("version")
-	for node := range file.List("labels") {
-		p.add(node, p.addLabel(node))
-	}
-	for node := range file.List("nodes") {
-		p.add(node, p.join(node))
-	}
-	for node := range file.List("auto-created") {
-		p.add(node, p.createQueue(node))
-	}
-	for node := range file.List("applications") {
-		p.add(node, p.recoverApplication(node))
-	}
-	for node := range file.List("steps") {
-		p.add(node, p.step(node))
-	}
-	return &Scenario{
-		Description: file.Text("description", ""), Unseen: p.texts(file, "unseen"),
-		Duration: p.duration(file), Steps: p.steps,
+func (p *parser) failf(line int, format string, arguments ...any) {
+	if p.err == nil {
+		p.err = Position{File: p.path, Line: line}.Wrap(fmt.Errorf(format, arguments...))
 	}
 }
 
-func (p *parser) add(node *yaml.Node, step Step) {
-	step.Position, step.At = Position{File: p.Path, Line: node.Line}, p.now
-	p.steps = append(p.steps, step)
+func addSteps[T any](p *parser, entries list[T], parse func(field[T]) Step) {
+	for _, entry := range entries.Value {
+		if p.err != nil {
+			return
+		}
+		step := parse(entry)
+		step.Position, step.At = Position{File: p.path, Line: entry.Line}, p.now
+		p.steps = append(p.steps, step)
+	}
 }
 
-func (p *parser) duration(file yamlfile.Object) time.Duration {
-	last := p.now
+func texts(entries list[string]) (values []string) {
+	for _, entry := range entries.Value {
+		values = append(values, entry.Value)
+	}
+	return values
+}
+
+func (p *parser) duration(f field[file]) time.Duration {
+	last, given := p.now, f.Value.Duration
 	for _, step := range p.steps {
 		last = max(last, step.Until)
-		if step.Every != 0 && step.Until == 0 && !file.Has("duration") {
-			p.Fail(file.Node, `the scenario needs "duration", because the step on line %d recurs without "until"`,
+		if step.Every != 0 && step.Until == 0 && !given.Given() {
+			p.failf(f.Line, `the scenario needs "duration", because the step on line %d recurs without "until"`,
 				step.Position.Line)
 		}
 	}
-	duration := file.Time("duration", last)
+	duration := given.Or(yamlfile.Time{Duration: last}).Duration
 	if duration < p.now {
-		p.Fail(file.At("duration"), "the duration, %s, ends before the last step, at %s", duration, p.now)
+		p.failf(given.Line, "the duration, %s, ends before the last step, at %s", duration, p.now)
 	}
 	return duration
 }
 
-func (p *parser) step(node *yaml.Node) Step {
-	actions := map[string]func(*yaml.Node) Step{
-		"join": p.join, "relabel": p.relabel, "mark": p.mark, "refresh": p.refresh,
-		"submit": p.submit, "request": p.request, "release": p.release, "move": p.move, "kill": p.kill,
-	}
-	names := slices.Sorted(maps.Keys(actions))
-	entry := p.Object(node, "a step", append([]string{"at", "every", "until"}, names...)...)
-	at := entry.Time("at", p.now)
+func (p *parser) step(entry field[stepEntry]) Step {
+	e := entry.Value
+	at := e.At.Or(yamlfile.Time{Duration: p.now}).Duration
 	if at < p.now {
-		p.Fail(entry.At("at"), "this step, at %s, follows one at %s: steps go in order of time", at, p.now)
+		p.failf(e.At.Line, "this step, at %s, follows one at %s: steps go in order of time", at, p.now)
 	}
 	p.now = at
-
-	given := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !entry.Has(name) })
-	if len(given) != 1 {
-		p.Fail(node, "a step needs exactly one of %s, and this one has %d", strings.Join(names, ", "), len(given))
-		return Step{}
-	}
-	step := actions[given[0]](entry.Values[given[0]])
-	step.Every, step.Until = entry.Span("every"), entry.Span("until")
+	step := p.action(entry)
+	step.Every, step.Until = e.Every.Value.Duration, e.Until.Value.Duration
 	switch {
-	case step.Every != 0 && given[0] != "submit":
-		p.Fail(entry.At("every"), `only a submit can recur with "every"`)
+	case step.Every != 0 && e.Submit == nil:
+		p.failf(e.Every.Line, `only a submit can recur with "every"`)
 	case step.Until != 0 && step.Every == 0:
-		p.Fail(entry.At("until"), `"until" needs "every"`)
+		p.failf(e.Until.Line, `"until" needs "every"`)
 	case step.Until != 0 && step.Until < at:
-		p.Fail(entry.At("until"), `"until", %s, is before the step itself, at %s`, step.Until, at)
+		p.failf(e.Until.Line, `"until", %s, is before the step itself, at %s`, step.Until, at)
 	}
 	if submit, ok := step.Action.(Submit); ok {
 		numbered := step.Count != 0 || step.Every != 0
 		if numbered {
-			p.checkRepeated(node, submit, step.Count)
+			p.checkRepeated(entry.Line, submit, step.Count)
 		}
-		p.noteApplication(node, submit.Application, numbered)
+		p.noteApplication(entry.Line, submit.Application, numbered)
 	}
 	return step
+}
+
+func (p *parser) action(entry field[stepEntry]) Step {
+	e, given := entry.Value, 0
+	for _, isGiven := range [...]bool{e.Join != nil, e.Kill != nil, e.Mark != nil, e.Move != nil, e.Refresh != nil,
+		e.Relabel != nil, e.Release != nil, e.Request != nil, e.Submit != nil} {
+		if isGiven {
+			given++
+		}
+	}
+	var action Action
+	switch {
+	case given != 1:
+		p.failf(entry.Line, "a step needs exactly one of join, kill, mark, move, refresh, relabel, release, request, "+
+			"submit, and this one has %d", given)
+	case e.Join != nil:
+		return p.join(*e.Join)
+	case e.Submit != nil:
+		return p.submit(e.Submit.Value)
+	case e.Kill != nil:
+		action = p.kill(e.Kill.Value)
+	case e.Mark != nil:
+		action = Mark{p.knownNodes(e.Mark.Value.Node), e.Mark.Value.State.Value}
+	case e.Relabel != nil:
+		action = Relabel{p.knownNodes(e.Relabel.Value.Node), p.knownLabel(e.Relabel.Value.Label)}
+	case e.Move != nil:
+		action = Move{p.knownApplication(e.Move.Value.named), e.Move.Value.Queue.Value}
+	case e.Release != nil:
+		action = Release{p.knownApplication(e.Release.Value.named), int(e.Release.Value.Containers.Or(1))}
+	case e.Request != nil:
+		action = Request{p.knownApplication(e.Request.Value.named), p.containers(e.Request.Value.containersEntry)}
+	case filepath.IsAbs(e.Refresh.Value.File.Value):
+		action = Refresh{e.Refresh.Value.File.Value}
+	default:
+		action = Refresh{filepath.Join(filepath.Dir(p.path), e.Refresh.Value.File.Value)}
+	}
+	return Step{Action: action}
 }

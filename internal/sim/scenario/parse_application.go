@@ -3,9 +3,7 @@ package scenario
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
-	"github.com/yarnexporter/yarn_exporter/internal/yamlfile"
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
 
 // submitted is what later steps need to know of a submit.
@@ -14,49 +12,41 @@ type submitted struct {
 	numbered, killed bool
 }
 
-func (p *parser) submit(node *yaml.Node) Step {
-	entry := p.Object(node, "submit", "application", "count", "queue", "user", "type", "master",
-		"requests").Require("application", "queue")
-	submit := Submit{
-		Application: entry.Text("application", ""),
-		Queue:       entry.Text("queue", ""),
-		User:        entry.Text("user", DefaultUser),
-		Type:        entry.Text("type", DefaultType),
-		AM:          readAmounts(entry, "master"),
+func (p *parser) submit(e submitEntry) Step {
+	submit := Submit{Application: e.Application.Value, Queue: e.Queue.Value, User: e.User.Or(DefaultUser),
+		Type: e.Type.Or(DefaultType), AM: p.amounts(e.Master)}
+	for _, request := range e.Requests.Value {
+		submit.Requests = append(submit.Requests, p.containers(request.Value))
 	}
-	for item := range entry.List("requests") {
-		submit.Requests = append(submit.Requests,
-			p.containers(p.Object(item, "a request", "containers", "resources", "label", "runs", "utilization")))
-	}
-	return Step{Count: entry.Count("count", 0, maxCount), Action: submit}
+	return Step{Count: int(e.Count.Value), Action: submit}
 }
 
 // noteApplication takes a name, and with a numbered one all of NAME-1, NAME-2 and so on.
-func (p *parser) noteApplication(node *yaml.Node, name string, numbered bool) {
+func (p *parser) noteApplication(line int, name string, numbered bool) {
 	if earlier := p.applications[name]; earlier != nil {
-		p.Fail(node, "the application name %q clashes with the submit on line %d", name, earlier.line)
+		p.failf(line, "the application name %q clashes with the submit on line %d", name, earlier.line)
 	}
-	p.applications[name] = &submitted{line: node.Line, numbered: numbered}
+	p.applications[name] = &submitted{line: line, numbered: numbered}
 	if numbered {
 		if p.stems[name] {
-			p.Fail(node, "the numbered names of %q clash with a single application's", name)
+			p.failf(line, "the numbered names of %q clash with a single application's", name)
 		}
 		return
 	}
 	p.stems[stem(name)] = true
 	if family := p.family(name); family != nil {
-		p.Fail(node, "the application name %q clashes with the numbered names of the submit on line %d", name,
+		p.failf(line, "the application name %q clashes with the numbered names of the submit on line %d", name,
 			family.line)
 	}
 }
 
-func (p *parser) checkRepeated(node *yaml.Node, submit Submit, count int) {
+func (p *parser) checkRepeated(line int, submit Submit, count int) {
 	if count*len(submit.Requests) > MaxRequests {
-		p.Fail(node, "a count of %d times %d requests is more than the limit of %d requests at one time",
+		p.failf(line, "a count of %d times %d requests is more than the limit of %d requests at one time",
 			count, len(submit.Requests), MaxRequests)
 	}
 	if len(submit.Application)+len(submit.Queue)+len(submit.User)+len(submit.Type) > maxRepeatedBytes {
-		p.Fail(node, "the names of a counted or recurring submit are longer than the limit of %d bytes", maxRepeatedBytes)
+		p.failf(line, "the names of a counted or recurring submit are longer than the limit of %d bytes", maxRepeatedBytes)
 	}
 }
 
@@ -77,50 +67,59 @@ func (p *parser) family(name string) *submitted {
 	return nil
 }
 
-func (p *parser) containers(entry yamlfile.Object) Containers {
-	entry.Require("resources")
+func (p *parser) containers(e containersEntry) Containers {
 	return Containers{
-		Count:       entry.Count("containers", 1, maxContainers),
-		Resources:   readAmounts(entry, "resources"),
-		Label:       p.knownLabel(entry),
-		Runs:        entry.Span("runs"),
-		Utilization: readShare(entry, "utilization"),
+		Count: int(e.Containers.Or(1)), Resources: p.amounts(e.Resources), Label: p.knownLabel(e.Label),
+		Runs:        e.Runs.Value.Duration,
+		Utilization: cluster.Optional[float64]{Value: float64(e.Utilization.Value), Known: e.Utilization.Given()},
 	}
 }
 
-func (p *parser) knownApplication(entry yamlfile.Object) string {
-	name := entry.Require("application").Text("application", "")
+func (p *parser) knownApplication(e named) string {
+	name, line := e.Application.Value, e.Application.Line
 	switch found := p.applications[name]; {
 	case found == nil && p.family(name) == nil:
-		p.Fail(entry.At("application"), "no application named %q has been submitted by this step", name)
+		p.failf(line, "no application named %q has been submitted by this step", name)
 	case found != nil && found.numbered:
-		p.Fail(entry.At("application"), "%q stands for several applications: name one, such as %q", name, name+"-1")
+		p.failf(line, "%q stands for several applications: name one, such as %q", name, name+"-1")
 	case found != nil && found.killed:
-		p.Fail(entry.At("application"), "application %q has been killed by this step", name)
+		p.failf(line, "application %q has been killed by this step", name)
 	}
 	return name
 }
 
-func (p *parser) request(node *yaml.Node) Step {
-	entry := p.Object(node, "request", "application", "containers", "resources", "label", "runs", "utilization")
-	return Step{Action: Request{Application: p.knownApplication(entry), Containers: p.containers(entry)}}
-}
-
-func (p *parser) release(node *yaml.Node) Step {
-	entry := p.Object(node, "release", "application", "containers")
-	return Step{Action: Release{Application: p.knownApplication(entry),
-		Count: entry.Count("containers", 1, maxContainers)}}
-}
-
-func (p *parser) move(node *yaml.Node) Step {
-	entry := p.Object(node, "move", "application", "queue").Require("queue")
-	return Step{Action: Move{Application: p.knownApplication(entry), Queue: entry.Text("queue", "")}}
-}
-
-func (p *parser) kill(node *yaml.Node) Step {
-	name := p.knownApplication(p.Object(node, "kill", "application"))
+func (p *parser) kill(e named) Kill {
+	name := p.knownApplication(e)
 	if found := p.applications[name]; found != nil {
 		found.killed = true
 	}
-	return Step{Action: Kill{Application: name}}
+	return Kill{Application: name}
+}
+
+func (p *parser) recoverApplication(entry field[applicationEntry]) Step {
+	e := entry.Value
+	app := Recover{Application: e.Application.Value, Queue: e.Queue.Value, User: e.User.Or(DefaultUser),
+		Type: e.Type.Or(DefaultType), Admission: e.Admission.Or(Active), InactiveUser: bool(e.InactiveUser.Value)}
+	for _, item := range e.Containers.Value {
+		set := p.containerSet(item.Value)
+		switch {
+		case len(set.Running)+set.Pending == 0:
+			p.failf(item.Line, `an entry of containers needs "running" or "pending"`)
+		case set.AM && (len(app.Containers) > 0 || len(set.Running)+set.Pending != 1):
+			p.failf(item.Line, "the ApplicationMaster must be the first entry, and one container, running or pending")
+		case app.Admission != Active && len(set.Running)+len(set.Reserved) > 0:
+			p.failf(item.Line, "only an active application can hold containers, and this one is %s", app.Admission)
+		}
+		app.Containers = append(app.Containers, set)
+	}
+	p.noteApplication(entry.Line, app.Application, false)
+	return Step{Action: app}
+}
+
+func (p *parser) containerSet(e setEntry) ContainerSet {
+	return ContainerSet{
+		Resources: p.amounts(e.Resources), Label: p.knownLabel(e.Label), AM: bool(e.Master.Value),
+		Running: p.singleNodes(e.Running), Pending: int(e.Pending.Value), Reserved: p.singleNodes(e.Reserved),
+		Constrained: bool(e.Constrained.Value),
+	}
 }

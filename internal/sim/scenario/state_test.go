@@ -47,7 +47,7 @@ func TestAFaultyApplicationIsNamedWithItsLine(t *testing.T) {
 		"- {application: a, queue: q, "
 	const size = "resources: {memory: 1Gi}"
 	for rest, want := range map[string]string{
-		"admission: running}":                                              `unknown admission "running"`,
+		"admission: running}":                                              `"admission" is "running"`,
 		"containers: [{" + size + "}]}":                                    `needs "running" or "pending"`,
 		"containers: [{running: [n3], " + size + "}]}":                     `no node named "n3"`,
 		"containers: [{running: [n], " + size + "}]}":                      `such as "n1"`,

@@ -2,129 +2,98 @@ package scenario
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/yarnexporter/yarn_exporter/internal/yamlfile"
 )
-
-type headEntry struct {
-	Version     int      `yaml:"version"`
-	Description string   `yaml:"description,omitempty"`
-	Unseen      []string `yaml:"unseen,omitempty"`
-}
-
-type labelEntry struct {
-	Name      string `yaml:"name"`
-	Exclusive bool   `yaml:"exclusive"`
-}
-
-type nodeEntry struct {
-	Name      string  `yaml:"name"`
-	Label     string  `yaml:"label,omitempty"`
-	Resources Amounts `yaml:"resources"`
-}
-
-type queueEntry struct {
-	Path string `yaml:"path"`
-}
-
-type applicationEntry struct {
-	Application  string                  `yaml:"application"`
-	Queue        string                  `yaml:"queue"`
-	User         string                  `yaml:"user,omitempty"`
-	Type         string                  `yaml:"type,omitempty"`
-	Admission    Admission               `yaml:"admission,omitempty"`
-	InactiveUser bool                    `yaml:"inactive-user,omitempty"`
-	Containers   []oneLine[containerSet] `yaml:"containers,omitempty"`
-}
-
-type containerSet struct {
-	Resources   Amounts  `yaml:"resources"`
-	Label       string   `yaml:"label,omitempty"`
-	AM          bool     `yaml:"master,omitempty"`
-	Running     []string `yaml:"running,omitempty"`
-	Pending     int      `yaml:"pending,omitempty"`
-	Reserved    []string `yaml:"reserved,omitempty"`
-	Constrained bool     `yaml:"constrained,omitempty"`
-}
-
-// oneLine has a value written in YAML's flow style.
-type oneLine[T any] struct{ value T }
-
-func (l oneLine[T]) MarshalYAML() (any, error) {
-	var node yaml.Node
-	err := node.Encode(l.value)
-	node.Style = yaml.FlowStyle
-	return &node, err
-}
-
-// MarshalYAML writes an amount as a scenario gives it.
-func (a Amount) MarshalYAML() (any, error) {
-	if a.Unit == "" {
-		return a.Value, nil
-	}
-	return strconv.FormatInt(a.Value, 10) + string(a.Unit), nil
-}
 
 // Write writes the state as a scenario file, unless it is too large for Read.
 func (s *State) Write(to io.Writer) error {
-	w := &writer{}
-	w.encode(headEntry{Version: 1, Description: s.Description, Unseen: s.Unseen})
-	writeList(w, "labels", s.Labels, func(l AddLabel) oneLine[labelEntry] { return oneLine[labelEntry]{labelEntry(l)} })
-	writeList(w, "nodes", s.Nodes, func(n Join) oneLine[nodeEntry] { return oneLine[nodeEntry]{nodeEntry(n)} })
-	writeList(w, "auto-created", s.Queues, func(q CreateQueue) oneLine[queueEntry] {
-		return oneLine[queueEntry]{queueEntry(q)}
-	})
-	writeList(w, "applications", s.Applications, newApplicationEntry)
-	if w.err != nil {
-		return w.err
+	var out bytes.Buffer
+	err := errors.Join(
+		encode(&out, file{Version: of(yamlfile.Version{}), Description: of(s.Description), Unseen: listOf(s.Unseen)}),
+		writeList(&out, "labels", s.Labels, func(l AddLabel) labelEntry {
+			return labelEntry{of(l.Name), of(yamlfile.Flag(l.Exclusive))}
+		}),
+		writeList(&out, "nodes", s.Nodes, func(n Join) nodeEntry {
+			return nodeEntry{Name: of(n.Name), Label: of(n.Label), Resources: n.Resources.entry()}
+		}),
+		writeList(&out, "auto-created", s.Queues, func(q CreateQueue) queueEntry { return queueEntry{of(q.Path)} }),
+		writeList(&out, "applications", s.Applications, Recover.entry))
+	if err != nil {
+		return err
 	}
-	if err := s.checkSize(w.Bytes()); err != nil {
+	if err := s.checkSize(out.Bytes()); err != nil {
 		return fmt.Errorf("too large for a scenario file: %w", err)
 	}
-	_, err := w.WriteTo(to)
+	_, err = out.WriteTo(to)
 	return err
 }
 
-func newApplicationEntry(app Recover) applicationEntry {
-	entry := applicationEntry{
-		Application: app.Application, Queue: app.Queue, User: app.User, Type: app.Type, InactiveUser: app.InactiveUser,
+func of[T any](value T) field[T] { return field[T]{Value: value} }
+
+func listOf(values []string) (entries list[string]) {
+	for _, value := range values {
+		entries.Value = append(entries.Value, of(value))
 	}
+	return entries
+}
+
+func (a Amounts) entry() resources {
+	entry := make(map[string]field[Amount], len(a))
+	for name, amount := range a {
+		entry[name] = of(amount)
+	}
+	return of(entry)
+}
+
+func (app Recover) entry() (entry applicationEntry) {
+	entry.Application, entry.Queue, entry.User, entry.Type = of(app.Application), of(app.Queue), of(app.User), of(app.Type)
+	entry.InactiveUser = of(yamlfile.Flag(app.InactiveUser))
 	if app.Admission != Active {
-		entry.Admission = app.Admission
+		entry.Admission = of(app.Admission)
 	}
 	for _, set := range app.Containers {
-		entry.Containers = append(entry.Containers, oneLine[containerSet]{containerSet(set)})
+		entry.Containers.Value = append(entry.Containers.Value, of(setEntry{
+			Resources: set.Resources.entry(), Label: of(set.Label), Master: of(yamlfile.Flag(set.AM)),
+			Running: listOf(set.Running), Pending: of(pendingCount(set.Pending)), Reserved: listOf(set.Reserved),
+			Constrained: of(yamlfile.Flag(set.Constrained)),
+		}))
 	}
 	return entry
 }
 
-// writer keeps its first error.
-type writer struct {
-	bytes.Buffer
-	err error
-}
-
-func (w *writer) encode(value any) {
-	if w.err != nil {
-		return
-	}
-	encoder := yaml.NewEncoder(w)
+func encode[T any](out *bytes.Buffer, value T) error {
+	encoder := yaml.NewEncoder(out)
 	encoder.SetIndent(2)
-	w.err = encoder.Encode(value)
-	if w.err == nil {
-		w.err = encoder.Close()
-	}
+	return errors.Join(encoder.Encode(value), encoder.Close())
 }
 
 // writeList encodes an item at a time, because the encoder keeps a whole document in memory, many times over.
-func writeList[T, Entry any](w *writer, key string, items []T, entry func(T) Entry) {
+// An item takes one line, but for an application, whose sets of containers take one each.
+func writeList[T, Entry any](out *bytes.Buffer, key string, items []T, entry func(T) Entry) error {
 	if len(items) > 0 {
-		w.WriteString(key + ":\n")
+		out.WriteString(key + ":\n")
 	}
 	for _, item := range items {
-		w.encode([]Entry{entry(item)})
+		node := &yaml.Node{}
+		if err := node.Encode(entry(item)); err != nil {
+			return err
+		}
+		lines := []*yaml.Node{node}
+		if key == "applications" {
+			lines = node.Content[len(node.Content)-1].Content
+		}
+		for _, line := range lines {
+			line.Style = yaml.FlowStyle
+		}
+		if err := encode(out, []*yaml.Node{node}); err != nil {
+			return err
+		}
 	}
+	return nil
 }
