@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
@@ -202,4 +203,23 @@ func TestALockLosesNothing(t *testing.T) {
 	harness.Must(t, db.Close())
 	awaitLedger(t, file, 22)
 	e.await(harness.Expected{ledgerUp: 1})
+}
+
+func TestTheLedgerKeepsTheDaysOfItsRetention(t *testing.T) {
+	rm, file := serve(t), filepath.Join(t.TempDir(), "ledger.db")
+	rm.epoch = time.Now().Truncate(time.Second).AddDate(0, 0, -12)
+	for _, job := range []struct{ daysAgo, gpus int }{{12, 100}, {9, 10}, {1, 1}} {
+		rm.now = rm.epoch.AddDate(0, 0, 12-job.daysAgo)
+		j := rm.run(etl, "bi", 0, int64(job.gpus))
+		rm.pass(1)
+		rm.finish(j, "SUCCEEDED")
+	}
+	rm.show()
+	cfg := withLedger(file)
+	cfg.Ledger.Retention = 10 * 24 * time.Hour
+	e := start(t, cfg, rm.URL)
+	e.await(harness.Expected{ledgerUp: 1})
+	if got := reportOnFiles(t, allTime(report.ByQueue), file).Total.Seconds[gpuName]; got != 10+1 {
+		t.Errorf("%v GPU-seconds are left, want those of 9 days and 1 day ago", got)
+	}
 }
