@@ -16,13 +16,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 )
@@ -40,10 +37,7 @@ const (
 	grace = 250 * time.Millisecond
 )
 
-var (
-	errNoLiveList = errors.New("the queues or the live applications are not known")
-	errFailover   = errors.New("the ResourceManager became active again while it was read")
-)
+var errNoLiveList = errors.New("the queues or the live applications are not known")
 
 // Source is a cluster that also tells of the applications that have ended.
 type Source interface {
@@ -201,16 +195,6 @@ func (a *Accountant) startPoll(ctx context.Context, snapshot *cluster.Snapshot) 
 	return nothing
 }
 
-// listTime is when a snapshot's live applications were asked for, and whether its provider reuses such lists.
-func listTime(snapshot *cluster.Snapshot) (listedAt time.Time, reusable bool) {
-	for _, status := range snapshot.Sources {
-		if status.Source.Contains(cluster.SourceApps) {
-			return status.Began, true
-		}
-	}
-	return snapshot.Time, false
-}
-
 func (a *Accountant) poll(snapshot *cluster.Snapshot, own *poll) {
 	defer func() {
 		a.mutex.Lock()
@@ -222,10 +206,7 @@ func (a *Accountant) poll(snapshot *cluster.Snapshot, own *poll) {
 	defer cancel()
 	reading := NewReading(a.source, snapshot)
 	status := cluster.SourceStatus{Began: time.Now()}
-	status.Err = ReadEnded(ctx, a.source, snapshot, reading, a.counters.prepare(reading, snapshot))
-	if following := a.counters.following; status.Err == nil && following.Reconsider(reading) {
-		status.Err = ReadEnded(ctx, a.source, snapshot, reading, following.Since())
-	}
+	status.Err = completeFor(ctx, a.counters.trackerFor(reading, snapshot), a.source, snapshot, reading)
 	status.Took = time.Since(status.Began)
 	if status.Err == nil {
 		a.counters.observe(reading, snapshot)
@@ -276,39 +257,4 @@ func (o outcome) statuses() []cluster.SourceStatus {
 	// The pages are as fresh as the list that says which of them have changed.
 	o.pages.Began = o.ended.Began
 	return []cluster.SourceStatus{o.ended, o.pages}
-}
-
-// NewReading returns a reading of a snapshot that has the queues and the accounts. It lacks the ended applications.
-func NewReading(source Source, snapshot *cluster.Snapshot) *tracker.Reading {
-	totals := snapshot.Root.Totals
-	reading := &tracker.Reading{
-		Epoch: snapshot.Epoch(), Types: snapshot.Types, Live: snapshot.Accounts.Value,
-		EndedCount: cluster.Sum(totals.Completed, cluster.Sum(totals.Failed, totals.Killed)),
-		Unlisted:   snapshot.Root.Visibility.Filtered,
-	}
-	reading.Time, _ = listTime(snapshot)
-	reading.ClockAhead = source.ClockAhead()
-	for _, partition := range snapshot.Partitions {
-		memory, _ := partition.Capacity.At(resource.Memory)
-		reading.ClusterMemory += memory
-	}
-	return reading
-}
-
-// ReadEnded completes a reading with the applications that ended at or after a time.
-func ReadEnded(
-	ctx context.Context, source Source, snapshot *cluster.Snapshot, reading *tracker.Reading, since time.Time,
-) error {
-	ended, err := source.Ended(ctx, snapshot, since)
-	if err != nil {
-		return err
-	}
-	ofLaterEpoch := func(account cluster.Account) bool {
-		return !reading.Epoch.IsZero() && account.Epoch.After(reading.Epoch)
-	}
-	if slices.ContainsFunc(reading.Live, ofLaterEpoch) || slices.ContainsFunc(ended, ofLaterEpoch) {
-		return errFailover
-	}
-	reading.Ended, reading.Since = ended, since
-	return nil
 }

@@ -34,8 +34,8 @@ type counters struct {
 	preemptedBefore map[string]*QueueTotals
 }
 
-// prepare returns the time from which a reading has to list the ended applications.
-func (c *counters) prepare(reading *tracker.Reading, snapshot *cluster.Snapshot) time.Time {
+// trackerFor returns the tracker that is to observe a reading. It starts a new one where the last cannot go on.
+func (c *counters) trackerFor(reading *tracker.Reading, snapshot *cluster.Snapshot) *tracker.Tracker {
 	switch {
 	case c.following == nil || c.baseline:
 		c.baseline = reading.Epoch.Before(c.started.Add(max(reading.ClockAhead, 0)).Truncate(time.Millisecond))
@@ -51,7 +51,7 @@ func (c *counters) prepare(reading *tracker.Reading, snapshot *cluster.Snapshot)
 		// The other member of an HA pair may have been active in between, with a sidecar of its own.
 		c.following = tracker.StartingAt(reading.Epoch)
 	}
-	return c.following.Since()
+	return c.following
 }
 
 func (c *counters) observe(reading *tracker.Reading, snapshot *cluster.Snapshot) {

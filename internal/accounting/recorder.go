@@ -183,7 +183,7 @@ func (r *recorder) observe(ctx context.Context, poll finishedPoll) bool {
 	if ahead := following.ReadAt.Sub(reading.Time); ahead > 0 && ahead < r.accountant.policy.MaxAge {
 		return false
 	}
-	if err := r.complete(ctx, poll.snapshot, &reading); err != nil {
+	if err := completeFor(ctx, following, r.accountant.source, poll.snapshot, &reading); err != nil {
 		r.health.notFed(err)
 		return false
 	}
@@ -210,20 +210,6 @@ func (r *recorder) unlistedChanged(reading *tracker.Reading) bool {
 		return reading.Unlisted == 0 && reading.Time.Sub(r.unlistedAt) > unlistedPause
 	}
 	return reading.Unlisted > 0
-}
-
-// complete lists the ended applications again, where the ledger needs others than the counters did.
-func (r *recorder) complete(ctx context.Context, snapshot *cluster.Snapshot, reading *tracker.Reading) error {
-	following := &r.checkpoint.Tracker
-	if since := following.Since(); !since.Equal(reading.Since) {
-		if err := ReadEnded(ctx, r.accountant.source, snapshot, reading, since); err != nil {
-			return err
-		}
-	}
-	if following.Reconsider(reading) {
-		return ReadEnded(ctx, r.accountant.source, snapshot, reading, following.Since())
-	}
-	return nil
 }
 
 // recall reports whether the tracker could be given all that the ledger has of some applications.
