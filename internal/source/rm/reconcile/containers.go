@@ -26,6 +26,14 @@ func (t *tree) setCapacityContainers(queue *cluster.Queue, addsUp bool) {
 	if !addsUp {
 		queue.Containers = own
 	}
+	// The leaves count an application that moves twice, or not at all. The list has it once.
+	if t.listComplete && queue.ActiveApplications.Known {
+		var listed int64
+		for leaf := range queue.Leaves() {
+			listed += t.accounts.of(leaf).listed
+		}
+		queue.ActiveApplications.Value = max(listed-queue.PendingApplications.Value, 0)
+	}
 }
 
 // leafContainers takes each count from a source that has the leaf's settled amount. A count from another moment

@@ -21,6 +21,8 @@ import (
 type Drift struct {
 	leaves       map[string]leafDrift
 	applications map[string]applicationDrift
+	// booked has what each application held by the previous list, if that had resourceInfo.
+	booked map[string][]cluster.Usage
 	// nodes has the partition of each node that held containers.
 	nodes map[string]string
 	// relabelled has the partitions that such a node has left or joined, as seen at relabelledAt.

@@ -13,14 +13,20 @@ import (
 // This file finds out on which partitions that total is: from the nodes where they leave one answer, and otherwise
 // from the application's containers.
 
-// suspicionLasts ends the requests about an application that has shown no fault and is too busy to be cleared.
-const suspicionLasts = 5 * time.Minute
+const (
+	// suspicionLasts ends the requests about an application that has shown no fault and is too busy to be cleared.
+	suspicionLasts = 5 * time.Minute
+	// nodesReportWithin is how long a node may still show a released container, which hides a drift.
+	nodesReportWithin = time.Minute
+)
 
 // applicationDrift is an application's resourceInfo less the truth.
 type applicationDrift struct {
 	off []cluster.Usage
 	// suspected is the latest read that gave a reason to doubt off. It is zero without one.
 	suspected time.Time
+	// gained is when it was seen to gain on a partition whose nodes had just changed.
+	gained time.Time
 }
 
 // placement is one application while it is being placed.
@@ -77,6 +83,7 @@ func (d *Drift) placeApplications(replies Replies, snapshot *cluster.Snapshot) *
 	}
 	placements := d.readPlacements(replies, snapshot)
 	if len(placements) == 0 && len(listed.Applications) > 0 {
+		d.booked = nil
 		return listed // It has no resourceInfo.
 	}
 	if replies.Nodes != nil && !replies.Outdated.Contains(cluster.SourceApps) && !replies.Outdated.Contains(cluster.SourceNodes) {
@@ -85,11 +92,14 @@ func (d *Drift) placeApplications(replies Replies, snapshot *cluster.Snapshot) *
 	if replies.Read.After(d.relabelledAt) && (replies.Scheduler != nil || d.leaves == nil) {
 		d.relabelled = nil
 	}
-	d.applications = map[string]applicationDrift{}
+	d.applications, d.booked = map[string]applicationDrift{}, make(map[string][]cluster.Usage, len(placements))
 	corrected := map[string]*placement{}
 	for _, p := range placements {
 		impossible := p.impossible()
-		if p.unknown = p.unknown || impossible; p.unknown {
+		d.booked[p.entry.ID] = p.booked
+		// Access control hides its containers, and the nodes have yet to bear it out.
+		unchecked := hidden(p.entry) && !p.suspected.IsZero() && replies.Read.Sub(p.gained) < nodesReportWithin
+		if p.unknown = p.unknown || impossible || unchecked; p.unknown {
 			p.suspected = replies.Read
 		}
 		switch {
@@ -123,6 +133,11 @@ func (d *Drift) readPlacements(replies Replies, snapshot *cluster.Snapshot) (pla
 		if len(p.partitionsAmong(func(partition string) bool { return d.relabelled[partition] })) > 1 {
 			p.suspected = replies.Read
 		}
+		if before, seen := d.booked[entry.ID]; seen && slices.ContainsFunc(subtract(p.booked, before), func(change cluster.Usage) bool {
+			return d.relabelled[change.Partition] && change.Allocated.Exceeds(resource.Zero())
+		}) {
+			p.gained = replies.Read
+		}
 		if p.total.IsZero() {
 			p.prove(nil)
 		} else if containers := replies.Containers[entry.ID]; containers != nil {
@@ -155,7 +170,14 @@ func (p *placement) placeByContainers(listed *reply.Containers, snapshot *cluste
 // containers that were released, or whose application is not listed.
 func placeByNodes(placements []*placement, onNodes map[string]resource.Vector, read time.Time) {
 	excess, balanced := excessOfApplications(placements, onNodes)
+	isOff := func(partition string) bool { return cluster.UsageOn(excess, partition).Allocated.Any(nonZero) }
 	if !balanced {
+		// A drift would show on one of the application's own partitions.
+		for _, p := range placements {
+			if len(p.partitionsAmong(isOff)) == 0 {
+				p.suspected = time.Time{}
+			}
+		}
 		return
 	}
 	if !sameUsage(excess, nil) {
@@ -169,7 +191,6 @@ func placeByNodes(placements []*placement, onNodes map[string]resource.Vector, r
 	}
 	var suspects, impossible []*placement
 	for _, p := range placements {
-		isOff := func(partition string) bool { return cluster.UsageOn(excess, partition).Allocated.Any(nonZero) }
 		switch {
 		case p.proven:
 		case p.impossible():

@@ -26,6 +26,7 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 		if whole {
 			unequal, addsUp = nil, true
 		}
+		t.listComplete = whole && t.complete(root)
 		t.snapshot.ReadInMotion = t.snapshot.ReadInMotion || !whole && asGiven.fromParents > 0
 	}
 	t.setCapacityContainers(root, addsUp)
@@ -68,13 +69,18 @@ func (t *tree) applicationCountsDiffer(root *cluster.Queue) bool {
 	return t.accounts.listed != countedUnder(root)
 }
 
+// complete reports whether the list is known not to be filtered.
+func (t *tree) complete(root *cluster.Queue) bool {
+	return t.accounts.unfiltered || t.listedAllLately || t.accounts.listed >= countedUnder(root)
+}
+
 // chooseAccount reports whether the account that it returns is the applications' as a whole, whose sums are sound.
 //
 // A leaf can count an application that the list lacks there. If that has moved, keeping the leaf's own value would
 // count it twice. If it is filtered out, or has ended but still holds its containers, the list's value is too low.
 // The account that fits Hadoop's sums better tells the two apart.
 func (t *tree) chooseAccount(root *cluster.Queue) (account leafUsage, whole bool) {
-	complete := t.accounts.unfiltered || t.listedAllLately || t.accounts.listed >= countedUnder(root)
+	complete := t.complete(root)
 	cautious, listed, gaps := leafUsage{}, leafUsage{}, false
 	for leaf := range root.Leaves() {
 		cautious[leaf] = t.cautiousUsage(leaf)

@@ -30,6 +30,8 @@ type tree struct {
 	opportunistic bool
 	// listedAllLately is true if recent lists lacked no application, so that they are hardly filtered.
 	listedAllLately bool
+	// listComplete is true once the leaves have their amounts from a list of all applications.
+	listComplete bool
 	// pendingFromList is true once every leaf has its applications' pending amounts, whose sums are sound.
 	pendingFromList bool
 	// These are as in Replies.
