@@ -89,14 +89,6 @@ type Snapshot struct {
 	Root         *Queue
 	Nodes        Optional[[]Node]
 	Applications Optional[[]Application]
-	// AmountsInDoubt is true if the scheduler's own amounts could not be taken as given, so that they are best read
-	// together with SourceApps and ApplicationUsage.
-	AmountsInDoubt bool
-	// DemandInDoubt is true if the Fair Scheduler's MBeans do not show what is pending and reserved now, so that it is
-	// best read from SourceRequests.
-	DemandInDoubt bool
-	// ReadInMotion is true if the queues changed while Hadoop read them, and no other source made up for that.
-	ReadInMotion bool
 	// NodesRejoining is true while nodes may still be on their way back to a ResourceManager that has restarted
 	// or taken over. The partitions' sizes, and the limits that follow from them, are then too low.
 	NodesRejoining bool

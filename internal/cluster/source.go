@@ -15,6 +15,8 @@ type SourceStatus struct {
 	Source SourceSet
 	// Name is the value of the source label, and About says what the source gives.
 	Name, About string
+	// GivesAmounts is true if some of the queues' amounts depend on it, beside SourceScheduler.
+	GivesAmounts bool
 	// Err says why the source is missing from the snapshot.
 	Err error
 	// Began is when the read started. It can be well before the snapshot's time, because replies are reused.
@@ -43,24 +45,13 @@ func (s *Snapshot) Has(sources SourceSet) bool {
 }
 
 // AmountSources are the sources, beside SourceScheduler, without which some of the queues' amounts are missing.
-func (s *Snapshot) AmountSources() SourceSet {
-	if s.DemandInDoubt {
-		return SourceJMX | SourceRequests
-	}
-	if s.Scheduler == Fair || s.Scheduler == FIFO {
-		return SourceJMX
-	}
-	if !s.AmountsInDoubt {
-		return 0
-	}
-	for queue := range s.Root.All() {
-		for i := range queue.Partitions {
-			if part := &queue.Partitions[i]; part.Allocated == nil || part.Reserved == nil {
-				return SourceApps
-			}
+func (s *Snapshot) AmountSources() (sources SourceSet) {
+	for _, status := range s.Sources {
+		if status.GivesAmounts {
+			sources |= status.Source
 		}
 	}
-	return 0
+	return sources
 }
 
 // ReadSkew is the time between the earliest and the latest successful read of the given sources.

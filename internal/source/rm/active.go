@@ -8,6 +8,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/ha"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reconcile"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
@@ -26,7 +27,7 @@ type activeCache struct {
 	finishingSince atomic.Int64
 	attempts       attemptStarts
 	switches       siteSwitches
-	history        history
+	memory         atomic.Pointer[reconcile.Memory]
 	shared         sharedSnapshot
 }
 
@@ -95,6 +96,7 @@ func (a *activeCache) supersededBy(election ha.Election) bool {
 
 func (p *Provider) newActiveCache(member int, info *reply.Info) *activeCache {
 	active := &activeCache{client: p.clients[member], member: member, startedOn: info.StartedOn, keys: newListKeys()}
+	active.memory.Store(&reconcile.Memory{})
 	active.shared.turn = make(chan struct{}, 1)
 	active.lifetime, active.end = context.WithCancel(p.lifetime)
 	var sources []cache.Source

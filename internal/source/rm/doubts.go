@@ -17,24 +17,37 @@ const maxQueuesToRepeat = 100
 
 // settleDoubts makes the requests that only a doubt about the queues' amounts is worth, each at most once.
 func (r *reading) settleDoubts(ctx context.Context, want cluster.SourceSet) {
-	if r.snapshot.AmountsInDoubt {
+	if r.doubts.Amounts {
 		r.addApplicationUsage(ctx, want)
 	}
-	if needed := r.snapshot.AmountsInDoubt || want.Contains(cluster.ApplicationUsage); needed && r.snapshot.Root != nil && r.snapshot.Root.Visibility.Unlisted > 0 {
-		r.finishing = r.active.finishing(ctx)
-		r.reconcile(ctx)
+	if r.doubts.Finishing && (r.doubts.Amounts || want.Contains(cluster.ApplicationUsage)) {
+		r.addFinishing(ctx)
 	}
-	if len(r.drift.Unplaced) > 0 && r.replies.Nodes != nil {
+	if len(r.doubts.Containers) > 0 && r.replies.Nodes != nil {
 		r.addContainers(ctx)
 	}
-	if r.snapshot.ReadInMotion && len(slices.Collect(r.snapshot.Root.All())) <= maxQueuesToRepeat {
+	if r.doubts.Motion && len(slices.Collect(r.snapshot.Root.All())) <= maxQueuesToRepeat {
 		r.repeatQueues(ctx)
 	}
-	if r.snapshot.DemandInDoubt && r.mayViewRequests() {
+	if r.doubts.Demand && r.mayViewRequests() {
 		r.addRequests(ctx, true)
-		r.finishing = r.active.finishing(ctx) // After the list, so that an application that ends meanwhile is in one.
-		r.reconcile(ctx)
+		r.addFinishing(ctx) // After the list, so that an application that ends meanwhile is in one.
 	}
+}
+
+func (r *reading) addFinishing(ctx context.Context) {
+	r.replies.Finishing = r.active.finishing(ctx)
+	r.reconcile()
+}
+
+// addSchedulerKind asks one MBean, at a fraction of the queues' cost. After a failure the labels stand, as they do
+// under Hadoop's default scheduler, and the next scrape asks again.
+func (r *reading) addSchedulerKind(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
+	defer cancel()
+	const target = "/jmx?qry=Hadoop:service=ResourceManager,name=QueueMetrics,q0=*"
+	r.replies.SchedulerKind, _ = hadoophttp.GetJSON(ctx, r.active.client, target, reply.DecodeSchedulerKind)
+	r.reconcile()
 }
 
 // mayViewRequests spares the ResourceManager a list in which access control would hide everything.
@@ -56,21 +69,21 @@ func (r *reading) addApplicationUsage(ctx context.Context, want cluster.SourceSe
 	} else {
 		r.entries = append(r.entries, entry)
 	}
-	r.reconcile(ctx)
+	r.reconcile()
 }
 
 // addContainers asks about the first attempt, for which Hadoop lists the containers of the current one.
 func (r *reading) addContainers(ctx context.Context) {
-	limited, cancel := context.WithTimeout(ctx, sideRequestTimeout)
+	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
 	defer cancel()
-	r.containers = map[string]*reply.Containers{}
-	for _, id := range r.drift.Unplaced[:min(len(r.drift.Unplaced), maxAttemptRequests)] {
+	r.replies.Containers = map[string]*reply.Containers{}
+	for _, id := range r.doubts.Containers[:min(len(r.doubts.Containers), maxAttemptRequests)] {
 		attempt := "appattempt_" + strings.TrimPrefix(id, "application_") + "_000001"
 		target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "/appattempts/" + url.PathEscape(attempt) + "/containers"
 		// After a failure the application stays unplaced.
-		r.containers[id], _ = hadoophttp.GetJSON(limited, r.active.client, target, reply.DecodeContainers)
+		r.replies.Containers[id], _ = hadoophttp.GetJSON(ctx, r.active.client, target, reply.DecodeContainers)
 	}
-	r.reconcile(ctx)
+	r.reconcile()
 }
 
 func (r *reading) repeatQueues(ctx context.Context) {
@@ -81,7 +94,7 @@ func (r *reading) repeatQueues(ctx context.Context) {
 	r.active.Repeat(ctx, cluster.SourceScheduler)
 	if second := r.active.Entries(cluster.SourceScheduler, r.began)[0]; second.Status.Err == nil {
 		*first = second
-		r.reconcile(ctx)
+		r.reconcile()
 	}
 }
 

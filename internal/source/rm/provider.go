@@ -119,6 +119,7 @@ func (p *Provider) read(ctx context.Context, active *activeCache, want cluster.S
 func (p *Provider) join(entries []cache.Entry) (replies reconcile.Replies) {
 	for _, entry := range entries {
 		p.source(entry.Status.Source).joinTo(entry.Reply, &replies)
+		replies.Reads = append(replies.Reads, entry.Status)
 	}
 	return replies
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reconcile"
-	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
 // reading is the replies of one scrape, and the snapshot that follows from them so far.
@@ -16,13 +15,10 @@ type reading struct {
 	active   *activeCache
 	began    time.Time
 
-	entries   []cache.Entry
-	replies   reconcile.Replies
-	snapshot  *cluster.Snapshot
-	drift     reconcile.Drift
-	finishing *reply.Applications
-	// containers are by application.
-	containers map[string]*reply.Containers
+	entries  []cache.Entry
+	replies  reconcile.Replies
+	snapshot *cluster.Snapshot
+	doubts   reconcile.Doubts
 }
 
 // fetch gets the wanted sources that depend on no other. It returns what is wanted, with what that has implied.
@@ -44,15 +40,16 @@ func (r *reading) fetch(ctx context.Context, want cluster.SourceSet) cluster.Sou
 // build makes the snapshot, with the further requests that the replies call for.
 func (r *reading) build(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
 	p, active := r.provider, r.active
-	r.reconcile(ctx)
+	r.reconcile()
+	if r.doubts.SchedulerKind {
+		r.addSchedulerKind(ctx)
+	}
 	// Whoever wants the queues' amounts also wants their MBeans.
 	if want.Contains(cluster.QueueMBeans) {
 		r.settleDoubts(ctx, want)
 	}
 	snapshot := r.snapshot
 	active.confirmFiltered(ctx, snapshot)
-	active.history.noteSnapshot(snapshot)
-	active.history.noteStale(snapshot, &r.replies)
 	snapshot.NodesRejoining = p.rejoin.rejoining(snapshot, active.startedOn)
 	if want.Contains(cluster.SourceApps) && r.replies.Applications != nil {
 		active.setAttemptAges(ctx, r.replies.Applications, snapshot.Applications.Value)
@@ -61,10 +58,11 @@ func (r *reading) build(ctx context.Context, want cluster.SourceSet) *cluster.Sn
 	if want.Contains(cluster.SourceRequests) && r.index(cluster.SourceRequests) < 0 {
 		r.addRequests(ctx, false)
 	}
+	amountSources := r.doubts.AmountSources(snapshot)
 	for _, entry := range r.entries {
 		source := p.source(entry.Status.Source)
 		source.applyTo(entry.Reply, snapshot)
-		entry.Status.About = source.status().About
+		entry.Status.About, entry.Status.GivesAmounts = source.status().About, amountSources.Contains(entry.Status.Source)
 		snapshot.Sources = append(snapshot.Sources, entry.Status)
 	}
 	return snapshot
@@ -76,11 +74,12 @@ func (r *reading) addRequests(ctx context.Context, whole bool) {
 	r.entries = append(r.entries, r.provider.requests.read(ctx, r.active.Cache, queues, whole, r.began)...)
 }
 
-func (r *reading) reconcile(ctx context.Context) {
-	r.replies = r.provider.join(r.entries)
-	r.active.history.annotate(&r.replies, r.entries)
-	r.active.learnScheduler(ctx, &r.replies)
-	r.replies.Containers, r.replies.Finishing = r.containers, r.finishing
-	r.snapshot, r.drift = reconcile.Settle(r.replies)
-	r.active.history.noteDrift(r.drift)
+// reconcile makes the snapshot anew, from the replies so far.
+func (r *reading) reconcile() {
+	replies := r.provider.join(r.entries)
+	replies.Finishing, replies.Containers, replies.SchedulerKind = r.replies.Finishing, r.replies.Containers, r.replies.SchedulerKind
+	r.replies = replies
+	memory := *r.active.memory.Load()
+	r.snapshot, r.doubts, memory = reconcile.Cluster(replies, memory)
+	r.active.memory.Store(&memory)
 }

@@ -55,7 +55,7 @@ func withFinishing(live, finishing *reply.Applications) *reply.Applications {
 	return all
 }
 
-func readAccounts(listed *reply.Applications, drift *Drift, snapshot *cluster.Snapshot, root *cluster.Queue) accounts {
+func readAccounts(listed *reply.Applications, known *drift, snapshot *cluster.Snapshot, root *cluster.Queue) accounts {
 	if listed == nil {
 		return accounts{}
 	}
@@ -78,7 +78,7 @@ func readAccounts(listed *reply.Applications, drift *Drift, snapshot *cluster.Sn
 		}
 		leaf.allocated = leaf.allocated.Add(resource.Vector(entry.Allocated[:]).Max(resource.Zero()))
 		leaf.containers += max(entry.RunningContainers.Value, 0)
-		leaf.suspect = leaf.suspect || !drift.applications[entry.ID].suspected.IsZero()
+		leaf.suspect = leaf.suspect || !known.applications[entry.ID].suspected.IsZero()
 		leaf.reserved = leaf.reserved.Add(resource.Vector(entry.Reserved[:]).Max(resource.Zero()))
 		result.listed++
 		result.users[entry.User] = true

@@ -17,8 +17,8 @@ import (
 //
 // So the drift is measured once against the applications, and subtracted from then on at no cost.
 
-// Drift is what earlier reads have shown of the books. The zero value knows nothing. Its maps are never changed.
-type Drift struct {
+// drift is what earlier reads have shown of the books. The zero value knows nothing. Its maps are never changed.
+type drift struct {
 	leaves       map[string]leafDrift
 	applications map[string]applicationDrift
 	// booked has what each application held by the previous list, if that had resourceInfo.
@@ -28,8 +28,6 @@ type Drift struct {
 	// relabelled has the partitions that such a node has left or joined, as seen at relabelledAt.
 	relabelled   map[string]bool
 	relabelledAt time.Time
-	// Unplaced are the applications whose containers would show on which partition they run, most urgent first.
-	Unplaced []string
 }
 
 // leafDrift is a leaf's books less the truth. A leaf that is known to have none has no entry.
@@ -47,7 +45,7 @@ type queuePartition struct {
 }
 
 // noteNodes looks for a node that has changed label while it held containers.
-func (d *Drift) noteNodes(nodes []cluster.Node, read time.Time) {
+func (d *drift) noteNodes(nodes []cluster.Node, read time.Time) {
 	busy := map[string]string{}
 	for i := range nodes {
 		node := &nodes[i]
@@ -80,23 +78,23 @@ func (d leafDrift) note(measured []cluster.Usage, read time.Time, evident bool) 
 
 // measureDrift updates the leaves' drift, and reports whether some leaf's is still to be measured.
 func (t *tree) measureDrift(root *cluster.Queue) (unsure bool) {
-	recheck := t.drift.relabelled != nil || t.drift.leaves == nil && t.labelled() && !t.nodesBearOut(root)
+	recheck := t.memory.drift.relabelled != nil || t.memory.drift.leaves == nil && t.labelled() && !t.nodesBearOut(root)
 	leaves := map[string]leafDrift{}
 	for leaf := range root.Leaves() {
-		drift, books := t.drift.leaves[leaf.Path], cluster.SumUsage([]*cluster.Queue{leaf})
+		drift, books := t.memory.drift.leaves[leaf.Path], cluster.SumUsage([]*cluster.Queue{leaf})
 		if measured, ok := t.measure(leaf, books); ok {
-			drift = drift.note(measured, t.read, slices.ContainsFunc(subtract(books, drift.believed), belowZero))
+			drift = drift.note(measured, t.now(), slices.ContainsFunc(subtract(books, drift.believed), belowZero))
 		}
 		if recheck {
 			// These queues may have been read just before the change, so only a later read can clear the leaf.
-			drift.unsure, drift.read = true, t.read
+			drift.unsure, drift.read = true, t.now()
 		}
 		if drift.unsure || !sameUsage(drift.believed, nil) {
 			leaves[leaf.Path] = drift
 		}
 		unsure = unsure || drift.unsure
 	}
-	t.drift.leaves = leaves
+	t.memory.drift.leaves = leaves
 	return unsure
 }
 
@@ -131,7 +129,7 @@ func isEmpty(leaf *cluster.Queue) bool { return countedApplications(leaf) == clu
 
 // subtractDrift corrects the amounts of a queue and of those below it, and returns the queue's drift.
 func (t *tree) subtractDrift(queue *cluster.Queue) []cluster.Usage {
-	drift := slices.Clone(t.drift.leaves[queue.Path].believed)
+	drift := slices.Clone(t.memory.drift.leaves[queue.Path].believed)
 	for _, child := range queue.Children {
 		drift = cluster.AddUsage(drift, t.subtractDrift(child)...)
 	}

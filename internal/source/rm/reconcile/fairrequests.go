@@ -63,7 +63,7 @@ func (t *tree) requestedByLeaf(lists *RequestLists, finishing *reply.Application
 			sums[path] = sums[path].add(t.requestedBy(entry, list.Types, lists.Reservable[entry.ID]))
 		}
 	}
-	unfiltered := len(masked) > 0 || t.listedAllLately || max(int64(len(seen)), t.accounts.listed) >= countedUnder(root)
+	unfiltered := len(masked) > 0 || t.memory.listedAllFor > 0 || max(int64(len(seen)), t.accounts.listed) >= countedUnder(root)
 	complete := lists.Whole && finishing != nil && listsRequests && placed && unfiltered
 	for leaf := range root.Leaves() {
 		// A finishing application that is hidden cannot be told from one that has gone.

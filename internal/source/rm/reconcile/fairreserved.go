@@ -12,7 +12,7 @@ import (
 func (t *tree) dropPhantoms(root *cluster.Queue) {
 	leaves := map[string]leafDrift{}
 	t.dropPhantomsBelow(root, leaves)
-	t.drift.leaves = leaves
+	t.memory.drift.leaves = leaves
 }
 
 // dropPhantomsBelow returns the memory and vcores of a queue's phantoms, or nil if those are no longer sure.
@@ -45,7 +45,7 @@ func (t *tree) dropPhantomsBelow(queue *cluster.Queue, leaves map[string]leafDri
 }
 
 func (t *tree) measurePhantoms(leaf *cluster.Queue, leaves map[string]leafDrift) resource.Vector {
-	booked, account, drift := builtIn(leaf.Partitions[0].Reserved), t.accounts.of(leaf), t.drift.leaves[leaf.Path]
+	booked, account, drift := builtIn(leaf.Partitions[0].Reserved), t.accounts.of(leaf), t.memory.drift.leaves[leaf.Path]
 	if booked.IsZero() || !booked.Complete() {
 		return resource.Zero()
 	}
@@ -58,7 +58,7 @@ func (t *tree) measurePhantoms(leaf *cluster.Queue, leaves map[string]leafDrift)
 	if excess != nil {
 		measured := cluster.NoUsage(cluster.DefaultPartition)
 		measured.Reserved = excess
-		drift = drift.note([]cluster.Usage{measured}, t.read, isEmpty(leaf))
+		drift = drift.note([]cluster.Usage{measured}, t.now(), isEmpty(leaf))
 	}
 	leaves[leaf.Path] = drift
 	believed := cluster.UsageOn(drift.believed, cluster.DefaultPartition).Reserved
@@ -67,7 +67,7 @@ func (t *tree) measurePhantoms(leaf *cluster.Queue, leaves map[string]leafDrift)
 		return believed
 	}
 	// The reservation may only have ended between the two replies. The requests are read later, and settle that.
-	t.snapshot.DemandInDoubt = true
+	t.doubts.Demand = true
 	if excess != nil && !believed.IsZero() {
 		return nil
 	}

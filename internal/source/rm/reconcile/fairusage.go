@@ -39,7 +39,7 @@ func (t *tree) fillFromFairMBean(queue *cluster.Queue, part *cluster.QueuePartit
 	current := sameReserved && sameDemand && !differ(cached.Allocated, part.Allocated) &&
 		!countsDiffer(fresh.Allocated, mbean.Containers.Allocated)
 	// Counts that come back to what they were can be of other containers.
-	current = current && !t.staleBefore[queue.Path]
+	current = current && !t.memory.previous.stale[queue.Path]
 	// A parent's counts can be as they were while its children's have changed.
 	current = current && !slices.ContainsFunc(queue.Children, func(child *cluster.Queue) bool { return !t.mbeans.upToDate[child.Path] })
 	// An MBean that was renewed for this read is a reading of its own, a moment apart from REST's.
@@ -85,11 +85,11 @@ func (t *tree) settleFair(root *cluster.Queue) {
 	// FairScheduler takes a moving application from one leaf and its ancestors before it gives it to the other.
 	// Meanwhile all sums agree, and are too low.
 	if t.accounts.listed > counted {
-		t.snapshot.ReadInMotion = true
+		t.doubts.Motion = true
 	}
 	for queue := range root.All() {
 		if part := &queue.Partitions[0]; !part.Pending.Complete() || !part.Reserved.Complete() || lacksReservedCount(queue, t.listed[queue]) {
-			t.snapshot.DemandInDoubt = true
+			t.doubts.Demand = true
 		}
 	}
 }
@@ -114,7 +114,7 @@ func (t *tree) rollUpFair(queue *cluster.Queue, mayCountTwice bool) {
 	// A parent's own value is never too high. It is too low only during a move, which a sum then counts at most once.
 	ownIsBetter := func(own, sum resource.Vector) bool {
 		unequal := deviation(own, sum) > 0
-		t.snapshot.ReadInMotion = t.snapshot.ReadInMotion || unequal
+		t.doubts.Motion = t.doubts.Motion || unequal
 		return unequal && (mayCountTwice || own.Exceeds(sum))
 	}
 	ownCountIsBetter := func(own, sum cluster.Optional[int64]) bool {
@@ -136,7 +136,7 @@ func (t *tree) rollUpFair(queue *cluster.Queue, mayCountTwice bool) {
 		own.Pending = sum.Pending.Or(own.Pending)
 	} else if !t.mbeans.renewed {
 		// Cached MBeans that disagree cannot all be current.
-		t.snapshot.DemandInDoubt = true
+		t.doubts.Demand = true
 	}
 	if ownCountIsBetter(ownCounts.Allocated, counts.Allocated) {
 		counts.Allocated = ownCounts.Allocated

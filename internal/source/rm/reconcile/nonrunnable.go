@@ -14,8 +14,7 @@ func nonRunnable(leaf *reply.Queue) cluster.Optional[int64] {
 	return cluster.Some(max(leaf.Applications.Value-runnable.Value, 0))
 }
 
-// LeavesWithNonRunnable gives the next read's Replies.NonRunnableBefore.
-func LeavesWithNonRunnable(scheduler *reply.Scheduler) map[string]bool {
+func leavesWithNonRunnable(scheduler *reply.Scheduler) map[string]bool {
 	names := map[string]bool{}
 	var visit func(queue *reply.Queue)
 	visit = func(queue *reply.Queue) {
@@ -34,8 +33,9 @@ func LeavesWithNonRunnable(scheduler *reply.Scheduler) map[string]bool {
 // leaves or is activated meanwhile looks like one that is held.
 func (t *tree) setNonRunnable(leaf *cluster.Queue, listed *reply.Queue) {
 	leaf.NonRunnableApplications = nonRunnable(listed)
-	if leaf.NonRunnableApplications.Value > 0 && t.nonRunnableBefore != nil && !t.nonRunnableBefore[listed.Name] {
-		leaf.NonRunnableApplications.Value, t.snapshot.ReadInMotion = 0, true
+	before := t.memory.previous.nonRunnable
+	if leaf.NonRunnableApplications.Value > 0 && before != nil && !before[listed.Name] {
+		leaf.NonRunnableApplications.Value, t.doubts.Motion = 0, true
 		return
 	}
 	if all, active := listed.Applications, listed.ActiveApplications; all.Known && active.Known {

@@ -22,8 +22,8 @@ func (s partitionSet) add(name string, size resource.Vector) *cluster.Partition 
 }
 
 // partitions lists the default partition, and then by name every label that a reply mentions.
-func partitions(replies Replies, snapshot *cluster.Snapshot) []cluster.Partition {
-	set := partitionSet{}
+func (r *reconciler) partitions() []cluster.Partition {
+	replies, snapshot, set := r.replies, r.snapshot, partitionSet{}
 	unlabelled := set.add(cluster.DefaultPartition, nil)
 	unlabelled.Exclusive = cluster.Some(true)
 	if scheduler := replies.Scheduler; scheduler != nil {
@@ -47,7 +47,7 @@ func partitions(replies Replies, snapshot *cluster.Snapshot) []cluster.Partition
 		set.addNodes(snapshot.Nodes.Value)
 	}
 	// These come last: a label that only they know is newer than the list of nodes, which cannot give its size.
-	if replies.Applications != nil && !replies.Outdated.Contains(cluster.SourceApps) && !ignoresLabels(snapshot) {
+	if replies.Applications != nil && r.inStep(cluster.SourceApps) && !ignoresLabels(snapshot) {
 		set.addUsed(replies.Applications)
 	}
 	delete(set, cluster.DefaultPartition)

@@ -33,7 +33,7 @@ func TestPartitionThatOnlyAnApplicationNames(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	snapshot := Cluster(Replies{Scheduler: scheduler, Nodes: nodes, Applications: applications})
+	snapshot, _, _ := Cluster(Replies{Scheduler: scheduler, Nodes: nodes, Applications: applications}, Memory{})
 
 	if diff := cmp.Diff([]cluster.Partition{{Name: "new"}}, snapshot.Partitions[1:]); diff != "" {
 		t.Errorf("labelled partitions (-want +got):\n%s", diff)

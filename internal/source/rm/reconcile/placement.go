@@ -74,22 +74,22 @@ func holding(partition string, amounts resource.Vector) cluster.Usage {
 	return usage
 }
 
-// placeApplications returns the list with the right resourceInfo, and with none where that cannot be told.
-func (d *Drift) placeApplications(replies Replies, snapshot *cluster.Snapshot) *reply.Applications {
+// placeApplications gives the list the right resourceInfo, and none where that cannot be told.
+func (r *reconciler) placeApplications() {
+	replies, snapshot, d, now := r.replies, r.snapshot, &r.memory.drift, r.now()
 	listed := replies.Applications
-	d.Unplaced = nil
 	if listed == nil || len(snapshot.Partitions) < 2 && len(d.applications) == 0 {
-		return listed
+		return
 	}
-	placements := d.readPlacements(replies, snapshot)
+	placements := r.readPlacements()
 	if len(placements) == 0 && len(listed.Applications) > 0 {
 		d.booked = nil
-		return listed // It has no resourceInfo.
+		return // It has no resourceInfo.
 	}
-	if replies.Nodes != nil && !replies.Outdated.Contains(cluster.SourceApps) && !replies.Outdated.Contains(cluster.SourceNodes) {
-		placeByNodes(placements, allocatedOnNodes(snapshot.Nodes.Value), replies.Read)
+	if replies.Nodes != nil && r.inStep(cluster.SourceApps) && r.inStep(cluster.SourceNodes) {
+		placeByNodes(placements, allocatedOnNodes(snapshot.Nodes.Value), now)
 	}
-	if replies.Read.After(d.relabelledAt) && (replies.Scheduler != nil || d.leaves == nil) {
+	if now.After(d.relabelledAt) && (replies.Scheduler != nil || d.leaves == nil) {
 		d.relabelled = nil
 	}
 	d.applications, d.booked = map[string]applicationDrift{}, make(map[string][]cluster.Usage, len(placements))
@@ -98,25 +98,26 @@ func (d *Drift) placeApplications(replies Replies, snapshot *cluster.Snapshot) *
 		impossible := p.impossible()
 		d.booked[p.entry.ID] = p.booked
 		// Access control hides its containers, and the nodes have yet to bear it out.
-		unchecked := hidden(p.entry) && !p.suspected.IsZero() && replies.Read.Sub(p.gained) < nodesReportWithin
+		unchecked := hidden(p.entry) && !p.suspected.IsZero() && now.Sub(p.gained) < nodesReportWithin
 		if p.unknown = p.unknown || impossible || unchecked; p.unknown {
-			p.suspected = replies.Read
+			p.suspected = now
 		}
 		switch {
 		case hidden(p.entry) || p.suspected.IsZero():
 		case impossible:
-			d.Unplaced = slices.Insert(d.Unplaced, 0, p.entry.ID)
+			r.doubts.Containers = slices.Insert(r.doubts.Containers, 0, p.entry.ID)
 		default:
-			d.Unplaced = append(d.Unplaced, p.entry.ID)
+			r.doubts.Containers = append(r.doubts.Containers, p.entry.ID)
 		}
 		if !p.suspected.IsZero() || !sameUsage(p.off, nil) {
 			d.applications[p.entry.ID], corrected[p.entry.ID] = p.applicationDrift, p
 		}
 	}
-	return withPlacements(listed, corrected, snapshot.Types)
+	r.replies.Applications = withPlacements(listed, corrected, snapshot.Types)
 }
 
-func (d *Drift) readPlacements(replies Replies, snapshot *cluster.Snapshot) (placements []*placement) {
+func (r *reconciler) readPlacements() (placements []*placement) {
+	replies, snapshot, d, now := r.replies, r.snapshot, &r.memory.drift, r.now()
 	translate := translateREST(replies.Applications.Types, snapshot.Types)
 	for entry := range liveEntries(replies.Applications) {
 		if entry.Usages == nil {
@@ -127,16 +128,16 @@ func (d *Drift) readPlacements(replies Replies, snapshot *cluster.Snapshot) (pla
 			amounts := translate(usage.Used)
 			p.booked, p.total = append(p.booked, holding(usage.Partition, amounts)), p.total.Add(amounts)
 		}
-		if replies.Read.Sub(p.suspected) > suspicionLasts {
+		if now.Sub(p.suspected) > suspicionLasts {
 			p.suspected = time.Time{}
 		}
 		if len(p.partitionsAmong(func(partition string) bool { return d.relabelled[partition] })) > 1 {
-			p.suspected = replies.Read
+			p.suspected = now
 		}
 		if before, seen := d.booked[entry.ID]; seen && slices.ContainsFunc(subtract(p.booked, before), func(change cluster.Usage) bool {
 			return d.relabelled[change.Partition] && change.Allocated.Exceeds(resource.Zero())
 		}) {
-			p.gained = replies.Read
+			p.gained = now
 		}
 		if p.total.IsZero() {
 			p.prove(nil)

@@ -1,14 +1,15 @@
-// Package reconcile joins a ResourceManager's replies into one model of its cluster.
-// Hadoop publishes most values more than once, and some of them wrongly:
-// this is where the right one is chosen, or none.
 package reconcile
 
 import (
+	"slices"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
+
+// maxReadGap is how long before or after the queues a source may be read, and still be weighed against them.
+const maxReadGap = 10 * time.Second
 
 // Replies are the replies of one active ResourceManager. Any of them can be nil. They are never changed.
 type Replies struct {
@@ -18,79 +19,127 @@ type Replies struct {
 	Nodes        *reply.Nodes
 	Applications *reply.Applications
 	Requests     *RequestLists
-	// Finishing are the applications that have ended and still hold containers, until their ApplicationMaster exits.
-	Finishing *reply.Applications
+	// Reads say when each of the above was read.
+	Reads []cluster.SourceStatus
 
-	// Outdated are the sources that were not read together with the queues, and so settle nothing about them.
-	Outdated cluster.SourceSet
-	// MBeansRenewed is true if the MBeans are known not to come from Hadoop's cache.
-	MBeansRenewed bool
-	// StaleBefore marks the queues of the Fair Scheduler for which these same MBeans have been found out of date.
-	StaleBefore map[string]bool
-	// UnlistedBefore marks the leaves of which the previous list of applications lacked some. It is nil for the first.
-	UnlistedBefore map[string]bool
-	// ListedAllLately is true if one of the latest lists had as many applications as the scheduler counted.
-	ListedAllLately bool
-	// Moved is true if some application has changed queue between the lists around this read of the queues.
-	Moved bool
-	// NonRunnableBefore names the leaves in which the previous read of the queues had applications that
-	// max-parallel-apps holds. It is nil for the first.
-	NonRunnableBefore map[string]bool
-	// KnownScheduler is the kind of scheduler, if that is known without its reply.
-	KnownScheduler cluster.Scheduler
-
-	// Read is when the queues were read, or without them the latest reply.
-	Read time.Time
-	// Drift is what the previous call of Settle returned, and Containers are those of its Unplaced applications.
-	Drift      Drift
-	Containers map[string]*reply.Containers
+	// These settle the Doubts of the same names.
+	Finishing     *reply.Applications
+	Containers    map[string]*reply.Containers
+	SchedulerKind cluster.Scheduler
 }
 
-// Cluster returns a snapshot with all that follows from the replies. The caller fills in how they were obtained.
-func Cluster(replies Replies) *cluster.Snapshot {
-	snapshot, _ := Settle(replies)
-	return snapshot
+// Doubts say which further replies would make a snapshot right or more complete.
+type Doubts struct {
+	// Amounts is true if the Capacity Scheduler's own amounts need the applications' resourceInfo.
+	Amounts bool
+	// Demand is true if the Fair Scheduler's MBeans need the applications' requests.
+	Demand bool
+	// Motion is true if the queues changed while Hadoop read them, and no other source made up for that.
+	Motion bool
+	// Finishing is true if the scheduler counts applications that are not listed. They may have ended and still hold
+	// containers, until their ApplicationMaster exits.
+	Finishing bool
+	// Containers has the applications whose containers would show on which partition they run, most urgent first.
+	Containers []string
+	// SchedulerKind is true if nodes have labels, which only the Capacity Scheduler heeds, and the scheduler is not known.
+	SchedulerKind bool
 }
 
-// Settle is Cluster, and also returns what the next read has to know of the scheduler's books.
-func Settle(replies Replies) (*cluster.Snapshot, Drift) {
-	drift := &replies.Drift
-	snapshot := &cluster.Snapshot{Types: mergeTypes(replies), Scheduler: replies.KnownScheduler}
-	if replies.Scheduler != nil {
-		snapshot.Scheduler = replies.Scheduler.Kind
-	}
+// reconciler is one call of Cluster.
+type reconciler struct {
+	replies  Replies
+	memory   Memory
+	snapshot *cluster.Snapshot
+	doubts   Doubts
+}
+
+// Cluster returns a snapshot with all that follows from the replies. The caller fills in how they were obtained,
+// and passes the memory to the next call.
+func Cluster(replies Replies, memory Memory) (*cluster.Snapshot, Doubts, Memory) {
+	memory.noteReplies(replies)
+	snapshot := &cluster.Snapshot{Types: mergeTypes(replies), Scheduler: memory.scheduler}
+	r := &reconciler{replies: replies, memory: memory, snapshot: snapshot}
 	if replies.Nodes != nil {
 		snapshot.Nodes = cluster.Some(nodes(replies.Nodes, snapshot))
-		drift.noteNodes(snapshot.Nodes.Value, replies.Read)
+		r.memory.drift.noteNodes(snapshot.Nodes.Value, r.now())
+		labelled := func(node cluster.Node) bool { return node.Partition != cluster.DefaultPartition }
+		r.doubts.SchedulerKind = memory.scheduler == "" && slices.ContainsFunc(snapshot.Nodes.Value, labelled)
 	}
-	snapshot.Partitions = partitions(replies, snapshot)
-	live := replies.Applications
-	replies.Applications = withFinishing(live, replies.Finishing)
-	replies.Applications = drift.placeApplications(replies, snapshot)
-	var mbeans *mbeanIndex
+	snapshot.Partitions = r.partitions()
+	r.replies.Applications = withFinishing(replies.Applications, replies.Finishing)
+	r.placeApplications()
+	mbeans := indexMBeans(replies.MBeans, r.mbeansRenewed(), snapshot.Types)
 	if replies.Scheduler != nil {
-		mbeans = indexMBeans(replies.MBeans, replies.MBeansRenewed, snapshot.Types)
-		snapshot.Root = buildTree(replies, drift, mbeans, snapshot)
+		snapshot.Root = r.buildTree(mbeans)
+		r.noteStale()
 	}
 	if replies.Applications != nil {
-		snapshot.Applications = cluster.Some(applications(replies.Applications, snapshot))
-	}
-	// A finishing application counts for its user, but is no longer listed.
-	if replies.Applications != live {
-		snapshot.UserUsage = cluster.Some(snapshot.Users())
-		placed := *replies.Applications
-		placed.Applications = placed.Applications[:len(live.Applications)]
-		snapshot.Applications = cluster.Some(applications(&placed, snapshot))
-	}
-	if live != nil {
-		setVisibility(snapshot, replies)
+		r.setApplications(len(replies.Applications.Applications))
+		r.setVisibility()
 	}
 	if replies.Scheduler != nil {
 		snapshot.UserUsage = mbeans.userHoldings(snapshot).Or(snapshot.UserUsage)
 	} else {
 		snapshot.Scheduler = "" // What was only remembered is not reported.
 	}
-	return snapshot, *drift
+	return snapshot, r.doubts, r.memory
+}
+
+// setApplications lists the first so many entries. The rest are finishing, and count only for their users.
+func (r *reconciler) setApplications(live int) {
+	listed := *r.replies.Applications
+	if len(listed.Applications) > live {
+		r.snapshot.Applications = cluster.Some(applications(&listed, r.snapshot))
+		r.snapshot.UserUsage = cluster.Some(r.snapshot.Users())
+		listed.Applications = listed.Applications[:live]
+	}
+	r.snapshot.Applications = cluster.Some(applications(&listed, r.snapshot))
+}
+
+func (r Replies) read(source cluster.SourceSet) cluster.SourceStatus {
+	for _, status := range r.Reads {
+		if status.Source == source {
+			return status
+		}
+	}
+	return cluster.SourceStatus{}
+}
+
+// now is when the queues were read, or without them the latest reply.
+func (r *reconciler) now() (latest time.Time) {
+	if r.replies.Scheduler != nil {
+		return r.memory.queuesRead
+	}
+	for _, status := range r.replies.Reads {
+		if status.Began.After(latest) {
+			latest = status.Began
+		}
+	}
+	return latest
+}
+
+// inStep is false for a source that was read too long before or after the queues, as when one of the two stalls.
+func (r *reconciler) inStep(source cluster.SourceSet) bool {
+	queues, other := r.replies.read(cluster.SourceScheduler), r.replies.read(source)
+	gap := other.Began.Sub(queues.Began)
+	return queues.Source == 0 || other.Source == 0 || -maxReadGap <= gap && gap <= queues.Took+maxReadGap
+}
+
+// AmountSources are the sources, beside the queues, without which some of a snapshot's amounts are missing.
+func (d Doubts) AmountSources(snapshot *cluster.Snapshot) cluster.SourceSet {
+	switch {
+	case d.Demand:
+		return cluster.SourceJMX | cluster.SourceRequests
+	case ignoresLabels(snapshot):
+		return cluster.SourceJMX
+	}
+	lacksAmounts := func(part cluster.QueuePartition) bool { return part.Allocated == nil || part.Reserved == nil }
+	for queue := range snapshot.Root.All() {
+		if d.Amounts && slices.ContainsFunc(queue.Partitions, lacksAmounts) {
+			return cluster.SourceApps
+		}
+	}
+	return 0
 }
 
 // ignoresLabels reports whether the scheduler treats all nodes as one partition, whatever their labels.

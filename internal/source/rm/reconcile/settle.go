@@ -18,7 +18,7 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 	asGiven := t.checkSums(root, nil)
 	t.findMisplacedReservations(root)
 	inDoubt := unsure || slices.ContainsFunc(slices.Collect(root.Leaves()), unexplained) ||
-		asGiven.total() > 0 || t.moved || t.reservationsInDoubt(root) || t.applicationCountsDiffer(root)
+		asGiven.total() > 0 || t.memory.moved() || t.reservationsInDoubt(root) || t.applicationCountsDiffer(root)
 	unequal, addsUp := asGiven.unequal, asGiven.fromParents == 0
 	if inDoubt {
 		account, whole := t.chooseAccount(root)
@@ -27,14 +27,14 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 			unequal, addsUp = nil, true
 		}
 		t.listComplete = whole && t.complete(root)
-		t.snapshot.ReadInMotion = t.snapshot.ReadInMotion || !whole && asGiven.fromParents > 0
+		t.doubts.Motion = t.doubts.Motion || !whole && asGiven.fromParents > 0
 	}
 	t.setCapacityContainers(root, addsUp)
 	t.rollUpCapacity(root, unequal)
 	t.setBooked(root)
 	capped := t.capToPartitions(root)
-	t.snapshot.AmountsInDoubt = inDoubt || capped
-	t.snapshot.ReadInMotion = t.snapshot.ReadInMotion || capped
+	t.doubts.Amounts = inDoubt || capped
+	t.doubts.Motion = t.doubts.Motion || capped
 }
 
 // reservationsInDoubt spares a large cluster the cost of resourceInfo while the plain list bears out the reservations.
@@ -71,7 +71,7 @@ func (t *tree) applicationCountsDiffer(root *cluster.Queue) bool {
 
 // complete reports whether the list is known not to be filtered.
 func (t *tree) complete(root *cluster.Queue) bool {
-	return t.accounts.unfiltered || t.listedAllLately || t.accounts.listed >= countedUnder(root)
+	return t.accounts.unfiltered || t.memory.listedAllFor > 0 || t.accounts.listed >= countedUnder(root)
 }
 
 // chooseAccount reports whether the account that it returns is the applications' as a whole, whose sums are sound.

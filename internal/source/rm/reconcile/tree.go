@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -15,7 +14,7 @@ const rootPath = "root"
 
 // tree builds the queues, and holds what every scheduler's queues have in common.
 type tree struct {
-	snapshot  *cluster.Snapshot
+	*reconciler
 	mbeans    *mbeanIndex
 	translate translation
 	paths     map[string]bool
@@ -28,66 +27,52 @@ type tree struct {
 	onNodes  map[string]resource.Vector
 	// opportunistic is true unless the nodes show that there is no opportunistic container.
 	opportunistic bool
-	// listedAllLately is true if recent lists lacked no application, so that they are hardly filtered.
-	listedAllLately bool
 	// listComplete is true once the leaves have their amounts from a list of all applications.
 	listComplete bool
 	// pendingFromList is true once every leaf has its applications' pending amounts, whose sums are sound.
 	pendingFromList bool
-	// These are as in Replies.
-	moved                          bool
-	nonRunnableBefore, staleBefore map[string]bool
 	// misplaced marks the partitions on which REST has left a reservation on the wrong queue.
 	misplaced map[string]bool
-	// drift is brought up to date with the queues of read. drifted has what was subtracted from their books.
-	drift   *Drift
-	read    time.Time
+	// drifted has what was subtracted from the books.
 	drifted map[queuePartition]cluster.Usage
 }
 
-func buildTree(replies Replies, drift *Drift, mbeans *mbeanIndex, snapshot *cluster.Snapshot) *cluster.Queue {
-	scheduler := replies.Scheduler
+func (r *reconciler) buildTree(mbeans *mbeanIndex) *cluster.Queue {
+	scheduler := r.replies.Scheduler
 	t := &tree{
-		snapshot:  snapshot,
-		mbeans:    mbeans,
-		translate: translateREST(scheduler.Types, snapshot.Types),
-		paths:     map[string]bool{},
-		listed:    map[*cluster.Queue]*reply.Queue{},
-		misplaced: map[string]bool{},
-		drift:     drift,
-		read:      replies.Read,
-		drifted:   map[queuePartition]cluster.Usage{},
-
-		listedAllLately:   replies.ListedAllLately,
-		moved:             replies.Moved,
-		nonRunnableBefore: replies.NonRunnableBefore,
-		staleBefore:       replies.StaleBefore,
+		reconciler: r,
+		mbeans:     mbeans,
+		translate:  translateREST(scheduler.Types, r.snapshot.Types),
+		paths:      map[string]bool{},
+		listed:     map[*cluster.Queue]*reply.Queue{},
+		misplaced:  map[string]bool{},
+		drifted:    map[queuePartition]cluster.Usage{},
 	}
 	switch scheduler.Kind {
 	case cluster.FIFO:
 		return t.fifoQueue(scheduler.Root)
 	case cluster.Fair:
 		root := t.fairQueue(scheduler.Root, rootPath, true)
-		t.readOtherAccounts(replies, root)
+		t.readOtherAccounts(root)
 		t.dropPhantoms(root)
 		t.settleFair(root)
-		if replies.Requests != nil && !replies.Outdated.Contains(cluster.SourceRequests) {
-			applyRequested(root, t.requestedByLeaf(replies.Requests, replies.Finishing, root))
+		if r.replies.Requests != nil && r.inStep(cluster.SourceRequests) {
+			applyRequested(root, t.requestedByLeaf(r.replies.Requests, r.replies.Finishing, root))
 		}
 		return root
 	default:
 		root := t.capacityQueue(scheduler.Root, rootPath)
-		t.readOtherAccounts(replies, root)
+		t.readOtherAccounts(root)
 		t.settleCapacity(root)
 		return root
 	}
 }
 
-func (t *tree) readOtherAccounts(replies Replies, root *cluster.Queue) {
-	if !replies.Outdated.Contains(cluster.SourceApps) {
-		t.accounts = readAccounts(replies.Applications, t.drift, t.snapshot, root)
+func (t *tree) readOtherAccounts(root *cluster.Queue) {
+	if t.inStep(cluster.SourceApps) {
+		t.accounts = readAccounts(t.replies.Applications, &t.memory.drift, t.snapshot, root)
 	}
-	if !replies.Outdated.Contains(cluster.SourceNodes) {
+	if t.inStep(cluster.SourceNodes) {
 		t.onNodes = allocatedOnNodes(t.snapshot.Nodes.Value)
 	}
 	t.opportunistic = !t.snapshot.Nodes.Known || slices.ContainsFunc(t.snapshot.Nodes.Value, func(node cluster.Node) bool {

@@ -8,7 +8,8 @@ import (
 )
 
 // setVisibility compares the list of applications with what the scheduler counts in each queue.
-func setVisibility(snapshot *cluster.Snapshot, replies Replies) {
+func (r *reconciler) setVisibility() {
+	snapshot, before, unlisted := r.snapshot, r.memory.previous.unlisted, map[string]bool{}
 	if snapshot.Root == nil {
 		return
 	}
@@ -21,14 +22,15 @@ func setVisibility(snapshot *cluster.Snapshot, replies Replies) {
 		}
 	}
 	// A filter drops the applications that would be masked. One whose leaf cannot be told may be the missing one.
-	mayBeFiltered := len(masked) == 0 && listed[""] == 0 && !replies.Outdated.Contains(cluster.SourceApps)
+	mayBeFiltered := len(masked) == 0 && listed[""] == 0 && r.inStep(cluster.SourceApps)
 	var visit func(queue *cluster.Queue)
 	visit = func(queue *cluster.Queue) {
 		if queue.Leaf {
 			counted := queue.ActiveApplications.Value + queue.PendingApplications.Value
 			queue.Visibility = cluster.Visibility{Masked: masked[queue.Path], Unlisted: max(counted-listed[queue.Path], 0)}
 			// Applications that end or move between the two reads are few, and are not missed twice.
-			lasting := replies.UnlistedBefore == nil || replies.UnlistedBefore[queue.Path]
+			unlisted[queue.Path] = queue.Visibility.Unlisted > 0
+			lasting := before == nil || before[queue.Path]
 			if mayBeFiltered && lasting && 2*listed[queue.Path] < counted {
 				queue.Visibility.Filtered = queue.Visibility.Unlisted
 			}
@@ -40,6 +42,10 @@ func setVisibility(snapshot *cluster.Snapshot, replies Replies) {
 	}
 	visit(snapshot.Root)
 	snapshot.Root.Visibility.Masked += masked[""]
+	r.memory.latest.unlisted, r.doubts.Finishing = unlisted, snapshot.Root.Visibility.Unlisted > 0
+	if !r.doubts.Finishing && len(snapshot.Applications.Value) > 0 {
+		r.memory.listedAllFor = listedAllMemory
+	}
 }
 
 // ClearFiltered is for a ResourceManager that is known not to filter its list.

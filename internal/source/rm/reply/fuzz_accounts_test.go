@@ -20,7 +20,7 @@ func FuzzEnded(f *testing.F) {
 		`"resourceSecondsMap":{"entry":{"key":"g","value":"4"}},"preemptedResourceSecondsMap":{"entry":[{"key":"vcores","value":1}]}}`
 	f.Add(`{"apps":{"app":[` + ended + `,{"id":"hidden","state":"KILLED","startedTime":0}]}}`)
 	f.Add(`{"apps":{"app":` + strings.Replace(ended, "90000000", "9223372036854775807", 1) + `}}`)
-	snapshot := reconcile.Cluster(seedReplies(f))
+	snapshot := snapshotOf(seedReplies(f))
 	f.Fuzz(func(t *testing.T, body string) {
 		listed, err := reply.DecodeEnded(strings.NewReader(body), 1)
 		if err != nil {

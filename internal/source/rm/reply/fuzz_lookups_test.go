@@ -26,7 +26,7 @@ func FuzzRequests(f *testing.F) {
 		if err != nil {
 			return
 		}
-		snapshot := reconcile.Cluster(replies)
+		snapshot := snapshotOf(replies)
 		reconcile.AddRequests([]*reply.Requests{listed}, snapshot)
 		for _, entry := range listed.Applications {
 			if !utf8.ValidString(entry.Diagnostics + entry.Name) {

@@ -69,7 +69,7 @@ func fuzz(f *testing.F, source string) {
 			if decodeInto(&replies, source, bytes.NewReader(body)) != nil {
 				return
 			}
-			checkScrape(t, reconcile.Cluster(replies))
+			checkScrape(t, snapshotOf(replies))
 		}
 	})
 }

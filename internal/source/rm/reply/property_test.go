@@ -24,6 +24,11 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
+func snapshotOf(replies reconcile.Replies) *cluster.Snapshot {
+	snapshot, _, _ := reconcile.Cluster(replies, reconcile.Memory{})
+	return snapshot
+}
+
 func decodeInto(replies *reconcile.Replies, source string, body io.Reader) (err error) {
 	switch source {
 	case "info":
@@ -99,7 +104,7 @@ func TestEverySpellingOfAReplyReadsTheSame(t *testing.T) {
 					t.Fatalf("%s %s: %v", recording, source, err)
 				}
 			}
-			return reconcile.Cluster(replies)
+			return snapshotOf(replies)
 		}
 		want := read(func(body []byte) []byte { return body })
 		for seed := range uint64(6) {

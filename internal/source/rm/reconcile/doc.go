@@ -1,0 +1,31 @@
+// Package reconcile joins a ResourceManager's replies into one model of its cluster. Hadoop publishes most values more
+// than once, and some of them wrongly: this is where the right one is chosen, or none.
+//
+// Cluster makes no request. It returns a snapshot with its doubts, the caller fetches what settles them, and calls again.
+//
+// # Capacity Scheduler
+//
+// Hadoop reads its queues one by one and without a lock, so an application that changes queue is in two leaves, or in
+// none. Known drift is first subtracted from the amounts of /scheduler (drift.go). They then stand, unless:
+//
+//   - The leaves do not add up to their parent or to root's percentage, or add up to more than the nodes hold (sums.go).
+//   - The list has more or fewer applications than the leaves count, or shows one in another queue than before.
+//   - Something is reserved, since a move leaves the reservation on the old queue.
+//   - An amount is negative, an empty leaf has usage, or a node has changed label.
+//
+// In doubt, the applications' resourceInfo decides (settle.go), once its own drift is taken out (placement.go). Without
+// a usable list, the queues are read once more. If they still do not add up, the leaves keep their values, a parent has
+// Hadoop's own, and root has none. A misplaced reservation is then corrected from REST's count or an MBean (reserved.go).
+//
+// # Fair Scheduler
+//
+// Allocated amounts and container counts come from REST. Where leaves and parent differ after a second read, the total
+// that a move did not affect is used. Pending amounts and reserved custom resources come from a current MBean
+// (fairusage.go), or else from the applications' requests (fairrequests.go). A reservation's GPUs are those of the
+// requested size with the same memory and vcores.
+//
+// # MBeans
+//
+// Hadoop caches them for its metrics period. One is current if REST's fresh counts and amounts equal its own, or if
+// Hadoop has renewed them for two reads in a row (memory.go). Gauges of any other are left out. Counters are kept.
+package reconcile
