@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
@@ -25,19 +24,15 @@ func (v *leafView) amounts(vector resource.Vector) (amounts []Amount) {
 	return amounts
 }
 
-// String is exact, since two amounts that are compared must not round to the same: "4 GiB memory", "1536 MiB memory".
+// String gives "1.5 GiB memory", "2 yarn.io/gpu", "1 vcore", or without a resource "3 applications".
 func (a Amount) String() string {
 	switch {
 	case a.Resource == "":
 		return plural(a.Value, "application")
 	case a.Resource == "vcores":
 		return plural(a.Value, "vcore")
-	case a.Unit == resource.Mebi && a.Value%1024 == 0:
-		return fmt.Sprintf("%d GiB %s", a.Value/1024, a.Resource)
-	case a.Unit.IsBytes():
-		return fmt.Sprintf("%d %sB %s", a.Value, a.Unit, a.Resource)
 	}
-	return fmt.Sprintf("%d%s %s", a.Value, a.Unit, a.Resource)
+	return a.Unit.Words(a.Value) + " " + a.Resource
 }
 
 func joinAmounts(amounts []Amount) string {

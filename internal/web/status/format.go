@@ -2,7 +2,6 @@ package status
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -12,17 +11,19 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// amount is a quantity of one resource, in base units.
+// amount is a quantity of one resource.
 type amount struct {
-	Known bool
+	Known    bool
+	declared int64
+	unit     resource.Unit
+	// value is in base units.
 	value float64
-	bytes bool
 }
 
 func amountOf(amounts resource.Vector, position int, unit resource.Unit) amount {
 	declared, known := amounts.At(position)
 	value, understood := unit.Base(declared)
-	return amount{Known: known && understood, value: value, bytes: unit.IsBytes()}
+	return amount{Known: known && understood, declared: declared, unit: unit, value: value}
 }
 
 // Positive reports whether there is something to draw.
@@ -35,17 +36,10 @@ func (a amount) IsZero() bool { return a.value == 0 }
 func (a amount) length() float64 { return max(a.value, 0) }
 
 func (a amount) String() string {
-	switch {
-	case !a.Known:
+	if !a.Known {
 		return "–"
-	case !a.bytes || a.value == 0:
-		return strconv.FormatFloat(a.value, 'f', -1, 64)
 	}
-	value, prefixes := a.value/1024, "KMGTPE"
-	for math.Abs(value) >= 1024 && len(prefixes) > 1 {
-		value, prefixes = value/1024, prefixes[1:]
-	}
-	return threeDigits(value) + " " + prefixes[:1] + "iB"
+	return a.unit.Words(a.declared)
 }
 
 // Before leaves out the unit if the amount that follows has the same one.
@@ -55,15 +49,6 @@ func (a amount) Before(next amount) string {
 		return number
 	}
 	return text
-}
-
-// threeDigits rounds away the decimals beyond a number's third digit.
-func threeDigits(value float64) string {
-	factor := 1.0
-	for limit := 100.0; limit > 1 && math.Abs(value) < limit; limit /= 10 {
-		factor *= 10
-	}
-	return strconv.FormatFloat(math.Round(value*factor)/factor, 'f', -1, 64)
 }
 
 func formatDuration(d time.Duration) string {

@@ -46,14 +46,14 @@ func queueLimits(queue *cluster.Queue) []limit {
 	count("Applications of one user", queue.MaxApplicationsPerUser)
 	count("Running applications", settings.MaxRunningApplications)
 	if factor := settings.UserLimitFactor; factor.Known {
-		text := threeDigits(factor.Value)
+		text := strconv.FormatFloat(factor.Value, 'f', -1, 32)
 		if factor.Value < 0 {
 			text = "no limit"
 		}
 		limits = append(limits, limit{"User limit factor", text})
 	}
 	if percent := settings.MinimumUserLimitPercent; percent.Known {
-		limits = append(limits, limit{"Minimum user limit", threeDigits(percent.Value) + "%"})
+		limits = append(limits, limit{"Minimum user limit", strconv.FormatFloat(percent.Value, 'f', -1, 32) + "%"})
 	}
 	if len(settings.Labels) > 0 {
 		limits = append(limits, limit{"Accessible labels", strings.Join(settings.Labels, ", ")})
