@@ -79,7 +79,7 @@ func TestRecordings(t *testing.T) {
 }
 
 // expectAnswers asks about root and each application, also as one that ACLs hide and the AM limit holds.
-// However little is known, each wait is put into words.
+// However little is known, each wait is put into words, and root's answer has the reasons of the series.
 func expectAnswers(t *testing.T, snapshot *cluster.Snapshot, applications []cluster.Application) {
 	t.Helper()
 	for _, visible := range applications {
@@ -89,9 +89,42 @@ func expectAnswers(t *testing.T, snapshot *cluster.Snapshot, applications []clus
 		for subject, application := range map[string]cluster.Application{"root": visible, visible.ID: visible, hidden.ID: hidden} {
 			found := lookedUp{snapshot, application}
 			answer, err := explain.New(found.FindApplication, explain.Options{}).Explain(t.Context(), found, subject)
-			if err != nil || slices.ContainsFunc(answer.Waits, func(w explain.Wait) bool { return w.Obstacle == "" || w.Advice == "" }) {
-				t.Errorf("%s: %v: %+v", subject, err, answer)
+			if err != nil {
+				t.Fatalf("%s: %v", subject, err)
+			}
+			for _, w := range answer.Waits {
+				expectWords(t, w)
+			}
+			for _, proved := range wait.Analyze(snapshot) {
+				same := func(w explain.Wait) bool {
+					return w.Queue == proved.Queue && w.Partition == proved.Partition && w.Reason == proved.Reason
+				}
+				if subject == "root" && !slices.ContainsFunc(answer.Waits, same) {
+					t.Errorf("the answer for root lacks %+v: %+v", proved, answer.Waits)
+				}
 			}
 		}
+	}
+}
+
+// expectWords requires whole sentences that give the numbers of the wait, and name whose limit it is.
+func expectWords(t *testing.T, w explain.Wait) {
+	t.Helper()
+	for _, text := range []string{w.Obstacle, w.Advice} {
+		if !strings.HasSuffix(text, ".") || strings.Contains(text, "%!") || strings.Contains(text, "  ") {
+			t.Errorf("%s: %q is no sentence", w.Reason, text)
+		}
+	}
+	named := []string{w.LimitingResource, w.LimitQueue}
+	if w.Limit != nil && w.Reason != wait.ReasonZeroMax {
+		named = append(named, w.Limit.String())
+	}
+	for _, name := range named {
+		if w.Limit != nil && !strings.Contains(w.Obstacle, name) {
+			t.Errorf("%s: %q does not give %s", w.Reason, w.Obstacle, name)
+		}
+	}
+	if w.Permanent && w.Remedy == explain.RemedyTime {
+		t.Errorf("%s can never end by itself, but the advice is %q", w.Reason, w.Advice)
 	}
 }
