@@ -73,7 +73,7 @@ func (s *Snapshot) NodesWithGPUs() []GPUNode {
 	var nodes []GPUNode
 	for i := range s.Nodes.Value {
 		node := &s.Nodes.Value[i]
-		if (node.State == NodeRunning || node.State == "decommissioning") && s.GPUs(node.Capacity) > 0 {
+		if node.State.Scheduled() && s.GPUs(node.Capacity) > 0 {
 			nodes = append(nodes, GPUNode{Node: node, Status: GPUNodePending})
 		}
 	}

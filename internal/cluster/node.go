@@ -2,17 +2,42 @@ package cluster
 
 import "github.com/yarnexporter/yarn_exporter/internal/resource"
 
-// NodeRunning is the state of a healthy node, the only kind that takes new containers.
-const NodeRunning = "running"
+// NodeState is Hadoop's state of a node, in lower case.
+type NodeState string
+
+// The states. Only a running node takes new containers.
+const (
+	NodeNew             NodeState = "new"
+	NodeRunning         NodeState = "running"
+	NodeUnhealthy       NodeState = "unhealthy"
+	NodeDecommissioning NodeState = "decommissioning"
+	NodeDecommissioned  NodeState = "decommissioned"
+	NodeLost            NodeState = "lost"
+	NodeRebooted        NodeState = "rebooted"
+	NodeShutdown        NodeState = "shutdown"
+)
+
+// NodeStates lists every state.
+func NodeStates() []NodeState {
+	return []NodeState{NodeNew, NodeRunning, NodeUnhealthy, NodeDecommissioning, NodeDecommissioned, NodeLost, NodeRebooted, NodeShutdown}
+}
+
+// Scheduled reports whether the scheduler has the node, so that it can hold containers and counts toward its partition.
+func (s NodeState) Scheduled() bool { return s == NodeRunning || s == NodeDecommissioning }
+
+// Down reports whether the node takes no containers now, and has not been retired for good.
+func (s NodeState) Down() bool { return s != NodeRunning && s != NodeDecommissioned }
+
+// Stopped reports whether the NodeManager's process is known to have ended. A lost one may only be cut off.
+func (s NodeState) Stopped() bool { return s == NodeShutdown || s == NodeDecommissioned }
 
 // Node is one NodeManager.
 type Node struct {
 	// ID is the node's host and port.
 	ID, Rack, Partition string
 	// HTTPAddress is the host and port of its web server.
-	HTTPAddress string
-	// State is Hadoop's state in lower case.
-	State        string
+	HTTPAddress  string
+	State        NodeState
 	HealthReport string
 	// Free is Capacity less Allocated. A reservation does not reduce it.
 	Capacity, Allocated, Free resource.Vector

@@ -160,7 +160,7 @@ func (v *leafView) nodesDown(d wait.Demand) (names []string) {
 		return nil
 	}
 	for _, node := range v.Nodes.Value {
-		down := node.State != cluster.NodeRunning && node.State != "decommissioned"
+		down := node.State.Down()
 		if down && node.Partition == d.Partition && node.Capacity != nil && !d.Need.Exceeds(node.Capacity) {
 			names = append(names, node.ID)
 		}

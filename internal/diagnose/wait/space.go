@@ -93,10 +93,10 @@ func (a *analyzer) measureNodes(all *spaces) {
 	}
 	for i := range a.Nodes.Value {
 		node := &a.Nodes.Value[i]
+		if node.State.Down() {
+			all.down = append(all.down, node)
+		}
 		if node.State != cluster.NodeRunning {
-			if node.State != "decommissioned" {
-				all.down = append(all.down, node)
-			}
 			continue
 		}
 		partition := a.partitionOfNode(node)

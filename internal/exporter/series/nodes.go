@@ -27,14 +27,17 @@ func nodeCountTable() anyTable {
 			}
 			for _, partition := range s.Partitions {
 				// The zeros let a rule see the first node of a state arrive.
-				counts := map[string]int{"new": 0, "running": 0, "unhealthy": 0, "decommissioning": 0, "decommissioned": 0, "lost": 0, "rebooted": 0, "shutdown": 0}
+				counts := map[cluster.NodeState]int{}
+				for _, state := range cluster.NodeStates() {
+					counts[state] = 0
+				}
 				for i := range s.Nodes.Value {
 					if node := &s.Nodes.Value[i]; node.Partition == partition.Name {
 						counts[node.State]++
 					}
 				}
 				for _, state := range slices.Sorted(maps.Keys(counts)) {
-					emit(number(counts[state]), labelValues{partition.Name, state})
+					emit(number(counts[state]), labelValues{partition.Name, string(state)})
 				}
 			}
 		})

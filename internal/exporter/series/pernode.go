@@ -37,7 +37,7 @@ func perNodeSpec() collectorSpec {
 				[]string{"node", "partition", "rack", "state", "health_report"},
 				func(s *scrape, emit func(labelValues)) {
 					for _, node := range s.Nodes.Value {
-						emit(labelValues{node.ID, node.Partition, node.Rack, node.State, node.HealthReport})
+						emit(labelValues{node.ID, node.Partition, node.Rack, string(node.State), node.HealthReport})
 					}
 				}),
 		},

@@ -83,7 +83,7 @@ func (b *builder) addNodes() {
 		listed := &b.Nodes.Value[i]
 		memory, _ := listed.Capacity.At(resource.Memory)
 		vcores, _ := listed.Capacity.At(resource.VCores)
-		if (listed.State == cluster.NodeRunning || listed.State == "decommissioning") && memory > 0 && vcores > 0 {
+		if listed.State.Scheduled() && memory > 0 && vcores > 0 {
 			b.nodes = append(b.nodes, &node{Node: listed, free: known(listed.Capacity), unexplained: known(listed.Allocated)})
 		}
 	}

@@ -66,15 +66,15 @@ type Relabel struct {
 	Label string
 }
 
-// NodeState is a state of a node, in Hadoop's word for it.
-type NodeState string
+// NodeState is one of the four states that a scenario can put a node in.
+type NodeState cluster.NodeState
 
-// The states that a scenario can put a node in.
+// Those states.
 const (
-	Running   NodeState = "running"
-	Unhealthy NodeState = "unhealthy"
-	Lost      NodeState = "lost"
-	Shutdown  NodeState = "shutdown"
+	Running   = NodeState(cluster.NodeRunning)
+	Unhealthy = NodeState(cluster.NodeUnhealthy)
+	Lost      = NodeState(cluster.NodeLost)
+	Shutdown  = NodeState(cluster.NodeShutdown)
 )
 
 // Mark changes the state of nodes. A node that stops running loses its containers.

@@ -164,7 +164,7 @@ func (s *Scheduler) exportNodes() []cluster.Node {
 	nodes := make([]cluster.Node, len(s.nodes))
 	for i, n := range s.nodes {
 		nodes[i] = cluster.Node{
-			ID: n.name, Rack: "/default-rack", Partition: n.partition.name, State: string(n.state),
+			ID: n.name, Rack: "/default-rack", Partition: n.partition.name, State: cluster.NodeState(n.state),
 			Containers: cluster.Some(int64(len(n.containers))),
 			Capacity:   n.size.Export(), Allocated: s.calc.Sub(n.size, n.free).Export(), Free: n.free.Export(),
 			ContainerUse: n.containerUse(),

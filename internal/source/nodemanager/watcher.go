@@ -113,11 +113,10 @@ func (w *Watcher) learn(snapshot *cluster.Snapshot) {
 	}
 }
 
-// stoppedNodes leaves out those that are lost, whose NodeManagers may only be cut off.
 func stoppedNodes(snapshot *cluster.Snapshot) map[string]bool {
 	ids := map[string]bool{}
 	for i := range snapshot.Nodes.Value {
-		if node := &snapshot.Nodes.Value[i]; node.State == "shutdown" || node.State == "decommissioned" {
+		if node := &snapshot.Nodes.Value[i]; node.State.Stopped() {
 			ids[node.ID] = true
 		}
 	}

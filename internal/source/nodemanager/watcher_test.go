@@ -186,7 +186,7 @@ func TestAnHourOfFailuresStaysBelowTheNodeManagersLimit(t *testing.T) {
 					pass(time.Minute)
 					// Neither a failed health check nor a failover may start the pauses over.
 					c.change(func() {
-						c.nodes[0].State, c.standby = []string{"running", "running", "unhealthy"}[minute%3], minute%7 == 6
+						c.nodes[0].State, c.standby = []cluster.NodeState{"running", "running", "unhealthy"}[minute%3], minute%7 == 6
 					})
 					c.scrape(t)
 				}
@@ -222,13 +222,16 @@ func TestARestartIsNoticed(t *testing.T) {
 			t.Errorf("a node that has given up is polled at %v", polls)
 		}
 		before := len(c.pollsOf("n1"))
-		for _, state := range []string{"shutdown", "running"} {
-			c.change(func() { c.nodes[1].State = state })
-			c.scrape(t)
-		}
-		pass(time.Second)
-		if len(c.pollsOf("n1")) != before+1 {
-			t.Error("a node that was shut down and came back is still left alone")
+		// A lost node may only be cut off, so its NodeManager is the one that failed.
+		for more, away := range []cluster.NodeState{cluster.NodeLost, cluster.NodeShutdown} {
+			for _, state := range []cluster.NodeState{away, cluster.NodeRunning} {
+				c.change(func() { c.nodes[1].State = state })
+				c.scrape(t)
+			}
+			pass(time.Second)
+			if got := len(c.pollsOf("n1")) - before; got != more {
+				t.Errorf("a node that was %s and came back has had %d polls, want %d", away, got, more)
+			}
 		}
 		if lines := strings.Count(c.log.String(), "\n"); lines != 2 {
 			t.Errorf("want a line for each node, got:\n%s", &c.log)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
@@ -78,7 +77,7 @@ func (r *reading) addContainers(ctx context.Context) {
 	defer cancel()
 	r.replies.Containers = map[string]*reply.Containers{}
 	for _, id := range r.doubts.Containers[:min(len(r.doubts.Containers), maxAttemptRequests)] {
-		attempt := "appattempt_" + strings.TrimPrefix(id, "application_") + "_000001"
+		attempt := cluster.AttemptID(id, 1)
 		target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "/appattempts/" + url.PathEscape(attempt) + "/containers"
 		// After a failure the application stays unplaced.
 		r.replies.Containers[id], _ = hadoophttp.GetJSON(ctx, r.active.client, target, reply.DecodeContainers)

@@ -16,7 +16,7 @@ func nodes(listed *reply.Nodes, snapshot *cluster.Snapshot) []cluster.Node {
 		if position, seen := positions[node.ID]; !seen {
 			positions[node.ID] = len(result)
 			result = append(result, node)
-		} else if schedulable(&node) {
+		} else if node.State.Scheduled() {
 			result[position] = node
 		}
 	}
@@ -44,10 +44,10 @@ func reconcileNode(listed *reply.Node, translate translation, snapshot *cluster.
 	if node.UtilizedCores.Value < 0 {
 		node.UtilizedCores = cluster.Optional[float64]{}
 	}
-	if !schedulable(&node) {
+	if !node.State.Scheduled() {
 		// The scheduler has dropped the node, so its zeros mean nothing. Only an unhealthy node still reports.
 		node.Allocated, node.Free, node.Containers = nil, nil, cluster.Optional[int64]{}
-		if node.State != "unhealthy" {
+		if node.State != cluster.NodeUnhealthy {
 			node.UtilizedMemoryBytes, node.UtilizedCores = cluster.Optional[float64]{}, cluster.Optional[float64]{}
 		}
 		return node
@@ -82,9 +82,4 @@ func opportunistic(listed *reply.Node) cluster.Opportunistic {
 		result.Held = resource.Vector{resource.Express(gib.Value, "Gi", resource.Mebi), vcores.Value}
 	}
 	return result
-}
-
-// schedulable reports whether the node counts toward its partition's size.
-func schedulable(node *cluster.Node) bool {
-	return node.State == cluster.NodeRunning || node.State == "decommissioning"
 }

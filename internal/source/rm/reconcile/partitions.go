@@ -92,7 +92,7 @@ func (s partitionSet) addNodes(nodes []cluster.Node) {
 		}
 	}
 	for i := range nodes {
-		if size, ok := unsized[nodes[i].Partition]; ok && schedulable(&nodes[i]) {
+		if size, ok := unsized[nodes[i].Partition]; ok && nodes[i].State.Scheduled() {
 			unsized[nodes[i].Partition] = size.Add(nodes[i].Capacity)
 		}
 	}

@@ -121,7 +121,7 @@ func allocatedOnNodes(nodes []cluster.Node) map[string]resource.Vector {
 	sums := map[string]resource.Vector{}
 	for i := range nodes {
 		node := &nodes[i]
-		if !schedulable(node) {
+		if !node.State.Scheduled() {
 			continue
 		}
 		if sum, seen := sums[node.Partition]; seen {

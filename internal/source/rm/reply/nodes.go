@@ -18,9 +18,9 @@ type Nodes struct {
 // Node is one entry of the reply, which is Hadoop's NodeInfo.
 type Node struct {
 	ID, Rack, Partition, HTTPAddress string
-	// State is in lower case.
-	State, HealthReport string
-	Containers          cluster.Optional[int64]
+	State                            cluster.NodeState
+	HealthReport                     string
+	Containers                       cluster.Optional[int64]
 	// These are the NodeManager's report of its opportunistic containers.
 	OpportunisticRunning, OpportunisticQueued, OpportunisticGiB, OpportunisticVCores cluster.Optional[int64]
 	// These are nil from an old ResourceManager.
@@ -62,7 +62,7 @@ func (d *decoder) node() Node {
 		case "rack":
 			node.Rack = d.Text()
 		case "state":
-			node.State = d.lowerCase()
+			node.State = cluster.NodeState(d.lowerCase())
 		case "healthReport":
 			node.HealthReport = d.Message()
 		case "nodeLabels":
