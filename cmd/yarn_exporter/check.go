@@ -114,7 +114,7 @@ func (f *checkFlags) liveCluster(ctx context.Context) (*cluster.Snapshot, error)
 	}
 	defer provider.Close()
 	// The scheduler alone does not give what a queue holds of custom resources.
-	snapshot := provider.Snapshot(ctx, cluster.AllSources|cluster.ApplicationUsage)
+	snapshot := provider.Snapshot(ctx, cluster.WholeCluster|cluster.ApplicationUsage)
 	if snapshot.Has(cluster.SourceScheduler) {
 		return snapshot, nil
 	}

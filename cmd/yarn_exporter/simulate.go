@@ -105,7 +105,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	}
 	account := func() {
 		if !f.report && simulated.AccountsPileUp() {
-			yarn.Snapshot(ctx, yarn.Series.Sources())
+			yarn.Snapshot(ctx, yarn.Series.Want())
 		}
 	}
 	if err := runToEnd(ctx, simulated, played.Duration, bar, account); err != nil {

@@ -111,7 +111,7 @@ func (r *recorder) finish() {
 func (r *recorder) run(polling context.Context) {
 	defer r.closeFile()
 	// The scheduler's count of ended applications helps to tell how many were evicted while the exporter was down.
-	r.poll(polling, cluster.SourceJMX|cluster.QueueMBeans)
+	r.poll(polling, cluster.SettledAmounts|cluster.SourceJMX|cluster.QueueMBeans)
 	for polling.Err() == nil || len(r.polls) > 0 {
 		select {
 		case poll := <-r.polls:
@@ -124,7 +124,7 @@ func (r *recorder) run(polling context.Context) {
 	}
 }
 
-func (r *recorder) poll(polling context.Context, more cluster.SourceSet) {
+func (r *recorder) poll(polling context.Context, more cluster.Want) {
 	ctx, cancel := context.WithTimeout(polling, r.accountant.policy.Timeout)
 	defer cancel()
 	snapshot := r.accountant.source.Snapshot(ctx, Needs|more)

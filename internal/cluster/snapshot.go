@@ -14,40 +14,8 @@ import (
 type Provider interface {
 	// Snapshot returns by the context's deadline with what it could learn of the wanted sources.
 	// It never returns nil: failures are part of the snapshot.
-	Snapshot(ctx context.Context, want SourceSet) *Snapshot
+	Snapshot(ctx context.Context, want Want) *Snapshot
 }
-
-// The sources of a snapshot, and their optional parts.
-const (
-	// SourceScheduler gives the queue tree with its amounts and limits, and the partitions' sizes.
-	SourceScheduler SourceSet = 1 << iota
-	// SourceJMX gives the ResourceManager's health.
-	SourceJMX
-	// SourceLabels gives the partitions, with their exclusivity.
-	SourceLabels
-	// SourceNodes gives the nodes.
-	SourceNodes
-	// SourceApps gives the live applications.
-	SourceApps
-
-	// QueueMBeans adds the queues' container counts and totals to SourceJMX.
-	QueueMBeans
-	// UserMBeans adds to those what each user holds under the Fair Scheduler.
-	UserMBeans
-	// ApplicationUsage adds each application's usage by partition to SourceApps.
-	ApplicationUsage
-	// GPUReadings adds to SourceNodes what the NodeManagers say of their GPUs. It costs the ResourceManager nothing.
-	GPUReadings
-	// SourceRequests adds their requests to the applications of leaves that wait, as far as its budget goes.
-	SourceRequests
-	// SourceEnded gives the accounting, from the applications that have ended and those of SourceApps.
-	SourceEnded
-	// SourcePages comes with SourceEnded, and gives preempted custom resources.
-	SourcePages
-
-	// AllSources is every source, with all that it says of the queues.
-	AllSources = SourceScheduler | SourceJMX | QueueMBeans | SourceLabels | SourceNodes | SourceApps
-)
 
 // Scheduler is a kind of scheduler.
 type Scheduler string

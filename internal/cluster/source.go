@@ -2,12 +2,59 @@ package cluster
 
 import "time"
 
-// SourceSet is a set of sources: the parts of a snapshot that are obtained, and can fail, on their own.
-// It can also hold optional parts of a source, which cost a larger reply and so are asked for only if wanted.
+// The sources: what is obtained, and can fail, on its own. They serve as a SourceSet and as a Want.
+const (
+	// SourceScheduler gives the queue tree with its amounts and limits, and the partitions' sizes.
+	SourceScheduler = 1 << iota
+	// SourceJMX gives the ResourceManager's health.
+	SourceJMX
+	// SourceLabels gives the partitions, with their exclusivity.
+	SourceLabels
+	// SourceNodes gives the nodes.
+	SourceNodes
+	// SourceApps gives the live applications.
+	SourceApps
+	// SourceRequests adds their requests to the applications of leaves that wait, as far as its budget goes.
+	SourceRequests
+	// SourceEnded gives the accounting, from the applications that have ended and those of SourceApps.
+	SourceEnded
+	// SourcePages comes with SourceEnded, and gives preempted custom resources.
+	SourcePages
+
+	firstPart
+)
+
+// SourceSet is a set of sources.
 type SourceSet uint32
 
 // Contains reports whether the set has all of another.
 func (s SourceSet) Contains(other SourceSet) bool { return s&other == other }
+
+// Want is what a caller needs of a snapshot: sources, and the optional parts that cost more.
+type Want uint32
+
+// The optional parts.
+const (
+	// QueueMBeans adds the queues' container counts and totals to SourceJMX.
+	QueueMBeans Want = firstPart << iota
+	// UserMBeans adds to those what each user holds under the Fair Scheduler.
+	UserMBeans
+	// ApplicationUsage adds each application's usage by partition to SourceApps.
+	ApplicationUsage
+	// GPUReadings adds to SourceNodes what the NodeManagers say of their GPUs. It costs the ResourceManager nothing.
+	GPUReadings
+	// SettledAmounts allows further requests where the amounts of SourceScheduler are in doubt.
+	SettledAmounts
+
+	// WholeCluster is the queues with all their figures, the partitions, the nodes and the live applications.
+	WholeCluster = SourceScheduler | SettledAmounts | SourceJMX | QueueMBeans | SourceLabels | SourceNodes | SourceApps
+)
+
+// Contains reports whether all of another is wanted.
+func (w Want) Contains(other Want) bool { return w&other == other }
+
+// Sources leaves out the parts.
+func (w Want) Sources() SourceSet { return SourceSet(w & (firstPart - 1)) }
 
 // SourceStatus is the outcome of obtaining one source.
 type SourceStatus struct {

@@ -69,7 +69,7 @@ func Open(cfg Config) (*Exporter, error) {
 		return nil, err
 	}
 	e.closers = slices.Insert(e.closers, 0, manager.Close)
-	if e.Series.Sources().Contains(cluster.GPUReadings) {
+	if e.Series.Want().Contains(cluster.GPUReadings) {
 		workers, err := hadoophttp.NewWorkers(cmp.Or(cfg.Scheme, schemeOf(cfg.RM.URLs[0])), cfg.RM.Client)
 		if err != nil {
 			e.Close()
@@ -119,19 +119,19 @@ func (e *Exporter) Close() {
 
 // Handler serves the series and the pages, at most maxRequests at once. Call it once, before any scrape.
 func (e *Exporter) Handler(options status.Options, maxRequests int) http.Handler {
-	options.Sources, options.Find = e.Series.Sources(), e.cluster.FindApplication
+	options.Sources, options.Find = e.Series.Want(), e.cluster.FindApplication
 	e.pages = status.New(e, options)
 	return web.Routes(web.Metrics(e.Series, e.logger), e.pages, maxRequests)
 }
 
 // Snapshot implements cluster.Provider. It reads as a scrape does, so the two share their fetches.
-func (e *Exporter) Snapshot(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (e *Exporter) Snapshot(ctx context.Context, want cluster.Want) *cluster.Snapshot {
 	snapshot, _ := e.read(ctx, want)
 	return snapshot
 }
 
 // readForScrape also lets the pages keep their history, which so costs no request.
-func (e *Exporter) readForScrape(ctx context.Context, want cluster.SourceSet) (*cluster.Snapshot, accounting.Result) {
+func (e *Exporter) readForScrape(ctx context.Context, want cluster.Want) (*cluster.Snapshot, accounting.Result) {
 	snapshot, counted := e.read(ctx, want)
 	// What a caller missed by hanging up says nothing of the cluster.
 	if e.pages != nil && !errors.Is(ctx.Err(), context.Canceled) {
@@ -141,7 +141,7 @@ func (e *Exporter) readForScrape(ctx context.Context, want cluster.SourceSet) (*
 }
 
 // read asks each part in turn.
-func (e *Exporter) read(ctx context.Context, want cluster.SourceSet) (*cluster.Snapshot, accounting.Result) {
+func (e *Exporter) read(ctx context.Context, want cluster.Want) (*cluster.Snapshot, accounting.Result) {
 	given := e.cluster.Snapshot(ctx, want)
 	snapshot, counted := *given, accounting.Result{Ledger: e.accountant.Ledger(given)}
 	if want.Contains(accounting.Needs) {

@@ -145,7 +145,7 @@ type renamed struct {
 	name string
 }
 
-func (r renamed) Snapshot(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (r renamed) Snapshot(ctx context.Context, want cluster.Want) *cluster.Snapshot {
 	snapshot := *r.Provider.Snapshot(ctx, want)
 	root := *snapshot.Root
 	root.Children = []*cluster.Queue{{Path: r.name, Partitions: root.Partitions}}

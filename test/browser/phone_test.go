@@ -83,9 +83,9 @@ func TestOnAPhone(t *testing.T) {
 func TestAQueuesPage(t *testing.T) {
 	before, after := gpuCluster(t), busyCluster(t)
 	pages := status.New(after, status.Options{Find: after.FindApplication, ShowUsers: true, ShowApplicationNames: true})
-	now := after.Snapshot(context.Background(), cluster.AllSources).Time
+	now := after.Snapshot(context.Background(), cluster.WholeCluster).Time
 	observe := func(provider cluster.Provider, minutesAgo int) {
-		snapshot := *provider.Snapshot(context.Background(), cluster.AllSources)
+		snapshot := *provider.Snapshot(context.Background(), cluster.WholeCluster)
 		snapshot.Time = now.Add(-time.Duration(minutesAgo) * time.Minute)
 		pages.Observe(&snapshot)
 	}

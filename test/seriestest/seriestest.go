@@ -13,7 +13,7 @@ import (
 // Of returns a Collector for a provider.
 func Of(tb testing.TB, provider cluster.Provider, options series.Options) *series.Collector {
 	tb.Helper()
-	collector, err := series.New(func(ctx context.Context, want cluster.SourceSet) (*cluster.Snapshot, accounting.Result) {
+	collector, err := series.New(func(ctx context.Context, want cluster.Want) (*cluster.Snapshot, accounting.Result) {
 		return provider.Snapshot(ctx, want), accounting.Result{}
 	}, options)
 	if err != nil {

@@ -114,7 +114,7 @@ type lookedUp struct {
 	application cluster.Application
 }
 
-func (l lookedUp) Snapshot(context.Context, cluster.SourceSet) *cluster.Snapshot { return l.snapshot }
+func (l lookedUp) Snapshot(context.Context, cluster.Want) *cluster.Snapshot { return l.snapshot }
 
 func (l lookedUp) FindApplication(context.Context, *cluster.Snapshot, string) (cluster.Report, error) {
 	return cluster.Report{Application: l.application}, nil

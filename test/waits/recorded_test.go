@@ -18,7 +18,7 @@ import (
 
 const (
 	gpu        = "yarn.io/gpu"
-	everything = cluster.AllSources | cluster.SourceRequests
+	everything = cluster.WholeCluster | cluster.SourceRequests
 )
 
 func newProvider(t *testing.T, url string) *rm.Provider {
@@ -63,7 +63,13 @@ func TestRecordings(t *testing.T) {
 			}
 			where, _, _ := strings.Cut(want, ":")
 			applications := provider.Snapshot(t.Context(), cluster.SourceScheduler|cluster.SourceApps).Applications.Value
-			for sources := range cluster.AllSources {
+			for sources := range 2 * cluster.QueueMBeans {
+				if !cluster.WholeCluster.Contains(sources) {
+					continue
+				}
+				if sources.Contains(cluster.QueueMBeans) {
+					sources |= cluster.SettledAmounts
+				}
 				snapshot := provider.Snapshot(t.Context(), sources)
 				for _, got := range describe(snapshot, "") {
 					if got != want && got != where+": unknown" {

@@ -134,7 +134,7 @@ func (b *bench) waits(t *testing.T) func(trial) []string {
 		t.Fatal(err)
 	}
 	snapshot := b.provider.Snapshot(t.Context(), everything)
-	if !snapshot.Has(everything) {
+	if !snapshot.Has(everything.Sources()) {
 		t.Fatalf("incomplete snapshot: %+v %+v", snapshot.ResourceManagers, snapshot.Sources)
 	}
 	return func(tr trial) []string {

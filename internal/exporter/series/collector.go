@@ -50,7 +50,7 @@ type Collector struct {
 }
 
 // Reader reads the wanted sources of a cluster by the context's deadline, and does the accounting if that is among them.
-type Reader func(ctx context.Context, want cluster.SourceSet) (*cluster.Snapshot, accounting.Result)
+type Reader func(ctx context.Context, want cluster.Want) (*cluster.Snapshot, accounting.Result)
 
 // New returns a Collector.
 func New(read Reader, options Options) (*Collector, error) {
@@ -115,8 +115,8 @@ func names(specs []collectorSpec) []string {
 	return names
 }
 
-// Sources are those that the enabled collectors read.
-func (c *Collector) Sources() (sources cluster.SourceSet) {
+// Want is what the enabled collectors read.
+func (c *Collector) Want() (sources cluster.Want) {
 	for _, spec := range c.specs {
 		sources |= spec.needs | spec.uses
 	}
@@ -144,7 +144,7 @@ func (c *Collector) Scrape(ctx context.Context, scraper string) metric.Scrape {
 }
 
 func (c *Collector) scrape(ctx context.Context, scraper string) (metric.Scrape, *scrape) {
-	snapshot, counted := c.read(ctx, c.Sources())
+	snapshot, counted := c.read(ctx, c.Want())
 	s := newScrape(snapshot, c.options)
 	s.totals, s.ledger = counted.Totals, counted.Ledger
 	s.policyFile = c.currentPolicy()
@@ -160,6 +160,6 @@ func (c *Collector) scrape(ctx context.Context, scraper string) (metric.Scrape, 
 		Shared:   rendered.shared,
 		Render:   render,
 		Own:      alwaysSpec().families(s, metric.NewLabeller(), nil).Sorted(),
-		Complete: s.Has(c.Sources() & cluster.SourceScheduler),
+		Complete: s.Has(c.Want().Sources() & cluster.SourceScheduler),
 	}, s
 }

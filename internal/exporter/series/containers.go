@@ -8,7 +8,7 @@ import (
 func containersSpec() collectorSpec {
 	return collectorSpec{
 		Info:   Info{Name: "containers", Help: "Each queue's containers, preemption and throughput, for all partitions together.", Default: true},
-		needs:  cluster.SourceScheduler | cluster.SourceJMX | cluster.QueueMBeans,
+		needs:  cluster.SourceScheduler | cluster.SettledAmounts | cluster.SourceJMX | cluster.QueueMBeans,
 		tables: []anyTable{containersTable(), preemptedContainersTable(), preemptionTable(), finishedTable()},
 
 		usesAccounting: true,

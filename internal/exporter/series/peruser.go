@@ -9,7 +9,7 @@ func perUserSpec() collectorSpec {
 	return collectorSpec{
 		Info:           Info{Name: "per-user", Help: "What the largest users hold and ask for."},
 		needs:          cluster.SourceScheduler | cluster.SourceApps | cluster.ApplicationUsage,
-		uses:           cluster.SourceJMX | cluster.QueueMBeans | cluster.UserMBeans,
+		uses:           cluster.SettledAmounts | cluster.SourceJMX | cluster.QueueMBeans | cluster.UserMBeans,
 		readsAmounts:   true,
 		usesAccounting: true,
 		tables: []anyTable{

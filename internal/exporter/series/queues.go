@@ -12,7 +12,7 @@ func queuesSpec() collectorSpec {
 	return collectorSpec{
 		Info:         Info{Name: "queues", Help: "Each queue's resources, limits and applications.", Default: true},
 		needs:        cluster.SourceScheduler,
-		uses:         cluster.SourceJMX | cluster.QueueMBeans | cluster.SourceLabels,
+		uses:         cluster.SettledAmounts | cluster.SourceJMX | cluster.QueueMBeans | cluster.SourceLabels,
 		readsAmounts: true,
 		tables:       slices.Concat([]anyTable{queueResourcesTable(), bookedTable(), queueRatiosTable()}, wholeQueueTables(), queuePolicyTables()),
 	}

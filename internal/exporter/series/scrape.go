@@ -83,7 +83,7 @@ func (s *scrape) collect(spec collectorSpec, labeller *metric.Labeller, budget *
 	if s.Up() {
 		families = spec.families(s, labeller, budget)
 	}
-	needs := spec.needs
+	needs := spec.needs.Sources()
 	if spec.readsAmounts {
 		needs |= s.AmountSources()
 	}

@@ -37,7 +37,7 @@ type collectorSpec struct {
 	Info
 	// It fails without the sources that it needs. Those that it only uses fill gaps and correct values.
 	// The requests to the ResourceManager follow from the two.
-	needs, uses cluster.SourceSet
+	needs, uses cluster.Want
 	// readsAmounts adds to its needs whatever the queues' amounts need on this cluster.
 	readsAmounts bool
 	// usesAccounting is true if some of its series come from the applications' totals.

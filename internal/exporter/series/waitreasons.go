@@ -12,7 +12,7 @@ func waitReasonsSpec() collectorSpec {
 	return collectorSpec{
 		Info:         Info{Name: "wait-reasons", Help: "Why each waiting queue waits.", Default: true},
 		needs:        cluster.SourceScheduler,
-		uses:         cluster.AllSources | cluster.SourceRequests,
+		uses:         cluster.WholeCluster | cluster.SourceRequests,
 		readsAmounts: true,
 		tables: []anyTable{waitTables{
 			metric.InfoTable("yarn_queue_wait_reason_info",

@@ -60,7 +60,7 @@ type Outcome struct {
 
 // NewOutcome reads a scheduler that has run to its end.
 func NewOutcome(ctx context.Context, simulated *scheduler.Scheduler, before *cluster.Snapshot) *Outcome {
-	after := simulated.Snapshot(ctx, cluster.AllSources|cluster.ApplicationUsage|cluster.SourceRequests)
+	after := simulated.Snapshot(ctx, cluster.WholeCluster|cluster.ApplicationUsage|cluster.SourceRequests)
 	return &Outcome{
 		Before: before, After: after, Changes: simulated.Changes(), Waits: wait.Analyze(after),
 		Dominant: simulated.Dominant(), Elapsed: after.Time.Sub(after.ResourceManagers[0].Started.Value),

@@ -46,7 +46,7 @@ func run(t *testing.T, changes ...string) (string, error) {
 	today, err := scheduler.New(configure(t), state.Scenario(), scheduler.Options{})
 	harness.Must(t, err)
 	today.RunToEnd()
-	live := today.Snapshot(t.Context(), cluster.AllSources)
+	live := today.Snapshot(t.Context(), cluster.WholeCluster)
 	simulated, err := Refresh(configure(t, changes...), state, live, scheduler.Options{})
 	if err != nil {
 		return "", err

@@ -46,7 +46,7 @@ func strict(t *testing.T) Options { return Options{Refused: func(err error) { t.
 
 func at(t *testing.T, s *Scheduler, when time.Duration) *cluster.Snapshot {
 	s.RunUntil(when)
-	return s.Snapshot(t.Context(), cluster.AllSources)
+	return s.Snapshot(t.Context(), cluster.WholeCluster)
 }
 
 func TestYARN6870WholeVcoresLeaveExactFreeCapacityForEver(t *testing.T) {

@@ -26,7 +26,7 @@ func benchmarkDay(b *testing.B, dir string) {
 	for b.Loop() {
 		s := load(b, dir, Options{Refused: func(err error) { b.Error(err) }})
 		s.RunToEnd()
-		totals := s.Snapshot(b.Context(), cluster.AllSources).Root.Totals
+		totals := s.Snapshot(b.Context(), cluster.WholeCluster).Root.Totals
 		if totals.AllocatedContainers.Value < 1_000_000 {
 			b.Errorf("only %d containers ran", totals.AllocatedContainers.Value)
 		}

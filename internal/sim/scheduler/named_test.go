@@ -47,7 +47,7 @@ func playNamed(t *testing.T, name string) *cluster.Snapshot {
 	t.Helper()
 	s := load(t, filepath.Join("..", "..", "..", "scenarios", name), strict(t))
 	s.RunToEnd()
-	return s.Snapshot(t.Context(), cluster.AllSources)
+	return s.Snapshot(t.Context(), cluster.WholeCluster)
 }
 
 func queueOf(t *testing.T, snapshot *cluster.Snapshot, path string) *cluster.Queue {

@@ -30,7 +30,7 @@ func TestTheBooksBalanceAfterEveryStep(t *testing.T) {
 			var snapshot *cluster.Snapshot
 			for now := time.Duration(0); now <= s.scenario.Duration && !t.Failed(); now += 5 * time.Second {
 				s.RunUntil(now)
-				snapshot = s.Snapshot(t.Context(), cluster.AllSources)
+				snapshot = s.Snapshot(t.Context(), cluster.WholeCluster)
 				checkUsage(t, snapshot, countedResources(s))
 				reservations += snapshot.Root.Containers.Reserved.Value
 			}
@@ -39,7 +39,7 @@ func TestTheBooksBalanceAfterEveryStep(t *testing.T) {
 
 			atOnce := load(t, dir, Options{})
 			atOnce.RunUntil(s.now)
-			if again := atOnce.Snapshot(t.Context(), cluster.AllSources); !reflect.DeepEqual(snapshot, again) {
+			if again := atOnce.Snapshot(t.Context(), cluster.WholeCluster); !reflect.DeepEqual(snapshot, again) {
 				t.Errorf("a second run, without stops, differs:\n%s", cmp.Diff(snapshot, again))
 			}
 
@@ -47,7 +47,7 @@ func TestTheBooksBalanceAfterEveryStep(t *testing.T) {
 				must(t, s.Apply(scenario.Kill{Application: app.Name}))
 			}
 			s.Settle()
-			checkEmpty(t, s.Snapshot(t.Context(), cluster.AllSources))
+			checkEmpty(t, s.Snapshot(t.Context(), cluster.WholeCluster))
 		})
 	}
 	if preempted == 0 || reservations == 0 || completions == 0 {

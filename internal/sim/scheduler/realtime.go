@@ -30,8 +30,8 @@ type RealTime struct {
 
 	mutex sync.Mutex
 	// awaited has a channel for each set of sources that a reader waits for. It is closed once latest has that set.
-	awaited map[cluster.SourceSet]chan struct{}
-	latest  map[cluster.SourceSet]*cluster.Snapshot
+	awaited map[cluster.Want]chan struct{}
+	latest  map[cluster.Want]*cluster.Snapshot
 	// first serves the readers whose sources no snapshot has had yet.
 	first *cluster.Snapshot
 	told  time.Time
@@ -42,7 +42,7 @@ type RealTime struct {
 func NewRealTime(s *Scheduler, lags func(lag time.Duration)) *RealTime {
 	return &RealTime{
 		scheduler: s, lags: lags, wake: make(chan struct{}, 1),
-		awaited: map[cluster.SourceSet]chan struct{}{}, latest: map[cluster.SourceSet]*cluster.Snapshot{},
+		awaited: map[cluster.Want]chan struct{}{}, latest: map[cluster.Want]*cluster.Snapshot{},
 	}
 }
 
@@ -53,7 +53,7 @@ func (r *RealTime) Run(ctx context.Context) error {
 	if err := r.scheduler.Err(); err != nil {
 		return err
 	}
-	first := r.scheduler.Snapshot(ctx, cluster.AllSources)
+	first := r.scheduler.Snapshot(ctx, cluster.WholeCluster)
 	r.mutex.Lock()
 	r.first = first
 	r.mutex.Unlock()
@@ -89,7 +89,7 @@ func (r *RealTime) catchUp() bool {
 func (r *RealTime) answer(ctx context.Context) {
 	r.mutex.Lock()
 	awaited := r.awaited
-	r.awaited = map[cluster.SourceSet]chan struct{}{}
+	r.awaited = map[cluster.Want]chan struct{}{}
 	r.mutex.Unlock()
 	for want, ready := range awaited {
 		// A run that was stopped may have ended within an instant.
@@ -104,7 +104,7 @@ func (r *RealTime) answer(ctx context.Context) {
 }
 
 // Snapshot implements cluster.Provider.
-func (r *RealTime) Snapshot(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (r *RealTime) Snapshot(ctx context.Context, want cluster.Want) *cluster.Snapshot {
 	select {
 	case <-r.await(want):
 	case <-ctx.Done():
@@ -117,7 +117,7 @@ func (r *RealTime) Snapshot(ctx context.Context, want cluster.SourceSet) *cluste
 	}
 	// The snapshot keeps its own time, which its accounts are dated by.
 	status := cluster.SourceStatus{
-		Source: cluster.AllSources, Name: lagSource, Began: snapshot.Time.Add(-lag),
+		Source: cluster.WholeCluster.Sources(), Name: lagSource, Began: snapshot.Time.Add(-lag),
 		About: "The simulation, which lags behind real time",
 	}
 	if snapshot.Root == nil {
@@ -131,7 +131,7 @@ func (r *RealTime) Snapshot(ctx context.Context, want cluster.SourceSet) *cluste
 	return &late
 }
 
-func (r *RealTime) await(want cluster.SourceSet) <-chan struct{} {
+func (r *RealTime) await(want cluster.Want) <-chan struct{} {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.awaited[want] == nil {
@@ -144,7 +144,7 @@ func (r *RealTime) await(want cluster.SourceSet) <-chan struct{} {
 	return r.awaited[want]
 }
 
-func (r *RealTime) newest(want cluster.SourceSet) *cluster.Snapshot {
+func (r *RealTime) newest(want cluster.Want) *cluster.Snapshot {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	start := r.scheduler.options.Start

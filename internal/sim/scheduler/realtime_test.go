@@ -25,7 +25,7 @@ func TestAnInstantThatTakesTooLongDoesNotHoldReadersUp(t *testing.T) {
 		go func() { _ = live.Run(t.Context()) }()
 		readAt := func(when time.Duration) *cluster.Snapshot {
 			time.Sleep(time.Until(start.Add(when)))
-			snapshot := live.Snapshot(t.Context(), cluster.AllSources)
+			snapshot := live.Snapshot(t.Context(), cluster.WholeCluster)
 			if waited := time.Since(start) - when; waited > time.Second {
 				t.Errorf("at %s a reader waited for %s", when, waited)
 			}
@@ -63,7 +63,7 @@ func TestStopEndsARunWithinAnInstant(t *testing.T) {
 - submit: {application: interrupt, queue: absent}
 - submit: {application: second, queue: a}`), Options{Refused: func(error) { s.Stop() }})
 	s.RunToEnd()
-	root := s.Snapshot(context.Background(), cluster.AllSources).Root
+	root := s.Snapshot(context.Background(), cluster.WholeCluster).Root
 	if root.Totals.Submitted.Value != 1 || root.Containers.Allocated.Value != 0 {
 		t.Errorf("it played on: %+v", root)
 	}

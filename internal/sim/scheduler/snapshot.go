@@ -13,7 +13,7 @@ import (
 const address = "embedded"
 
 // Snapshot returns the cluster as it is at the virtual clock's time.
-func (s *Scheduler) Snapshot(_ context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (s *Scheduler) Snapshot(_ context.Context, want cluster.Want) *cluster.Snapshot {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.update()

@@ -139,7 +139,7 @@ func (w *Watcher) watch(lifetime context.Context, interval time.Duration) {
 	}
 }
 
-func (w *Watcher) missing(interval time.Duration) (want cluster.SourceSet, needed bool) {
+func (w *Watcher) missing(interval time.Duration) (want cluster.Want, needed bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if time.Since(w.nodesSeen) >= nodesMaxAge {

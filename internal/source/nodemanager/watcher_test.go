@@ -27,7 +27,7 @@ type fakeCluster struct {
 	mutex            sync.Mutex
 	nodes            []cluster.Node
 	standby          bool
-	asked            []cluster.SourceSet
+	asked            []cluster.Want
 	polls            map[string][]time.Duration
 	underWay, atOnce int
 }
@@ -43,9 +43,9 @@ var (
 func healthy(string, int) (time.Duration, error) { return 100 * time.Millisecond, nil }
 func broken(string, int) (time.Duration, error)  { return 0, errTool }
 
-type innerFunc func(cluster.SourceSet) *cluster.Snapshot
+type innerFunc func(cluster.Want) *cluster.Snapshot
 
-func (f innerFunc) Snapshot(_ context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (f innerFunc) Snapshot(_ context.Context, want cluster.Want) *cluster.Snapshot {
 	return f(want)
 }
 
@@ -66,7 +66,7 @@ func startCluster(t *testing.T, nodes int, cfg Config, behave behaviour) *fakeCl
 	return c
 }
 
-func (c *fakeCluster) snapshot(want cluster.SourceSet) *cluster.Snapshot {
+func (c *fakeCluster) snapshot(want cluster.Want) *cluster.Snapshot {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.asked = append(c.asked, want)
@@ -168,7 +168,7 @@ func TestTheResourceManagerIsAskedForNextToNothing(t *testing.T) {
 		})
 		pass(time.Hour)
 		c.change(func() {
-			if all, nodes := len(c.asked), len(slices.DeleteFunc(c.asked, func(s cluster.SourceSet) bool { return s == 0 })); all > 120 || nodes > 12 || nodes == 0 {
+			if all, nodes := len(c.asked), len(slices.DeleteFunc(c.asked, func(s cluster.Want) bool { return s == 0 })); all > 120 || nodes > 12 || nodes == 0 {
 				t.Errorf("an unscraped hour took %d snapshots, %d with the nodes", all, nodes)
 			}
 		})

@@ -32,7 +32,7 @@ type activeCache struct {
 }
 
 // implied returns the sources that the wanted ones cannot do without on this ResourceManager.
-func (a *activeCache) implied(want cluster.SourceSet) cluster.SourceSet {
+func (a *activeCache) implied(want cluster.Want) cluster.Want {
 	if want.Contains(cluster.SourceScheduler) && a.sizesNeedNodes.Load() {
 		return cluster.SourceNodes
 	}

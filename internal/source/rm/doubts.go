@@ -15,7 +15,7 @@ import (
 const maxQueuesToRepeat = 100
 
 // settleDoubts makes the requests that only a doubt about the queues' amounts is worth, each at most once.
-func (r *reading) settleDoubts(ctx context.Context, want cluster.SourceSet) {
+func (r *reading) settleDoubts(ctx context.Context, want cluster.Want) {
 	if r.doubts.Amounts {
 		r.addApplicationUsage(ctx, want)
 	}
@@ -55,7 +55,7 @@ func (r *reading) mayViewRequests() bool {
 	return !r.snapshot.Applications.Known || slices.ContainsFunc(r.snapshot.Applications.Value, visible)
 }
 
-func (r *reading) addApplicationUsage(ctx context.Context, want cluster.SourceSet) {
+func (r *reading) addApplicationUsage(ctx context.Context, want cluster.Want) {
 	i := r.index(cluster.SourceApps)
 	if i >= 0 && (r.entries[i].Status.Err != nil || r.entries[i].Parts.Contains(cluster.ApplicationUsage)) {
 		return

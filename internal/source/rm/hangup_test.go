@@ -12,7 +12,7 @@ import (
 func (b fixture) hangUpAfter(patience time.Duration) {
 	ctx, hangUp := context.WithCancel(b.Context())
 	time.AfterFunc(patience, hangUp)
-	b.provider.Snapshot(ctx, cluster.AllSources)
+	b.provider.Snapshot(ctx, cluster.WholeCluster)
 }
 
 func TestACallerWhoHeardOnlyTheStandbyDoesNotOvertakeAnother(t *testing.T) {

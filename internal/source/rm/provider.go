@@ -82,7 +82,7 @@ func (p *Provider) Close() {
 }
 
 // Snapshot implements cluster.Provider. It reads the HA state each time, and the rest as the duty cycle allows.
-func (p *Provider) Snapshot(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (p *Provider) Snapshot(ctx context.Context, want cluster.Want) *cluster.Snapshot {
 	began := time.Now()
 	election := p.members.Poll(ctx)
 	info := election.Results[election.Best].Status
@@ -104,7 +104,7 @@ func (p *Provider) Snapshot(ctx context.Context, want cluster.SourceSet) *cluste
 	return snapshot
 }
 
-func (p *Provider) read(ctx context.Context, active *activeCache, want cluster.SourceSet, began time.Time) *cluster.Snapshot {
+func (p *Provider) read(ctx context.Context, active *activeCache, want cluster.Want, began time.Time) *cluster.Snapshot {
 	r := reading{provider: p, active: active, began: began}
 	want = r.fetch(ctx, want)
 	snapshot := active.snapshot(ctx, want, r.entries, func() *cluster.Snapshot { return r.build(ctx, want) })
@@ -145,9 +145,9 @@ func (p *Provider) logHidden(snapshot *cluster.Snapshot) {
 	})
 }
 
-func (p *Provider) unread(want cluster.SourceSet) (statuses []cluster.SourceStatus) {
+func (p *Provider) unread(want cluster.Want) (statuses []cluster.SourceStatus) {
 	for _, source := range p.sources {
-		if status := source.status(); want.Contains(status.Source) {
+		if status := source.status(); want.Sources().Contains(status.Source) {
 			status.Err = errNoResourceManager
 			statuses = append(statuses, status)
 		}

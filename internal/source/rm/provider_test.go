@@ -71,7 +71,7 @@ func onFakeClock(t *testing.T, members int, test func(b fixture, first *slowRM))
 func (b fixture) scrape() *cluster.Snapshot {
 	ctx, cancel := context.WithTimeout(b.Context(), 9*time.Second)
 	defer cancel()
-	return b.provider.Snapshot(ctx, cluster.AllSources)
+	return b.provider.Snapshot(ctx, cluster.WholeCluster)
 }
 
 // expect scrapes, and checks whether there are queues and how often a ResourceManager has been asked for them.
@@ -193,7 +193,7 @@ func TestACallerThatWasOvertakenTakesTheLaterSnapshot(t *testing.T) {
 		first := b.scrape()
 		active := b.provider.active
 		waiting := reading{provider: b.provider, active: active, began: time.Now()}
-		want := waiting.fetch(b.Context(), cluster.AllSources)
+		want := waiting.fetch(b.Context(), cluster.WholeCluster)
 		time.Sleep(time.Second)
 		later := b.scrape()
 		got := active.snapshot(b.Context(), want, waiting.entries, func() *cluster.Snapshot { return waiting.build(b.Context(), want) })

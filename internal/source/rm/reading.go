@@ -22,7 +22,7 @@ type reading struct {
 }
 
 // fetch gets the wanted sources that depend on no other. It returns what is wanted, with what that has implied.
-func (r *reading) fetch(ctx context.Context, want cluster.SourceSet) cluster.SourceSet {
+func (r *reading) fetch(ctx context.Context, want cluster.Want) cluster.Want {
 	r.active.NoteScrape()
 	// Some replies show that they cannot be understood without another source, which then has to follow.
 	want |= r.active.implied(want)
@@ -38,14 +38,13 @@ func (r *reading) fetch(ctx context.Context, want cluster.SourceSet) cluster.Sou
 }
 
 // build makes the snapshot, with the further requests that the replies call for.
-func (r *reading) build(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (r *reading) build(ctx context.Context, want cluster.Want) *cluster.Snapshot {
 	p, active := r.provider, r.active
 	r.reconcile()
 	if r.doubts.SchedulerKind {
 		r.addSchedulerKind(ctx)
 	}
-	// Whoever wants the queues' amounts also wants their MBeans.
-	if want.Contains(cluster.QueueMBeans) {
+	if want.Contains(cluster.SettledAmounts) {
 		r.settleDoubts(ctx, want)
 	}
 	snapshot := r.snapshot

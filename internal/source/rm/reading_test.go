@@ -17,7 +17,7 @@ func TestAListFromLongBeforeTheQueuesSettlesNothing(t *testing.T) {
 		allocated := func() int64 {
 			ctx, cancel := context.WithTimeout(b.Context(), 9*time.Second)
 			defer cancel()
-			snapshot := b.provider.Snapshot(ctx, cluster.AllSources|cluster.ApplicationUsage)
+			snapshot := b.provider.Snapshot(ctx, cluster.WholeCluster|cluster.ApplicationUsage)
 			if !snapshot.Applications.Known {
 				b.Fatal("the old list is gone")
 			}

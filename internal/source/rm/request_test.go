@@ -14,7 +14,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
-func snapshotOf(t *testing.T, cfg Config, want cluster.SourceSet) *cluster.Snapshot {
+func snapshotOf(t *testing.T, cfg Config, want cluster.Want) *cluster.Snapshot {
 	t.Helper()
 	provider, err := New(cfg)
 	if err != nil {
@@ -22,7 +22,7 @@ func snapshotOf(t *testing.T, cfg Config, want cluster.SourceSet) *cluster.Snaps
 	}
 	defer provider.Close()
 	snapshot := provider.Snapshot(t.Context(), want)
-	if !snapshot.Has(want) {
+	if !snapshot.Has(want.Sources()) {
 		t.Fatalf("readings: %+v", snapshot.Sources)
 	}
 	return snapshot

@@ -22,7 +22,7 @@ type sharedSnapshot struct {
 }
 
 type builtSnapshot struct {
-	want     cluster.SourceSet
+	want     cluster.Want
 	snapshot *cluster.Snapshot
 	// hurried is true if its builder ran out of time or hung up. A caller with time left can do better.
 	hurried bool
@@ -30,7 +30,7 @@ type builtSnapshot struct {
 
 // snapshot returns the caller's own shallow copy of the latest snapshot, which it first builds if that is out of date.
 func (a *activeCache) snapshot(
-	ctx context.Context, want cluster.SourceSet, own []cache.Entry, build func() *cluster.Snapshot,
+	ctx context.Context, want cluster.Want, own []cache.Entry, build func() *cluster.Snapshot,
 ) *cluster.Snapshot {
 	built := a.current(ctx, want, own)
 	if built == nil {
@@ -51,7 +51,7 @@ func (a *activeCache) snapshot(
 
 // current returns the latest snapshot if it was built for the same needs from the caller's replies or later ones,
 // or else nil.
-func (a *activeCache) current(ctx context.Context, want cluster.SourceSet, own []cache.Entry) *cluster.Snapshot {
+func (a *activeCache) current(ctx context.Context, want cluster.Want, own []cache.Entry) *cluster.Snapshot {
 	latest := a.shared.latest.Load()
 	if latest == nil || latest.want != want || latest.hurried && ctx.Err() == nil {
 		return nil

@@ -22,10 +22,10 @@ type source[R reply.Reply] struct {
 	// name is the value of the source label, and about says on the status page what it gives.
 	name, about string
 	// parts are the optional parts that a collector can ask for. target and decode are given those that one has.
-	parts cluster.SourceSet
+	parts cluster.Want
 	// target returns the path and the query.
-	target func(parts cluster.SourceSet) string
-	decode func(body io.Reader, parts cluster.SourceSet) (R, error)
+	target func(parts cluster.Want) string
+	decode func(body io.Reader, parts cluster.Want) (R, error)
 
 	// join hands over a reply that has to be weighed against others. apply is for what needs no other, and runs after.
 	// Either can be nil.
@@ -42,7 +42,7 @@ type anySource interface {
 }
 
 func (s source[R]) on(client *hadoophttp.Client, keys *listKeys) cache.Source {
-	fetch := func(ctx context.Context, parts cluster.SourceSet) (reply.Reply, error) {
+	fetch := func(ctx context.Context, parts cluster.Want) (reply.Reply, error) {
 		decode := func(body io.Reader) (reply.Reply, error) { return s.decode(body, parts) }
 		target := s.target(parts)
 		if s.id == cluster.SourceApps {

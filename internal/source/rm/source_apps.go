@@ -14,14 +14,14 @@ func appsSource() anySource {
 		name:  "apps",
 		about: "Live applications",
 		parts: cluster.ApplicationUsage,
-		target: func(parts cluster.SourceSet) string {
+		target: func(parts cluster.Want) string {
 			target := "/ws/v1/cluster/apps?states=ACCEPTED,RUNNING&deSelects=resourceRequests,timeouts,appNodeLabelExpression"
 			if !parts.Contains(cluster.ApplicationUsage) {
 				target += ",resourceInfo"
 			}
 			return target
 		},
-		decode: func(body io.Reader, parts cluster.SourceSet) (*reply.Applications, error) {
+		decode: func(body io.Reader, parts cluster.Want) (*reply.Applications, error) {
 			return reply.DecodeApplications(body, parts.Contains(cluster.ApplicationUsage))
 		},
 		join: func(r *reply.Applications, to *reconcile.Replies) { to.Applications = r },

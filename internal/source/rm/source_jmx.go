@@ -14,14 +14,14 @@ func jmxSource() anySource {
 		name:  "jmx",
 		about: "Container counts and health",
 		parts: cluster.QueueMBeans | cluster.UserMBeans,
-		target: func(parts cluster.SourceSet) string {
+		target: func(parts cluster.Want) string {
 			target := "/jmx?qry=Hadoop:service=ResourceManager,name=*Metrics"
 			if parts.Contains(cluster.QueueMBeans) {
 				target += ",*" // A queue's MBean has further properties, which the pattern has to allow.
 			}
 			return target
 		},
-		decode: func(body io.Reader, parts cluster.SourceSet) (*reply.MBeans, error) {
+		decode: func(body io.Reader, parts cluster.Want) (*reply.MBeans, error) {
 			return reply.DecodeMBeans(body, parts.Contains(cluster.UserMBeans))
 		},
 		join:  func(r *reply.MBeans, to *reconcile.Replies) { to.MBeans = r },

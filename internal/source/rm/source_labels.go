@@ -13,8 +13,8 @@ func labelsSource() anySource {
 		id:     cluster.SourceLabels,
 		name:   "labels",
 		about:  "Partitions",
-		target: func(cluster.SourceSet) string { return "/ws/v1/cluster/get-node-labels" },
-		decode: func(body io.Reader, _ cluster.SourceSet) (*reply.Labels, error) { return reply.DecodeLabels(body) },
+		target: func(cluster.Want) string { return "/ws/v1/cluster/get-node-labels" },
+		decode: func(body io.Reader, _ cluster.Want) (*reply.Labels, error) { return reply.DecodeLabels(body) },
 		join:   func(r *reply.Labels, to *reconcile.Replies) { to.Labels = r },
 	}
 }

@@ -13,8 +13,8 @@ func nodesSource() anySource {
 		id:     cluster.SourceNodes,
 		name:   "nodes",
 		about:  "Nodes",
-		target: func(cluster.SourceSet) string { return "/ws/v1/cluster/nodes" },
-		decode: func(body io.Reader, _ cluster.SourceSet) (*reply.Nodes, error) { return reply.DecodeNodes(body) },
+		target: func(cluster.Want) string { return "/ws/v1/cluster/nodes" },
+		decode: func(body io.Reader, _ cluster.Want) (*reply.Nodes, error) { return reply.DecodeNodes(body) },
 		join:   func(r *reply.Nodes, to *reconcile.Replies) { to.Nodes = r },
 	}
 }

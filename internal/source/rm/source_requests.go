@@ -58,7 +58,7 @@ func (s *requestsSource) status() cluster.SourceStatus {
 }
 
 func (s *requestsSource) on(client *hadoophttp.Client, keys *listKeys) cache.Source {
-	fetch := func(ctx context.Context, _ cluster.SourceSet) (reply.Reply, error) { return s.fetch(ctx, client, keys) }
+	fetch := func(ctx context.Context, _ cluster.Want) (reply.Reply, error) { return s.fetch(ctx, client, keys) }
 	return cache.Source{ID: cluster.SourceRequests, Name: s.status().Name, Fetch: fetch}
 }
 

@@ -13,8 +13,8 @@ func schedulerSource() anySource {
 		id:     cluster.SourceScheduler,
 		name:   "scheduler",
 		about:  "Queues and their limits",
-		target: func(cluster.SourceSet) string { return "/ws/v1/cluster/scheduler" },
-		decode: func(body io.Reader, _ cluster.SourceSet) (*reply.Scheduler, error) {
+		target: func(cluster.Want) string { return "/ws/v1/cluster/scheduler" },
+		decode: func(body io.Reader, _ cluster.Want) (*reply.Scheduler, error) {
 			return reply.DecodeScheduler(body)
 		},
 		join: func(r *reply.Scheduler, to *reconcile.Replies) { to.Scheduler = r },

@@ -139,7 +139,7 @@ func TestViewersShareSnapshotsAndASlowLookUpHoldsUpNoPage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var reads atomic.Int64
 		pages := New(
-			providerFunc(func(context.Context, cluster.SourceSet) *cluster.Snapshot {
+			providerFunc(func(context.Context, cluster.Want) *cluster.Snapshot {
 				reads.Add(1)
 				time.Sleep(time.Second)
 				return sample()

@@ -44,7 +44,7 @@ type source struct {
 // staleAfter is the age from which reused values deserve a word.
 const staleAfter = 30 * time.Second
 
-func newHealth(s *cluster.Snapshot, wanted cluster.SourceSet, last failures) health {
+func newHealth(s *cluster.Snapshot, wanted cluster.Want, last failures) health {
 	h := presentHealth(s, wanted)
 	for i := range h.Sources {
 		kept := last.sources
@@ -70,7 +70,7 @@ func (s *source) recall(last cluster.Failure, now time.Time) {
 	}
 }
 
-func presentHealth(s *cluster.Snapshot, wanted cluster.SourceSet) health {
+func presentHealth(s *cluster.Snapshot, wanted cluster.Want) health {
 	h := health{Scheduler: schedulerName(s.Scheduler)}
 	if s.Simulated {
 		h.Scheduler = "Embedded scheduler"
@@ -107,7 +107,7 @@ func presentHealth(s *cluster.Snapshot, wanted cluster.SourceSet) health {
 	return h
 }
 
-func (h *health) addActive(s *cluster.Snapshot, wanted cluster.SourceSet) {
+func (h *health) addActive(s *cluster.Snapshot, wanted cluster.Want) {
 	h.State = badge{"Active", toneGood}
 	if wanted&cluster.SourceScheduler == 0 {
 		h.Notices = append(h.Notices, notice{

@@ -19,7 +19,7 @@ const (
 // sharedSnapshots gives all the page views of one moment the same snapshot.
 type sharedSnapshots struct {
 	provider cluster.Provider
-	sources  cluster.SourceSet
+	sources  cluster.Want
 	timeout  time.Duration
 	limiter  *rate.Limiter
 
@@ -28,7 +28,7 @@ type sharedSnapshots struct {
 	latest *cluster.Snapshot
 }
 
-func newSharedSnapshots(provider cluster.Provider, sources cluster.SourceSet, timeout time.Duration) *sharedSnapshots {
+func newSharedSnapshots(provider cluster.Provider, sources cluster.Want, timeout time.Duration) *sharedSnapshots {
 	limiter := rate.NewLimiter(snapshotsPerSecond, snapshotBurst)
 	return &sharedSnapshots{provider: provider, sources: sources, timeout: timeout, limiter: limiter}
 }

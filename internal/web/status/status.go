@@ -24,7 +24,7 @@ const (
 // Options configure the pages. All are optional.
 type Options struct {
 	// Sources are those that a page may ask for, so that it loads no source that is switched off. The default is all.
-	Sources cluster.SourceSet
+	Sources cluster.Want
 	// Timeout is how long a page waits for its snapshot. The default is 10 s.
 	Timeout time.Duration
 	// Find looks up an application that the list does not have.
@@ -52,7 +52,7 @@ type Pages struct {
 
 // New returns the pages of one cluster.
 func New(provider cluster.Provider, options Options) *Pages {
-	options.Sources = cmp.Or(options.Sources, cluster.AllSources|cluster.SourceRequests)
+	options.Sources = cmp.Or(options.Sources, cluster.WholeCluster|cluster.SourceRequests)
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	detailed := options.Sources
 	if detailed.Contains(cluster.SourceApps) {

@@ -19,14 +19,14 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-type providerFunc func(context.Context, cluster.SourceSet) *cluster.Snapshot
+type providerFunc func(context.Context, cluster.Want) *cluster.Snapshot
 
-func (f providerFunc) Snapshot(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+func (f providerFunc) Snapshot(ctx context.Context, want cluster.Want) *cluster.Snapshot {
 	return f(ctx, want)
 }
 
 func fixed(s *cluster.Snapshot) cluster.Provider {
-	return providerFunc(func(context.Context, cluster.SourceSet) *cluster.Snapshot { return s })
+	return providerFunc(func(context.Context, cluster.Want) *cluster.Snapshot { return s })
 }
 
 func queuePartition(partition string, held, pending, limit resource.Vector) cluster.QueuePartition {
@@ -225,8 +225,8 @@ func TestStates(t *testing.T) {
 }
 
 func TestAsksOnlyForItsSourcesAndNotForEver(t *testing.T) {
-	var asked cluster.SourceSet
-	slow := providerFunc(func(ctx context.Context, want cluster.SourceSet) *cluster.Snapshot {
+	var asked cluster.Want
+	slow := providerFunc(func(ctx context.Context, want cluster.Want) *cluster.Snapshot {
 		asked = want
 		<-ctx.Done()
 		return &cluster.Snapshot{ResourceManagers: []cluster.ResourceManager{{Active: true}}}

@@ -50,9 +50,9 @@ type Source struct {
 	ID   cluster.SourceSet
 	Name string
 	// Parts are the optional parts that make its reply larger.
-	Parts cluster.SourceSet
+	Parts cluster.Want
 	// Fetch asks for the source, with the given ones of its parts.
-	Fetch func(ctx context.Context, parts cluster.SourceSet) (reply.Reply, error)
+	Fetch func(ctx context.Context, parts cluster.Want) (reply.Reply, error)
 }
 
 // Cache holds the replies of one ResourceManager for as long as it stays active. It is safe for concurrent use.
@@ -73,12 +73,12 @@ type sourceState struct {
 	// running is the fetch under way, and last the latest to have ended. Either can be nil.
 	running, last *fetch
 	// wantedAt is when each set of parts was last wanted.
-	wantedAt    map[cluster.SourceSet]time.Time
+	wantedAt    map[cluster.Want]time.Time
 	lastFailure cluster.Optional[cluster.Failure]
 }
 
 // wantedSince is every part that some caller has wanted lately, so that callers with different needs share one reply.
-func (s *sourceState) wantedSince(since time.Time) (parts cluster.SourceSet) {
+func (s *sourceState) wantedSince(since time.Time) (parts cluster.Want) {
 	for wanted, at := range s.wantedAt {
 		if !at.Before(since) {
 			parts |= wanted
@@ -90,7 +90,7 @@ func (s *sourceState) wantedSince(since time.Time) (parts cluster.SourceSet) {
 // fetch is one request. Its outcome is set before done is closed.
 type fetch struct {
 	round int
-	parts cluster.SourceSet
+	parts cluster.Want
 	began time.Time
 	// scrapeDeadline is that of the scrape that started it.
 	scrapeDeadline time.Time
@@ -107,7 +107,7 @@ func (f *fetch) endedAt() time.Time { return f.began.Add(f.took) }
 func New(lifetime context.Context, policy Policy, sources ...Source) *Cache {
 	c := &Cache{policy: policy, lifetime: lifetime}
 	for _, source := range sources {
-		c.sources = append(c.sources, &sourceState{Source: source, wantedAt: map[cluster.SourceSet]time.Time{}})
+		c.sources = append(c.sources, &sourceState{Source: source, wantedAt: map[cluster.Want]time.Time{}})
 	}
 	return c
 }
@@ -120,7 +120,7 @@ func (c *Cache) NoteScrape() {
 }
 
 // Refresh starts the wanted fetches that are due, and waits until the context's end for those under way.
-func (c *Cache) Refresh(ctx context.Context, want cluster.SourceSet) {
+func (c *Cache) Refresh(ctx context.Context, want cluster.Want) {
 	for {
 		awaited, lacking := c.startFetches(ctx, want)
 		for _, done := range awaited {
@@ -146,11 +146,11 @@ func (c *Cache) Repeat(ctx context.Context, source cluster.SourceSet) {
 		}
 	}
 	c.mutex.Unlock()
-	c.Refresh(ctx, source)
+	c.Refresh(ctx, cluster.Want(source))
 }
 
 // startFetches returns the fetches worth waiting for, and the sources whose fetch under way lacks a wanted part.
-func (c *Cache) startFetches(ctx context.Context, want cluster.SourceSet) (awaited []<-chan struct{}, lacking cluster.SourceSet) {
+func (c *Cache) startFetches(ctx context.Context, want cluster.Want) (awaited []<-chan struct{}, lacking cluster.Want) {
 	now := time.Now()
 	deadline, limited := ctx.Deadline()
 	if !limited {
@@ -163,7 +163,7 @@ func (c *Cache) startFetches(ctx context.Context, want cluster.SourceSet) (await
 		c.round++
 	}
 	for _, s := range c.sources {
-		if !want.Contains(s.ID) {
+		if !want.Sources().Contains(s.ID) {
 			continue
 		}
 		parts := want & s.Parts
@@ -183,7 +183,7 @@ func (c *Cache) startFetches(ctx context.Context, want cluster.SourceSet) (await
 			awaited = append(awaited, s.running.done)
 		}
 		if !s.running.parts.Contains(parts) {
-			lacking |= s.ID | parts
+			lacking |= cluster.Want(s.ID) | parts
 		}
 	}
 	return awaited, lacking
@@ -214,7 +214,7 @@ func (c *Cache) expiresBefore(nextScrapeDeadline time.Time) bool {
 	return false
 }
 
-func (c *Cache) fetchDue(last *fetch, parts cluster.SourceSet, now time.Time) bool {
+func (c *Cache) fetchDue(last *fetch, parts cluster.Want, now time.Time) bool {
 	switch {
 	case last == nil:
 		return true
@@ -262,23 +262,23 @@ type Entry struct {
 	Reply  reply.Reply
 	Status cluster.SourceStatus
 	// Parts are the optional parts that the reply has, which can be more than were wanted.
-	Parts cluster.SourceSet
+	Parts cluster.Want
 }
 
 // Entries returns what may be served of the wanted sources to a scrape that began at the given time.
-func (c *Cache) Entries(want cluster.SourceSet, scrapeBegan time.Time) []Entry {
+func (c *Cache) Entries(want cluster.Want, scrapeBegan time.Time) []Entry {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	var entries []Entry
 	for _, s := range c.sources {
-		if want.Contains(s.ID) {
+		if want.Sources().Contains(s.ID) {
 			entries = append(entries, c.entry(s, want&s.Parts, scrapeBegan))
 		}
 	}
 	return entries
 }
 
-func (c *Cache) entry(s *sourceState, parts cluster.SourceSet, scrapeBegan time.Time) Entry {
+func (c *Cache) entry(s *sourceState, parts cluster.Want, scrapeBegan time.Time) Entry {
 	status := cluster.SourceStatus{Source: s.ID, Name: s.Name, LastFailure: s.lastFailure}
 	last := s.last
 	if last != nil && last.err != nil {

@@ -27,7 +27,7 @@ type fakeSource struct {
 	mutex   sync.Mutex
 	delay   time.Duration
 	err     error
-	fetches []cluster.SourceSet
+	fetches []cluster.Want
 }
 
 func (s *fakeSource) set(delay time.Duration, err error) {
@@ -36,7 +36,7 @@ func (s *fakeSource) set(delay time.Duration, err error) {
 	s.delay, s.err = delay, err
 }
 
-func (s *fakeSource) fetch(ctx context.Context, parts cluster.SourceSet) (reply.Reply, error) {
+func (s *fakeSource) fetch(ctx context.Context, parts cluster.Want) (reply.Reply, error) {
 	s.mutex.Lock()
 	delay, err := s.delay, s.err
 	s.fetches = append(s.fetches, parts)
@@ -49,7 +49,7 @@ func (s *fakeSource) fetch(ctx context.Context, parts cluster.SourceSet) (reply.
 	}
 }
 
-func (s *fakeSource) asked() []cluster.SourceSet {
+func (s *fakeSource) asked() []cluster.Want {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return slices.Clone(s.fetches)
@@ -72,7 +72,7 @@ func onFakeClock(t *testing.T, dutyCycle float64, test func(f *fixture)) {
 }
 
 // scrape has nine seconds, as under Prometheus's default timeout.
-func (f *fixture) scrape(want cluster.SourceSet) ([]Entry, time.Duration) {
+func (f *fixture) scrape(want cluster.Want) ([]Entry, time.Duration) {
 	ctx, cancel := context.WithTimeout(f.Context(), 9*time.Second)
 	defer cancel()
 	began := time.Now()
@@ -231,7 +231,7 @@ func TestOnlyWhatIsWantedIsFetched(t *testing.T) {
 		time.Sleep(time.Minute)
 		f.scrape(cluster.SourceApps)
 		f.scrape(withUsage)
-		want := []cluster.SourceSet{0, cluster.ApplicationUsage, cluster.ApplicationUsage}
+		want := []cluster.Want{0, cluster.ApplicationUsage, cluster.ApplicationUsage}
 		if got := f.apps.asked(); !slices.Equal(got, want) || len(f.scheduler.asked()) > 0 {
 			f.Errorf("fetched the parts %v, want %v, and the scheduler %d times", got, want, len(f.scheduler.asked()))
 		}

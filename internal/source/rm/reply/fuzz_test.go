@@ -40,7 +40,7 @@ func seeds() map[string][]string {
 
 type fixed struct{ snapshot *cluster.Snapshot }
 
-func (f fixed) Snapshot(context.Context, cluster.SourceSet) *cluster.Snapshot { return f.snapshot }
+func (f fixed) Snapshot(context.Context, cluster.Want) *cluster.Snapshot { return f.snapshot }
 
 // seedReplies is the cluster that the first seeds describe.
 func seedReplies(f *testing.F) (replies reconcile.Replies) {
