@@ -1,5 +1,7 @@
-// Package limits compares and rounds resources as Hadoop's DefaultResourceCalculator and
-// DominantResourceCalculator do.
+// Package limits is Hadoop's arithmetic: its two resource calculators, and the limits on queues, users and
+// ApplicationMasters (AMs). The embedded scheduler, the wait reasons and the cures all call it.
+//
+// Every function goes from settings to a limit. To find the setting that gives a limit, search with Smallest.
 package limits
 
 import (
@@ -71,6 +73,14 @@ func (c *Calculator) Each(amount func(i int) int64) Vector {
 		result[i] = amount(i)
 	}
 	return result
+}
+
+// Of prepares a snapshot's vector for the calculator. An unknown amount becomes 0.
+func (c *Calculator) Of(v resource.Vector) Vector {
+	return c.Each(func(i int) int64 {
+		amount, _ := v.At(i)
+		return amount
+	})
 }
 
 // Add returns a plus b.
@@ -235,14 +245,6 @@ func (c *Calculator) MultiplyAndNormalizeUp(v Vector, factor float64, step Vecto
 		}
 		return StepUp(Truncate(math.Ceil(float64(float32(product)))), step[i])
 	})
-}
-
-// DivideAndCeil divides and rounds up. Among nobody there is nothing to split.
-func (c *Calculator) DivideAndCeil(v Vector, parts int64) Vector {
-	if parts == 0 {
-		return c.Zero
-	}
-	return c.Rounded(func(i int) int64 { return StepUp(v[i], parts) / parts })
 }
 
 // Divide is ResourceCalculator.divide: the memory, or the largest share of a total, of one vector over another's.

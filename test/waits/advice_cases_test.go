@@ -160,7 +160,7 @@ func stuckAtLimits() []stuck {
 		},
 		{
 			name: "amLimitOfAGuaranteeWithoutAVCore", settings: percentages(nil), nodes: []size{{64, 8}}, first: []placedJob{am}, waiter: am.by("Two"),
-			want: "am_limit", remedy: "settings", binds: "root.team.b.capacity",
+			want: "am_limit", remedy: "settings", spares: "root.team.b.capacity",
 		},
 		{name: "userLimit", settings: percentages(nil), nodes: roomy, waiter: asks("team.a", 10, size{4, 1}), want: "user_limit", remedy: "settings"},
 		{
@@ -200,7 +200,7 @@ func stuckInHadoopsArithmetic() []stuck {
 			name:     "unmanagedOnALabelWithoutAVCoreForItsAM",
 			settings: percentages(merged(capacities("x", "50", "50", "50", "50"), noLimits)), nodes: []size{{64, 8}}, labelled: roomy,
 			first: []placedJob{withAM("team.a", size{4, 1}).by("Two")}, waiter: asks("team.a", 2, size{4, 1}).labelled(),
-			want: "am_limit", remedy: "settings", binds: "root.team.b.capacity",
+			want: "am_limit", remedy: "settings", spares: "root.team.b.capacity",
 		},
 	}
 }

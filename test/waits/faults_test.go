@@ -72,7 +72,7 @@ func TestTheLimitOnRunningApplicationsIsKnown(t *testing.T) {
 func TestCuresForMisleadingReplies(t *testing.T) {
 	for name, want := range map[string][]string{
 		// Two AMs of 2 GiB are a quarter of 16 GiB.
-		"am-limit-apps-hidden":    {"root.default.maximum-am-resource-percent = 0.26"},
+		"am-limit-apps-hidden":    {"root.default.maximum-am-resource-percent = 0.25"},
 		"fair-full-says-am-limit": nil,
 		"max-parallel-apps":       {"root.a.max-parallel-apps = 2", "user.lim.max-parallel-apps = 2"},
 		"user-limit-emr":          {"root.etl.user-limit-factor = 2"},

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -13,10 +14,10 @@ import (
 // When a container does not fit its leaf's headroom, AbstractLeafQueue.assignContainers serves no later application,
 // and AbstractParentQueue keeps that headroom from the queues that it tries next. Their order is not published.
 func (v *leafView) blockersOf(a attempt) (blockers []*rival) {
-	if !v.isCapacity() || a.Need == nil || a.lacksNodes() {
+	if !v.isCapacity() || a.Need == nil || a.LacksNodes() {
 		return nil
 	}
-	lineage, ahead := v.Root.Lineage(v.leaf.Path), map[*rival]bool{}
+	lineage, ahead := v.lineage, map[*rival]bool{}
 	for _, r := range v.rivalsOf(a) {
 		ahead[r] = true
 	}
@@ -28,18 +29,18 @@ func (v *leafView) blockersOf(a attempt) (blockers []*rival) {
 		if r.Partition != a.Partition || !v.isTried(r, ahead[r], cured) {
 			continue
 		}
-		limits := v.Root.Lineage(r.leaf.Path)
-		common := slices.DeleteFunc(slices.Clone(limits), func(queue *cluster.Queue) bool { return !slices.Contains(lineage, queue) })
-		unraised := limits
+		queues := v.Root.Lineage(r.leaf.Path)
+		common := slices.DeleteFunc(slices.Clone(queues), func(queue *cluster.Queue) bool { return !slices.Contains(lineage, queue) })
+		unraised := queues
 		if cured {
-			unraised = slices.Concat(limits[:1], ownMaximums(limits[len(common)-1:], a.Partition))
+			unraised = slices.Concat(queues[:1], ownMaximums(queues[len(common)-1:], a.Partition))
 		}
 		// A cure makes no room for what no node can hold.
-		if !(attempt{Demand: r.Demand}).lacksNodes() {
-			limits = unraised
+		if !r.LacksNodes() {
+			queues = unraised
 		}
 		switch {
-		case v.timesFitting(r.Need, v.headroom(limits, a.Partition, whenEmpty), 1) > 0:
+		case v.timesFitting(r.Need, v.headroom(queues, a.Partition, whenEmpty), 1) > 0:
 		case r.leaf == v.leaf:
 			blockers = append(blockers, r)
 		case !counted[r.leaf]:
@@ -67,7 +68,7 @@ func ownMaximums(lineage []*cluster.Queue, partition string) []*cluster.Queue {
 
 // isTried reports whether the scheduler can get to some work before the attempt's, now or after the cure.
 func (v *leafView) isTried(r *rival, isAhead, cured bool) bool {
-	if r.Has(wait.ReasonAppLimit, wait.ReasonAMLimit, wait.ReasonUserLimit) {
+	if r.Meets(wait.ClassAdmission | wait.ClassUser) {
 		return isAhead && cured
 	}
 	return isAhead || r.leaf != v.leaf
@@ -81,7 +82,8 @@ func (v *leafView) headroom(queues []*cluster.Queue, partition string, whenEmpty
 			part := on(queue, partition)
 			left := at(part.Max, position)
 			if !whenEmpty {
-				left -= at(part.Allocated, position) + at(part.Reserved, position)
+				counted, _ := limits.Counted(part, nil, position)
+				left -= counted
 			}
 			room = min(room, left)
 		}

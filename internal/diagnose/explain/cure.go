@@ -17,47 +17,31 @@ type attempt struct {
 	contested bool
 }
 
-func (a attempt) lacksNodes() bool {
-	return a.Has(wait.ReasonResourceAbsent, wait.ReasonNoNodeFits) || slices.ContainsFunc(a.Obstacles,
-		func(o wait.Obstacle) bool { return o.Reason == wait.ReasonLocality && o.Permanent })
-}
-
-func (a attempt) lacksRoom() bool {
-	return a.contested || a.lacksNodes() || a.Has(wait.ReasonPartitionFull, wait.ReasonFragmented, wait.ReasonLocality)
-}
-
-func (a attempt) meetsLimit() bool {
-	return a.Has(wait.ReasonZeroMax, wait.ReasonQueueMax, wait.ReasonAncestorMax, wait.ReasonAppLimit,
-		wait.ReasonAMLimit, wait.ReasonUserLimit)
-}
+func (a attempt) lacksRoom() bool { return a.contested || a.Meets(wait.ClassNodes|wait.ClassRoom) }
 
 func (a attempt) permanent() bool { return len(a.Obstacles) > 0 && a.Obstacles[0].Permanent }
 
-// cures returns the cure of each demand. They are worked out together, so no two give one key different values.
+// cures returns the cure of each demand. Those on one partition share their settings.
 func (v *leafView) cures(demands []wait.Demand) []Cure {
 	attempts := make([]attempt, len(demands))
 	for i, d := range demands {
 		attempts[i] = v.bestAttempt(d)
 	}
 	needsSettings := func(a attempt) bool {
-		return !a.lacksNodes() && (a.meetsLimit() || a.change != nil)
+		return !a.LacksNodes() && (a.Meets(wait.ClassLimit) || a.change != nil)
 	}
-	all := &settings{byKey: map[string]rankedSetting{}}
-	keys := map[string][]string{}
+	proposals := map[string]*proposal{}
 	for _, partition := range v.Partitions {
-		here := slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool {
+		proposals[partition.Name] = v.plan(partition.Name, slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool {
 			return a.Partition != partition.Name || !needsSettings(a)
-		})
-		// What follows from a partition's size is wrong until its nodes are back.
-		if len(here) > 0 && !v.NodesRejoining {
-			keys[partition.Name] = v.plan(partition.Name, here, all)
-		}
+		}))
 	}
+	agree(proposals)
 	cures := make([]Cure, len(demands))
 	for i, a := range attempts {
 		var own []Setting
-		if needsSettings(a) {
-			own = all.get(keys[a.Partition])
+		if planned := proposals[a.Partition]; planned != nil && needsSettings(a) {
+			own = planned.settings
 		}
 		cures[i] = v.cure(demands[i], a, own)
 	}
@@ -74,7 +58,7 @@ func (v *leafView) cure(original wait.Demand, a attempt, settings []Setting) Cur
 	case a.change != nil:
 		cure.Remedy = RemedyRequest
 		advice = append(advice, v.describeChange(original, a))
-	case a.lacksNodes():
+	case a.LacksNodes():
 		cure.Remedy = RemedyNodes
 		advice = append(advice, "No setting helps. It takes a node that can hold the container, or a request for less. "+
 			"The queue's limits grow with the partition, so ask again once the node is there.")
@@ -119,7 +103,7 @@ func (v *leafView) describeSettings(a attempt) string {
 	case a.change != nil:
 	case !a.permanent():
 		text += " Without them, it waits until other work ends."
-	case a.Has(wait.ReasonQueueMax, wait.ReasonAncestorMax):
+	case a.Meets(wait.ClassMaximum) && !a.Has(wait.ReasonZeroMax):
 		text += " A container that fits the maximum would do as well."
 	}
 	return text
@@ -156,7 +140,7 @@ func (v *leafView) anyPreemptable() bool {
 
 // nodesDown names the nodes whose absence is all that makes a demand impossible.
 func (v *leafView) nodesDown(d wait.Demand) (names []string) {
-	if !d.Has(wait.ReasonResourceAbsent, wait.ReasonNoNodeFits) {
+	if !d.Meets(wait.ClassNodes) {
 		return nil
 	}
 	for _, node := range v.Nodes.Value {

@@ -13,7 +13,7 @@ const maxHolders = 5
 // holders names who has the most of what an obstacle lacks: applications where they are all known and may be named,
 // or else users, or else queues.
 func (v *leafView) holders(d wait.Demand, o wait.Obstacle) []Holder {
-	if o.Reason == wait.ReasonAppLimit || o.Reason == wait.ReasonAMLimit {
+	if o.Class == wait.ClassAdmission {
 		return v.runningApplications(o)
 	}
 	if o.Resource == wait.NoResource || o.Reason == wait.ReasonLocality {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -113,9 +114,9 @@ func (v *leafView) describeZeroMax(d wait.Demand, o wait.Obstacle) string {
 }
 
 func (v *leafView) describeAppLimit(o wait.Obstacle) string {
-	element := "max-parallel-apps"
+	element := limits.MaxParallelApps
 	if !v.isCapacity() {
-		element = "maxRunningApps"
+		element = limits.MaxRunningApps
 	}
 	switch {
 	case o.Queue != nil:

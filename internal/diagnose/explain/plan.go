@@ -1,55 +1,54 @@
 package explain
 
 import (
-	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 // withheldUser stands for a user's name in a setting.
 const withheldUser = "USER"
 
-// settings gathers the changes for one leaf. Where two partitions need the same key, the value of higher rank serves both.
-type settings struct {
-	byKey map[string]rankedSetting
-}
-
-type rankedSetting struct {
-	Setting
-	rank float64
-}
-
-func (s *settings) get(keys []string) (found []Setting) {
-	for _, key := range keys {
-		found = append(found, s.byKey[key].Setting)
-	}
-	return found
-}
-
 // planner works out the settings that let some of a leaf's demands start on one partition.
 // It raises each limit that would stop them, be it proved now or only met next, and by no more than they need.
 type planner struct {
 	*leafView
+	*proposal
 	partition string
 	attempts  []attempt
-	// lineage runs from root to the leaf.
-	lineage []*cluster.Queue
 	// wanted is how much more the leaf is to hold.
 	wanted resource.Vector
-
-	all  *settings
-	keys []string
 }
 
-// plan adds the settings to all, and returns their keys.
-func (v *leafView) plan(partition string, attempts []attempt, all *settings) []string {
-	p := &planner{leafView: v, partition: partition, attempts: attempts, lineage: v.Root.Lineage(v.leaf.Path), all: all}
-	if !v.size(partition).Complete() {
-		return nil
+// proposal is the settings of one cure, with what follows from them.
+type proposal struct {
+	settings []Setting
+	// guarantees has the leaf's new one on each partition, or a little less.
+	guarantees map[string]resource.Vector
+	// granted has the guarantees that were set, which the maximums have to cover.
+	granted, maximums map[place]resource.Vector
+	// factor and percent are the leaf's new user-limit-factor and minimum-user-limit-percent, or 0.
+	factor, percent float32
+}
+
+type place struct {
+	queue     *cluster.Queue
+	partition string
+}
+
+func (v *leafView) plan(partition string, attempts []attempt) *proposal {
+	p := &planner{
+		leafView: v, partition: partition, attempts: attempts,
+		proposal: &proposal{guarantees: map[string]resource.Vector{}, maximums: map[place]resource.Vector{}, granted: map[place]resource.Vector{}},
+	}
+	// What follows from a partition's size is wrong until its nodes are back.
+	if len(attempts) == 0 || !v.size(partition).Complete() || v.NodesRejoining {
+		return p.proposal
 	}
 	p.wanted = p.wantedAmounts()
 	switch {
@@ -58,7 +57,7 @@ func (v *leafView) plan(partition string, attempts []attempt, all *settings) []s
 	case v.Scheduler == cluster.Fair:
 		p.planFair()
 	}
-	return p.keys
+	return p.proposal
 }
 
 // wantedAmounts is all that the leaf waits for and could get, since older requests are served first.
@@ -66,7 +65,7 @@ func (v *leafView) plan(partition string, attempts []attempt, all *settings) []s
 func (p *planner) wantedAmounts() resource.Vector {
 	pending, largest := on(p.leaf, p.partition).Pending.Or(resource.Zero()), resource.Zero()
 	for _, d := range p.inspector.Demands(p.leaf) {
-		if d.Partition == p.partition && d.Whole && (attempt{Demand: d}).lacksNodes() {
+		if d.Partition == p.partition && d.Whole && d.LacksNodes() {
 			pending = pending.Sub(times(d.Need, d.Containers))
 		}
 	}
@@ -87,12 +86,13 @@ func (p *planner) wantedAmounts() resource.Vector {
 // maximumWanted is what a queue's maximum has to be. It is nil if the present one will do.
 // The rivals in its other leaves compete for the same room.
 func (p *planner) maximumWanted(queue *cluster.Queue) resource.Vector {
-	part, own := on(queue, p.partition), on(p.leaf, p.partition)
+	part, tradable := on(queue, p.partition), on(p.leaf, p.partition).Reserved
+	if !p.isCapacity() {
+		tradable = part.Reserved
+	}
 	used := p.each(func(position int) int64 {
-		if p.isCapacity() {
-			return at(part.Allocated, position) + at(part.Reserved, position) - at(own.Reserved, position)
-		}
-		return at(part.Allocated, position)
+		counted, _ := limits.Counted(part, tradable, position)
+		return counted
 	})
 	wanted := used.Add(p.wanted)
 	for _, r := range p.rivals {
@@ -136,52 +136,35 @@ func (p *planner) heldBackUnder(queue *cluster.Queue) resource.Vector {
 }
 
 func (p *planner) withinPartition(amounts resource.Vector) resource.Vector {
-	return p.each(func(position int) int64 { return min(at(amounts, position), at(p.size(p.partition), position)) })
+	return p.least(amounts, p.size(p.partition))
 }
 
-// covers is false only if some enforced amount is known to be above the limit's.
-func (p *planner) covers(limit, amounts resource.Vector) bool {
-	return !slices.ContainsFunc(p.inspector.Enforced(), func(position int) bool {
-		most, known := limit.At(position)
-		return known && at(amounts, position) > most
-	})
-}
-
-// ratio is the largest share that the amounts have of a whole, over the enforced resources that the whole has.
-func (p *planner) ratio(amounts, whole resource.Vector) (largest float64) {
-	for _, position := range p.inspector.Enforced() {
-		if total := at(whole, position); total > 0 {
-			largest = max(largest, float64(at(amounts, position))/float64(total))
-		}
-	}
-	return largest
-}
-
-func (v *leafView) each(amount func(position int) int64) resource.Vector {
-	amounts := make(resource.Vector, len(v.Types))
-	for position := range amounts {
-		amounts[position] = amount(position)
-	}
-	return amounts
-}
-
-func (p *planner) meets(reasons ...wait.Reason) bool {
-	return slices.ContainsFunc(p.attempts, func(a attempt) bool { return a.Has(reasons...) })
+func (p *planner) meets(reason wait.Reason) bool {
+	return slices.ContainsFunc(p.attempts, func(a attempt) bool { return a.Has(reason) })
 }
 
 // why words a setting's purpose, and marks one that is not in the way yet.
-func (p *planner) why(purpose string, reasons ...wait.Reason) string {
-	if p.meets(reasons...) {
+func (p *planner) why(purpose string, reason wait.Reason) string {
+	if p.meets(reason) {
 		return purpose
 	}
 	return purpose + ", which would stop it next"
 }
 
-func (p *planner) set(setting Setting, rank float64) {
-	if old, known := p.all.byKey[setting.Key]; !known || rank >= old.rank {
-		p.all.byKey[setting.Key] = rankedSetting{setting, rank}
+func (p *planner) whyMaximum(queue *cluster.Queue) string {
+	purpose := "Raises the maximum of " + queue.Path
+	if slices.ContainsFunc(p.attempts, func(a attempt) bool { return a.Meets(wait.ClassMaximum) }) {
+		return purpose
 	}
-	p.keys = appendNew(p.keys, setting.Key)
+	return p.why(purpose, wait.ReasonQueueMax)
+}
+
+func (p *planner) set(setting Setting) {
+	if i := slices.IndexFunc(p.settings, func(old Setting) bool { return old.Key == setting.Key }); i >= 0 {
+		p.settings[i] = setting
+	} else {
+		p.settings = append(p.settings, setting)
+	}
 }
 
 func (p *planner) userInKey(name string) string {
@@ -191,11 +174,21 @@ func (p *planner) userInKey(name string) string {
 	return withheldUser
 }
 
-func times(amounts resource.Vector, count int64) resource.Vector {
-	return amounts.Map(func(_ int, amount int64) int64 { return amount * count })
-}
-
-// roundUp goes to the next hundredth that is safely above the value, since Hadoop multiplies in single precision.
-func roundUp(value float64) float64 { return math.Floor(value*100+1.001) / 100 }
-
 func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 32) }
+
+// agree gives a limit that several proposals raise its highest value in all of them, so that none undoes another.
+func agree(proposals map[string]*proposal) {
+	highest := map[string]float64{}
+	for range 2 { // The first round finds the values, and the second hands them out.
+		for _, p := range proposals {
+			for i, setting := range p.settings {
+				if value, err := strconv.ParseFloat(setting.Value, 64); err == nil && !strings.HasSuffix(setting.Key, "."+limits.Capacity) {
+					if value < highest[setting.Key] && value > 0 {
+						p.settings[i].Value = number(highest[setting.Key])
+					}
+					highest[setting.Key] = max(highest[setting.Key], value)
+				}
+			}
+		}
+	}
+}

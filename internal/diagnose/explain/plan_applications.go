@@ -1,31 +1,52 @@
 package explain
 
 import (
-	"slices"
+	"fmt"
+	"math"
+	"strconv"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
-// raiseAppLimits lets every application of the leaf run. It calls the two functions with each limit to raise.
-func (p *planner) raiseAppLimits(forQueue func(*cluster.Queue, int64), forUser func(string, int64)) {
+// raiseAppLimits lets every application of the leaf run.
+func (p *planner) raiseAppLimits() {
 	if !p.meets(wait.ReasonAppLimit) {
 		return
 	}
 	for _, queue := range p.lineage {
 		all := queue.ActiveApplications.Value + queue.PendingApplications.Value
-		limit := queue.Settings.MaxRunningApplications
-		if limit.Known && limit.Value < all || !p.publishesAppLimits() {
-			forQueue(queue, all)
+		if limit := queue.Settings.MaxRunningApplications; limit.Known && limit.Value < all || !p.publishesAppLimits() {
+			p.setAppLimit(queue, "", all, "Lets all applications in "+queue.Path+" run")
 		}
 	}
 	for _, a := range p.attempts {
 		for _, o := range a.Obstacles {
 			if o.Reason == wait.ReasonAppLimit && o.Queue == nil && o.User != "" {
-				forUser(p.userInKey(o.User), p.countApplications(o.User))
+				p.setAppLimit(nil, o.User, p.countApplications(o.User), "Lets all of the user's applications run")
 			}
 		}
+	}
+}
+
+// setAppLimit sets the limit of a queue, or else of a user.
+func (p *planner) setAppLimit(queue *cluster.Queue, user string, count int64, why string) {
+	// The limit may not be set at all, and then the count would impose one.
+	if !p.publishesAppLimits() {
+		count, why = math.MaxInt32, fmt.Sprintf("%s. Only needed where the limit is below %d, which is enough", why, count)
+	}
+	value, user := strconv.FormatInt(count, 10), p.userInKey(user)
+	switch {
+	case queue != nil && p.isCapacity():
+		p.setKey(queue, limits.MaxParallelApps, value, why)
+	case queue != nil:
+		p.setElement(queue, limits.MaxRunningApps, value, why)
+	case p.isCapacity():
+		p.set(Setting{Key: capacity.Prefix + "user." + user + "." + limits.MaxParallelApps, Value: value, Why: why})
+	default:
+		p.set(Setting{Key: "user." + user + "." + limits.MaxRunningApps, Value: value, Why: why, Element: limits.MaxRunningApps, User: user})
 	}
 }
 
@@ -38,62 +59,4 @@ func (p *planner) countApplications(user string) int64 {
 		}
 	}
 	return count
-}
-
-// waitingAMs is what the AMs that are to start need on one partition, in all and for each user.
-type waitingAMs struct {
-	partition string
-	total     resource.Vector
-	byUser    map[string]resource.Vector
-}
-
-// amsToStart adds up the AMs of the attempts' applications that have yet to pass the AM limit, and of the older
-// ones that go before them. Its total is nil if there are none.
-func (p *planner) amsToStart() waitingAMs {
-	ams := waitingAMs{partition: p.partition, byUser: map[string]resource.Vector{}}
-	applications, last := p.inspector.Applications(p.leaf), -1
-	for _, a := range p.attempts {
-		switch {
-		case !a.Has(wait.ReasonAppLimit, wait.ReasonAMLimit):
-		case a.Application == nil: // Which applications are held is not known, so any of the demand may be an AM's.
-			ams.total = p.wanted.Max(p.inspector.AllocationStep())
-			return ams
-		default:
-			last = max(last, slices.Index(applications, a.Application))
-			if !a.Application.Waiting {
-				ams.partition = wait.AMPartition(a.Application)
-			}
-		}
-	}
-	for _, application := range applications[:last+1] {
-		if !p.inspector.IsHeld(p.leaf, application) {
-			continue
-		}
-		if size := p.amSize(application, ams.partition); size != nil {
-			ams.total = size.Add(ams.total.Or(resource.Zero()))
-			ams.byUser[application.User] = size.Add(ams.byUser[application.User].Or(resource.Zero()))
-		}
-	}
-	return ams
-}
-
-// amSize returns nil for an AM on another partition.
-func (p *planner) amSize(application *cluster.Application, partition string) resource.Vector {
-	if !application.Waiting {
-		if !p.isCapacity() || wait.AMPartition(application) != partition {
-			return nil
-		}
-		return p.inspector.AllocationStep() // An unmanaged AM counts as one minimum allocation.
-	}
-	for _, a := range p.attempts {
-		if a.Application == application && a.Need != nil {
-			return a.Need
-		}
-	}
-	for _, d := range p.inspector.DemandsOf(p.leaf, application) {
-		if d.Partition == partition {
-			return d.Need.Or(p.wanted)
-		}
-	}
-	return nil
 }

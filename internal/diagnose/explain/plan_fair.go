@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -19,15 +18,10 @@ const defaultAMShare = 0.5
 func (p *planner) planFair() {
 	for _, queue := range p.lineage {
 		if wanted := p.maximumWanted(queue); wanted != nil {
-			why := p.why("Raises the maximum of "+queue.Path, wait.ReasonZeroMax, wait.ReasonQueueMax, wait.ReasonAncestorMax)
-			p.setElement(queue, "maxResources", p.fairAmounts(on(queue, p.partition).Max.Max(wanted)), why)
+			p.setElement(queue, limits.MaxResources, p.fairAmounts(on(queue, p.partition).Max.Max(wanted)), p.whyMaximum(queue))
 		}
 	}
-	p.raiseAppLimits(func(queue *cluster.Queue, count int64) {
-		p.setElement(queue, "maxRunningApps", strconv.FormatInt(count, 10), "Lets all applications in "+queue.Path+" run")
-	}, func(user string, count int64) {
-		p.setUserAppLimit(user, count, "Lets all of the user's applications run")
-	})
+	p.raiseAppLimits()
 	p.liftUnseenUserAppLimits()
 	p.raiseAMShare()
 }
@@ -42,19 +36,13 @@ func (p *planner) liftUnseenUserAppLimits() {
 		}
 		if count := p.countApplications(app.User); count > 1 {
 			why := fmt.Sprintf("Only needed if the user has a limit below %d, which Hadoop does not show", count)
-			p.setUserAppLimit(p.userInKey(app.User), math.MaxInt32, why)
+			p.setAppLimit(nil, app.User, math.MaxInt32, why)
 		}
 	}
 }
 
-func (p *planner) setUserAppLimit(user string, count int64, why string) {
-	p.set(Setting{
-		Key: "user." + user + ".maxRunningApps", Value: strconv.FormatInt(count, 10), Element: "maxRunningApps", User: user, Why: why,
-	}, 0)
-}
-
 func (p *planner) setElement(queue *cluster.Queue, element, value, why string) {
-	p.set(Setting{Key: queue.Path + "." + element, Value: value, Why: why, Element: element, Queue: queue.Path}, 0)
+	p.set(Setting{Key: queue.Path + "." + element, Value: value, Why: why, Element: element, Queue: queue.Path})
 }
 
 // fairAmounts leaves out an amount that is not known, which Fair takes for no limit.
@@ -73,8 +61,7 @@ func (p *planner) fairAmounts(amounts resource.Vector) string {
 	return strings.Join(parts, ", ")
 }
 
-// raiseAMShare follows FSLeafQueue.computeMaxAMResource: the limit is a part of the fair share,
-// or of what is free where that share is 0.
+// raiseAMShare lets the waiting AMs in.
 func (p *planner) raiseAMShare() {
 	ams := p.amsToStart().total
 	// Under Fair an AM meets this limit at each heartbeat, and so also after a maximum has been raised.
@@ -88,17 +75,13 @@ func (p *planner) raiseAMShare() {
 	}
 	part := on(p.leaf, p.partition)
 	needed := part.AMUsed.Or(resource.Zero()).Add(ams)
-	left := p.size(p.partition).Sub(on(p.Root, p.partition).Allocated).Sub(ams)
-	base := p.each(func(position int) int64 {
-		if share := at(part.FairShare, position); share > 0 {
-			return share
-		}
-		return min(at(left, position), at(part.Max, position), cmp.Or(at(part.Guaranteed, position), at(left, position)))
-	})
-	share := roundUp(p.ratio(needed, base))
-	reachable := share <= 1 && !slices.ContainsFunc(p.inspector.Enforced(), func(position int) bool {
-		return at(needed, position) > 0 && base[position] <= 0
-	})
+	// A leaf that has no fair share now gets at least its steady one once it runs something.
+	leaf := limits.FairLeaf{
+		FairShare: p.each(func(position int) int64 { return cmp.Or(at(part.FairShare, position), at(part.Guaranteed, position)) }),
+		Free:      p.known(p.size(p.partition).Sub(on(p.Root, p.partition).Allocated).Sub(ams)), Max: part.Max,
+	}
+	hundredths, reachable := limits.Smallest(1, 100, func(n int) bool { return p.covers(leaf.AMLimit(float32(n)/100), needed) })
+	share := float64(hundredths) / 100
 	if p.meets(wait.ReasonAMLimit) && at(ams, resource.Memory) == 0 {
 		reachable = false // The AM's size is hidden, and JMX does not have it yet.
 	}
@@ -119,5 +102,5 @@ func (p *planner) raiseAMShare() {
 	if reachable {
 		value = number(share)
 	}
-	p.setElement(p.leaf, "maxAMShare", value, why)
+	p.setElement(p.leaf, limits.MaxAMShare, value, why)
 }

@@ -6,53 +6,32 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// shares is the outcome of changing capacities.
-type shares struct {
-	// leaf is the guarantee that the leaf will have, or a little less.
-	leaf resource.Vector
-	// changed has the queues whose capacity was set, and least what their maximums must cover because of it.
-	changed map[*cluster.Queue]bool
-	least   map[*cluster.Queue]resource.Vector
-}
-
-// grantShares gives the leaf a guarantee where it cannot do without one: on a partition that it is shut out of,
-// and where its guarantee lacks a resource that AMs need, since no part of nothing admits a second AM.
-func (p *planner) grantShares(ams waitingAMs) shares {
-	part := on(p.leaf, p.partition)
-	granted := shares{leaf: part.Guaranteed, changed: map[*cluster.Queue]bool{}, least: map[*cluster.Queue]resource.Vector{}}
-	least := resource.Zero()
-	if ams.total != nil && ams.partition == p.partition {
-		least = part.AMUsed.Or(resource.Zero()).Add(ams.total).Map(func(_ int, amount int64) int64 { return min(amount, 1) })
-	}
-	least = least.Max(p.lackingForUsers())
-	shutOut := part.Guaranteed.IsZero() && part.Max.IsZero()
-	if !shutOut && p.covers(part.Guaranteed, least) {
-		return granted
-	}
+// grantShares gives the leaf a guarantee that covers least.
+func (p *planner) grantShares(least resource.Vector) {
 	// Root has to be given a label before any of its children, or they may not add up to 100 there.
 	given := func(queue *cluster.Queue) bool { return !on(queue, p.partition).Guaranteed.IsZero() }
 	if p.partition != cluster.DefaultPartition && !slices.ContainsFunc(p.Root.Children, given) {
-		p.setNumber(p.partitionKey(p.Root, "capacity"), 100, "Gives root the label, for its children to divide")
+		p.setOnPartition(p.Root, limits.Capacity, "100", "Gives root the label, for its children to divide")
 	}
 	if hasAmounts(p.leaf) {
-		p.grantAmounts(&granted, least)
-		return granted
+		p.grantAmounts(least)
+		return
 	}
 	guarantee := p.size(p.partition)
 	for i, queue := range p.lineage[1:] {
 		// Each level below leaves its other queues something.
-		guarantee = p.grantFraction(&granted, queue, p.lineage[i], guarantee, times(least, 1<<(len(p.lineage)-2-i)))
+		guarantee = p.grantFraction(queue, p.lineage[i], guarantee, times(least, 1<<(len(p.lineage)-2-i)))
 	}
-	granted.leaf = guarantee
-	return granted
+	p.guarantees[p.partition] = guarantee
 }
 
 // grantFraction sets a percentage or a weight, unless the queue's is enough, and returns its guarantee.
 // The queue gets what is wanted, but no more than an equal share unless it must.
-func (p *planner) grantFraction(granted *shares, queue, parent *cluster.Queue, whole, least resource.Vector) resource.Vector {
+func (p *planner) grantFraction(queue, parent *cluster.Queue, whole, least resource.Vector) resource.Vector {
 	weighted := hasWeight(queue)
 	var siblings []*cluster.Queue
 	var others float64
@@ -63,33 +42,32 @@ func (p *planner) grantFraction(granted *shares, queue, parent *cluster.Queue, w
 		}
 	}
 	own := p.configuredShare(queue)
-	part := func(percent float64) resource.Vector {
-		return whole.Map(func(_ int, amount int64) int64 { return int64(float64(amount) * percent / 100 * (1 - 1e-6)) })
-	}
+	part := func(percent float64) resource.Vector { return limits.Part(whole, float32(percent/100*(1-1e-6))) }
 	percent := own
 	if weighted && own > 0 {
 		percent = 100 * own / (own + others)
 	}
 	// A parent's children have to add up to 100 from the moment that it has the label.
-	addsUp := weighted || queue.Settings.LegacyTemplate || !granted.changed[parent] || math.Abs(own+others-100) < 0.01
+	addsUp := weighted || queue.Settings.LegacyTemplate || p.granted[place{parent, p.partition}] == nil || math.Abs(own+others-100) < 0.01
 	if own > 0 && addsUp && p.covers(part(percent), least) {
 		return part(percent)
 	}
-	percent = min(math.Ceil(100*p.ratio(p.wanted, whole)), math.Floor(100/float64(len(siblings)+1)))
-	percent = min(max(percent, math.Floor(100*p.ratio(least, whole))+1, math.Ceil(own/max(own+others, 100)*100)), 99)
+	wanted, _ := limits.Smallest(1, max(100/(len(siblings)+1), 1), func(n int) bool { return p.covers(limits.Part(whole, float32(n)/100), p.wanted) })
+	needed, _ := limits.Smallest(wanted, 99, func(n int) bool { return p.covers(part(float64(n)), least) })
+	percent = min(max(float64(needed), math.Ceil(own/max(own+others, 100)*100)), 99)
 	if len(siblings) == 0 && !queue.Settings.LegacyTemplate {
 		percent = 100
 	}
-	granted.changed[queue], granted.least[queue] = true, part(percent)
-	key, why := p.partitionKey(queue, "capacity"), "Gives "+queue.Path+" a share of "+capacity.PartitionName(p.partition)
+	p.granted[place{queue, p.partition}] = part(percent)
+	why := "Gives " + queue.Path + " a share of " + capacity.PartitionName(p.partition)
 	if weighted {
 		weight := 1.0
 		if len(siblings) > 0 {
-			weight = roundUp(others * percent / (100 - percent))
+			weight = math.Floor(100*others*percent/(100-percent)+1) / 100
 		}
-		p.set(Setting{Key: key, Value: number(weight) + "w", Why: why}, 0)
+		p.setOnPartition(queue, limits.Capacity, number(weight)+"w", why)
 	} else {
-		p.setNumber(key, percent, why)
+		p.setOnPartition(queue, limits.Capacity, number(percent), why)
 		p.shrinkSiblings(siblings, others, 100-percent)
 	}
 	return part(percent)
@@ -103,7 +81,7 @@ func (p *planner) shrinkSiblings(siblings []*cluster.Queue, before, after float6
 		// A parent that fell to 0 would be refused, because its children have capacity.
 		hundredths := max(math.Round(100*after*sum/before)-given, 1)
 		given += hundredths
-		p.setNumber(p.partitionKey(sibling, "capacity"), hundredths/100, "Keeps the siblings' sum at 100")
+		p.setOnPartition(sibling, limits.Capacity, number(hundredths/100), "Keeps the siblings' sum at 100")
 	}
 }
 
@@ -122,18 +100,18 @@ func hasWeight(queue *cluster.Queue) bool {
 
 // grantAmounts goes from the leaf up, since Hadoop refuses children whose amounts add up to more than their parent's.
 // Under root it scales them down instead, so no sibling has to change.
-func (p *planner) grantAmounts(granted *shares, least resource.Vector) {
+func (p *planner) grantAmounts(least resource.Vector) {
 	parent := p.lineage[len(p.lineage)-2]
 	amounts := p.each(func(position int) int64 {
 		equalShare := at(p.size(p.partition), position) / int64(len(parent.Children))
 		configured := at(on(p.leaf, p.partition).Settings.Amounts, position)
 		amount := max(configured, min(at(p.wanted, position), max(equalShare, 1)))
-		for tries := 0; p.scaledDown(amount, position) < at(least, position) && tries < 1000; tries++ {
-			amount += max(amount/10, 1)
-		}
-		return amount
+		enough, _ := limits.Smallest(int(amount), int(amount+100*at(p.size(p.partition), position)), func(n int) bool {
+			return p.scaledDown(int64(n), position) >= at(least, position)
+		})
+		return int64(enough)
 	})
-	granted.leaf = amounts.Map(func(position int, amount int64) int64 { return p.scaledDown(amount, position) })
+	p.guarantees[p.partition] = amounts.Map(func(position int, amount int64) int64 { return p.scaledDown(amount, position) })
 	for i := len(p.lineage) - 1; i > 0 && hasAmounts(p.lineage[i]); i-- {
 		queue := p.lineage[i]
 		configured := on(queue, p.partition).Settings.Amounts.Or(resource.Zero())
@@ -141,9 +119,9 @@ func (p *planner) grantAmounts(granted *shares, least resource.Vector) {
 			return
 		}
 		amounts = amounts.Max(configured)
-		granted.changed[queue], granted.least[queue] = true, amounts
+		p.granted[place{queue, p.partition}] = amounts
 		why := "Gives " + queue.Path + " a share of " + capacity.PartitionName(p.partition)
-		p.set(Setting{Key: p.partitionKey(queue, "capacity"), Value: p.capacityAmounts(amounts), Why: why}, 0)
+		p.setOnPartition(queue, limits.Capacity, p.capacityAmounts(amounts), why)
 		for _, sibling := range p.lineage[i-1].Children {
 			if sibling != queue && !sibling.Settings.LegacyTemplate {
 				amounts = amounts.Add(on(sibling, p.partition).Settings.Amounts.Or(resource.Zero()))

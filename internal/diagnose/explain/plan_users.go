@@ -1,93 +1,106 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// raiseUserLimits lets the attempts' users hold all that they ask for. It inverts UsersManager.computeUserLimit.
-func (p *planner) raiseUserLimits(guarantee resource.Vector) {
-	factor, size, step := p.leaf.Settings.UserLimitFactor, p.size(p.partition), p.inspector.AllocationStep()
-	base, whole := guarantee, p.clusterSize()
-	if p.ratio(step, size) > p.ratio(guarantee, size) {
-		base = step
-	}
-	why := p.why("Raises the limit for one user", wait.ReasonUserLimit)
+// highestFactor is a user-limit-factor that limits nobody, even where the guarantee is one minimum allocation.
+const highestFactor = 1 << 20
+
+// raiseUserLimits lets the attempts' users hold all that they ask for.
+func (p *planner) raiseUserLimits() {
 	for _, user := range p.usersToServe() {
-		// A user who is not over the limit gets one more container, so the last need not fit under it.
-		target := p.withinPartition(user.Used[p.partition].Or(resource.Zero()).Add(p.wantedBy(user.Name)).Sub(p.smallestNeed()).Add(p.reservable()))
-		weight := user.Weight.Or(cluster.Some(1.0)).Value
-		if factor.Value > 0 && guarantee != nil && !guarantee.IsZero() && weight > 0 {
-			// Hadoop compares shares of the partition to work the limit out, and shares of the cluster to apply it.
-			needed := max(p.ratio(target, size)/p.ratio(base, size), p.ratio(target, whole)/p.ratio(base, whole)) / weight
-			if needed > factor.Value || needed == factor.Value && !p.covers(times(base, int64(needed)), target) {
-				p.setNumber(p.key(p.leaf, "user-limit-factor"), math.Floor(needed)+1, why)
-			}
+		steps := p.usageAhead(user)
+		if p.admitUser(user, steps) || !hasAmounts(p.leaf) {
+			continue
 		}
-		p.raiseUserShare(user, target, base, why)
-	}
-}
-
-// raiseUserShare lifts the part of the limit that divides a leaf among the users who ask.
-func (p *planner) raiseUserShare(user cluster.User, target, base resource.Vector, why string) {
-	percent, weight := p.leaf.Settings.MinimumUserLimitPercent, user.Weight.Or(cluster.Some(1.0)).Value
-	contested := slices.ContainsFunc(p.leaf.Users, func(other cluster.User) bool { return other.Name != user.Name && other.Asking.Value })
-	least := percent.Value / 100 * weight
-	if !percent.Known || percent.Value <= 0 && weight != 1 || least >= 1 || !contested && weight >= 1 && !p.roundingDecides(user, base, least) ||
-		p.ratio(target, p.size(p.partition)) <= least*p.ratio(base, p.size(p.partition)) {
-		return
-	}
-	// Hadoop refuses a weight above 100 over the percentage, so that cannot be raised beside users with weights.
-	weighted := func(other cluster.User) bool { return other.Weight.Known && other.Weight.Value != 1 }
-	if percent.Value > 0 && slices.ContainsFunc(p.leaf.Users, weighted) {
-		p.setNumber(p.key(p.leaf, "user-settings."+p.userInKey(user.Name)+".weight"), math.Floor(1e4/percent.Value)/100, why)
-		return
-	}
-	p.setNumber(p.key(p.leaf, "minimum-user-limit-percent"), 100, why)
-}
-
-// roundingDecides reports whether the percentage limits even a leaf's only user. Hadoop rounds its part of a few GPUs
-// up, takes that limit for the larger, and then holds the user's memory against it.
-func (p *planner) roundingDecides(user cluster.User, base resource.Vector, least float64) bool {
-	size := p.size(p.partition)
-	held := p.ratio(user.Used[p.partition], size)
-	inUse := max(held, p.ratio(base, size))
-	return p.meets(wait.ReasonUserLimit) && slices.ContainsFunc(size[resource.FirstCustom:], func(total int64) bool {
-		return total > 0 && math.Ceil(least*math.Ceil(float64(total)*inUse))/float64(total) > held
-	})
-}
-
-// lackingForUsers is what a guarantee in amounts needs of a resource that it leaves out, where the user limit holds a
-// user below the factor because of that.
-func (p *planner) lackingForUsers() resource.Vector {
-	guarantee := on(p.leaf, p.partition).Guaranteed
-	held, lacking := make(resource.Vector, len(p.Types)), make(resource.Vector, len(p.Types))
-	for _, a := range p.attempts {
-		for _, o := range a.Obstacles {
-			if o.Reason == wait.ReasonUserLimit && hasAmounts(p.leaf) && at(guarantee, o.Resource) == 0 {
-				lacking[o.Resource] = o.Used.Value + at(p.wanted, o.Resource)
-				held[o.Resource] = o.Used.Value
-			}
+		// No factor helps where a guarantee in amounts leaves out a resource that the user holds.
+		leaf, _ := p.leafLimits()
+		lacking := steps[len(steps)-1].Map(func(position int, amount int64) int64 {
+			return amount * (1 - min(leaf.Guaranteed[position], 1))
+		})
+		if !lacking.IsZero() {
+			p.grantShares(lacking)
+			p.raiseMaximums()
+			p.admitUser(user, steps)
 		}
 	}
-	factor := p.leaf.Settings.UserLimitFactor.Value
-	if factor > 0 && p.ratio(held, p.clusterSize()) > factor*p.ratio(guarantee, p.clusterSize()) {
-		return resource.Zero()
-	}
-	return p.withinPartition(lacking)
 }
 
-func (p *planner) clusterSize() resource.Vector {
-	whole := resource.Zero()
-	for _, partition := range p.Partitions {
-		whole = whole.Add(partition.Capacity.Or(resource.Zero()))
+// usageAhead lists what a user will hold as the containers start. The limit changes with each, and rounding can make it
+// bind on the way. A user who is not over the limit gets one more container, so the last need not fit under it.
+func (p *planner) usageAhead(user cluster.User) []resource.Vector {
+	const mostSteps = 32
+	used := p.known(user.Used[p.partition])
+	last := p.withinPartition(used.Add(p.wantedBy(user.Name)).Sub(p.smallestNeed()).Add(p.reservable()))
+	var steps []resource.Vector
+	for ; len(steps) < mostSteps && p.covers(last, used); used = used.Add(p.known(p.attempts[0].Need)) {
+		steps = append(steps, used)
 	}
-	return whole
+	return append(steps, last)
+}
+
+// admitUser raises the settings that would stop a user at one of the steps. It reports false if none of them helps.
+func (p *planner) admitUser(user cluster.User, steps []resource.Vector) bool {
+	leaf, users := p.leafLimits()
+	own := slices.IndexFunc(p.leaf.Users, func(listed cluster.User) bool { return listed.Name == user.Name })
+	if own < 0 {
+		own, users = len(users), append(users, limits.User{Weight: 1})
+	}
+	users[own].Asking = true
+	admits := func(factor, percent, weight float32) bool {
+		tried := leaf
+		tried.UserLimitFactor, tried.MinimumUserLimitPercent = factor, percent
+		return !slices.ContainsFunc(steps, func(used resource.Vector) bool {
+			users[own].Used, users[own].Weight = leaf.Calculator.Of(used), weight
+			return tried.IsOverUserLimit(users[own].Used, tried.UserLimit(users, weight))
+		})
+	}
+	factor, percent, weight := leaf.UserLimitFactor, leaf.MinimumUserLimitPercent, users[own].Weight
+	open, why := openFactor(factor), p.why("Raises the limit for one user", wait.ReasonUserLimit)
+	if !admits(open, percent, weight) {
+		// Hadoop refuses a weight above 100 over the percentage.
+		heaviest := slices.MaxFunc(users, func(a, b limits.User) int { return cmp.Compare(a.Weight, b.Weight) }).Weight
+		raised, found := limits.Smallest(int(percent)+1, int(100/max(heaviest, 1)), func(n int) bool { return admits(open, float32(n), weight) })
+		if found {
+			percent, p.percent = float32(raised), float32(raised)
+			p.setKey(p.leaf, limits.MinimumUserLimitPercent, strconv.Itoa(raised), why)
+		} else {
+			raised, found = limits.Smallest(int(100*weight)+1, int(1e4/max(percent, 1)), func(n int) bool { return admits(open, percent, float32(n)/100) })
+			if !found {
+				return false
+			}
+			weight = float32(raised) / 100
+			p.setKey(p.leaf, "user-settings."+p.userInKey(user.Name)+".weight", number(float64(weight)), why)
+		}
+	}
+	p.raiseFactor(factor, why, func(factor float32) bool { return admits(factor, percent, weight) })
+	return true
+}
+
+// openFactor is the most generous user-limit-factor of the same kind as the present one.
+func openFactor(present float32) float32 {
+	if present == limits.Unlimited {
+		return present
+	}
+	return highestFactor
+}
+
+// raiseFactor sets the smallest whole user-limit-factor that is enough, unless the present one is.
+func (p *planner) raiseFactor(present float32, why string, enough func(factor float32) bool) {
+	if !enough(present) {
+		factor, _ := limits.Smallest(int(present)+1, highestFactor, func(n int) bool { return enough(float32(n)) })
+		p.factor = float32(factor)
+		p.setKey(p.leaf, limits.UserLimitFactor, strconv.Itoa(factor), why)
+	}
 }
 
 // usersToServe lists the attempts' users. For demand whose user is not known, that is everyone who asks.
@@ -141,7 +154,7 @@ func (p *planner) wantedBy(user string) resource.Vector {
 	if p.leaf.Visibility.Unlisted > 0 {
 		return p.wanted
 	}
-	return p.each(func(position int) int64 { return min(at(own, position), at(p.wanted, position)) })
+	return p.least(own, p.wanted)
 }
 
 // smallestNeed is no larger than any container of the attempts.
@@ -156,73 +169,4 @@ func (p *planner) smallestNeed() resource.Vector {
 		}
 		return smallest
 	})
-}
-
-// raiseAMLimits lets the waiting AMs in. It inverts AbstractLeafQueue.calculateAndGetAMResourceLimitPerPartition
-// and getUserAMResourceLimitPerPartition.
-func (p *planner) raiseAMLimits(ams waitingAMs, guarantee resource.Vector) {
-	if ams.total == nil {
-		return
-	}
-	part := on(p.leaf, ams.partition)
-	needed := part.AMUsed.Or(resource.Zero()).Add(ams.total)
-	if !p.covers(guarantee, needed.Map(func(_ int, amount int64) int64 { return min(amount, 1) })) {
-		return // No part of a guarantee of nothing is enough.
-	}
-	configured := part.Settings.MaxAMPercent.Or(on(p.leaf, cluster.DefaultPartition).Settings.MaxAMPercent).Value / 100
-	share := configured
-	if ratio := p.ratio(needed, p.usableByAMs(ams.partition, guarantee)); ratio > configured {
-		share = roundUp(ratio)
-	}
-	// What the leaf could have is only noted when it is offered a node, so the limit can be a part of less.
-	if ratio := configured * p.ratio(needed, part.AMLimit); share == configured && ratio > configured {
-		share = roundUp(ratio)
-	}
-
-	why := p.why("Raises the limit on ApplicationMasters", wait.ReasonAMLimit)
-	settings := p.leaf.Settings
-	for _, user := range p.usersToServe() {
-		own := user.AMUsed[ams.partition].Or(resource.Zero()).Add(ams.byUser[user.Name].Or(ams.total))
-		ratio := p.ratio(own, guarantee)
-		if settings.UserLimitFactor.Value <= 0 {
-			if ratio > share {
-				share = roundUp(ratio)
-			}
-			continue
-		}
-		userShare := max(settings.MinimumUserLimitPercent.Value/100, 1/float64(len(p.leaf.Users)+1))
-		userShare = min(userShare*user.Weight.Or(cluster.Some(1.0)).Value, 1)
-		if factor := ratio / (share * userShare); factor > settings.UserLimitFactor.Value && userShare > 0 {
-			why := p.why("Raises the limit on one user's ApplicationMasters", wait.ReasonAMLimit)
-			p.setNumber(p.key(p.leaf, "user-limit-factor"), math.Floor(factor)+1, why)
-		}
-	}
-	if share > 1 {
-		why += ". Hadoop accepts more than 1, which a guarantee this small needs"
-	}
-	if share != configured {
-		p.setNumber(p.key(p.leaf, capacity.PartitionKey(ams.partition, "maximum-am-resource-percent")), share, why)
-	}
-}
-
-// usableByAMs is what a leaf's AM limit is a part of. On the default partition that is as much as the leaf could have
-// now, if that covers its guarantee.
-func (p *planner) usableByAMs(partition string, guarantee resource.Vector) resource.Vector {
-	if partition != cluster.DefaultPartition {
-		return guarantee
-	}
-	own, step := on(p.leaf, partition), p.inspector.AllocationStep()
-	usable := p.each(func(position int) int64 {
-		least := at(own.Max, position)
-		for _, queue := range p.lineage {
-			part := on(queue, partition)
-			others := at(part.Allocated, position) + at(part.Reserved, position) - at(own.Allocated, position) - at(own.Reserved, position)
-			least = min(least, at(part.Max, position)-others)
-		}
-		return least - least%max(step[position], 1)
-	})
-	if !p.covers(usable, guarantee) {
-		return guarantee
-	}
-	return usable
 }

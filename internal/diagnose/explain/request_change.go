@@ -23,7 +23,7 @@ func (v *leafView) bestAttempt(d wait.Demand) attempt {
 	if d.Need == nil || !v.Nodes.Known {
 		return best
 	}
-	impossible := best.lacksNodes()
+	impossible := best.LacksNodes()
 	for _, request := range v.alternatives(d) {
 		tried := attempt{Demand: d, change: v.difference(d, request)}
 		tried.Partition, tried.Need, tried.Request = request.Partition, request.Size, &request
@@ -39,13 +39,13 @@ func (v *leafView) bestAttempt(d wait.Demand) attempt {
 // cost orders attempts: one that starts at once, one that needs an administrator, one that waits, and one that cannot.
 func (v *leafView) cost(a attempt) int {
 	switch {
-	case a.lacksNodes():
+	case a.LacksNodes():
 		return 4
 	case a.lacksRoom():
 		return 3
 	case !v.canAccess(v.leaf, a.Partition):
 		return 2
-	case a.meetsLimit():
+	case a.Meets(wait.ClassLimit):
 		return 1
 	}
 	return 0
@@ -58,7 +58,7 @@ func (v *leafView) alternatives(d wait.Demand) (requests []cluster.Request) {
 		requests = append(requests, relaxed)
 	}
 	var others []cluster.Request
-	if d.Has(wait.ReasonResourceAbsent, wait.ReasonNoNodeFits) {
+	if d.Meets(wait.ClassNodes) {
 		for _, partition := range v.Partitions {
 			// A request without a label gets the queue's default one.
 			unreachable := partition.Name == cluster.DefaultPartition && v.leaf.Settings.DefaultLabel != ""
@@ -69,7 +69,7 @@ func (v *leafView) alternatives(d wait.Demand) (requests []cluster.Request) {
 			}
 		}
 	}
-	if !d.Whole || !d.Has(wait.ReasonResourceAbsent, wait.ReasonNoNodeFits, wait.ReasonFragmented) {
+	if !d.Whole || !d.Meets(wait.ClassNodes) && !d.Has(wait.ReasonFragmented) {
 		return requests
 	}
 	whenEmpty := func(node *cluster.Node) resource.Vector { return node.Capacity }
@@ -92,12 +92,12 @@ func (v *leafView) alternatives(d wait.Demand) (requests []cluster.Request) {
 
 // largestPart cuts a container down to the node on which most of it is left. It returns nil if each lacks a resource.
 func (v *leafView) largestPart(request cluster.Request, space func(*cluster.Node) resource.Vector) (best resource.Vector) {
-	step, mostKept := v.inspector.AllocationStep(), 0.0
+	step, mostKept := v.minimumAllocation(), 0.0
 	for _, node := range v.healthyNodes(request.Partition) {
 		size, kept := slices.Clone(request.Size), 1.0
 		for _, position := range v.inspector.Enforced() {
 			if room := at(space(node), position); size[position] > max(room, 0) {
-				size[position] = roundDown(max(room, 0), step[position], position)
+				size[position] = limits.StepDown(max(room, 0), step[position])
 				kept *= float64(size[position]) / float64(request.Size[position])
 			}
 		}
@@ -106,19 +106,6 @@ func (v *leafView) largestPart(request cluster.Request, space func(*cluster.Node
 		}
 	}
 	return best
-}
-
-// roundDown gives a size that the scheduler will not round up again.
-// The step is only known to be a multiple of the minimum allocation, so Hadoop's default replaces one that leaves nothing.
-func roundDown(amount, step int64, position int) int64 {
-	defaultMinimum := int64(1)
-	if position == resource.Memory {
-		defaultMinimum = 1024
-	}
-	if step > amount && step%defaultMinimum == 0 {
-		step = defaultMinimum
-	}
-	return limits.StepDown(amount, step)
 }
 
 func (v *leafView) difference(d wait.Demand, request cluster.Request) *RequestChange {
@@ -148,7 +135,7 @@ func (v *leafView) describeChange(original wait.Demand, a attempt) string {
 		parts = append(parts, "relax locality")
 	}
 	text := fmt.Sprintf("Change the request: %s.", strings.Join(parts, ", and "))
-	if !(attempt{Demand: original}).lacksNodes() {
+	if !original.LacksNodes() {
 		text += " As it is, only time will help: it starts when other work ends."
 	}
 	return text

@@ -36,13 +36,11 @@ func allWaiting(root *cluster.Queue, inspector *wait.Inspector) (others []*rival
 // findRivals lists the demands that share a limit with the leaf's: those under the same child of root,
 // and those that a user's limit on applications holds. What only another leaf's own limits hold stays held.
 func (v *leafView) findRivals() (rivals []*rival) {
-	lineage := v.Root.Lineage(v.leaf.Path)
-	top := lineage[min(1, len(lineage)-1)]
-	shared := func(o wait.Obstacle) bool { return o.Queue != nil && slices.Contains(lineage, o.Queue) }
+	top := v.lineage[min(1, len(v.lineage)-1)]
+	shared := func(o wait.Obstacle) bool { return o.Queue != nil && slices.Contains(v.lineage, o.Queue) }
 	usersLimit := func(o wait.Obstacle) bool { return o.Reason == wait.ReasonAppLimit && o.Queue == nil }
 	for _, r := range v.others {
-		heldAlone := r.leaf != v.leaf && r.Has(wait.ReasonUserLimit, wait.ReasonZeroMax, wait.ReasonQueueMax) &&
-			!slices.ContainsFunc(r.Obstacles, shared)
+		heldAlone := r.leaf != v.leaf && r.Meets(wait.ClassUser|wait.ClassMaximum) && !slices.ContainsFunc(r.Obstacles, shared)
 		if !heldAlone && (top.Find(r.leaf.Path) != nil || slices.ContainsFunc(r.Obstacles, usersLimit)) {
 			rivals = append(rivals, r)
 		}
@@ -88,7 +86,7 @@ func (v *leafView) contested(a attempt) bool {
 // fitsAfterRivals places the rivals' containers in the free spaces in turn, up to a number at a time.
 func (v *leafView) fitsAfterRivals(a attempt, free []resource.Vector, atATime int64) bool {
 	for _, r := range v.rivalsOf(a) {
-		if (attempt{Demand: r.Demand}).lacksNodes() {
+		if r.LacksNodes() {
 			continue
 		}
 		for left := max(r.Containers, 1); left > 0; {

@@ -16,7 +16,9 @@ type leafView struct {
 	*cluster.Snapshot
 	inspector *wait.Inspector
 	leaf      *cluster.Queue
-	options   Options
+	// lineage runs from root to the leaf.
+	lineage []*cluster.Queue
+	options Options
 	// subject is the application that was asked about, or nil. Its id is no secret from the one who asks.
 	subject *cluster.Application
 	// others is all that waits in the cluster, and rivals the part of it that a cure can set free.
@@ -26,6 +28,7 @@ type leafView struct {
 // waits gives an entry for each obstacle of each demand, and adds to the answer's notes.
 func (v *leafView) waits(answer *Explanation, demands []wait.Demand) []Wait {
 	waits := []Wait{}
+	v.lineage = v.Root.Lineage(v.leaf.Path)
 	v.rivals = v.findRivals()
 	for i, cure := range v.cures(demands) {
 		d := demands[i]
@@ -136,12 +139,6 @@ func on(queue *cluster.Queue, partition string) *cluster.QueuePartition {
 		return part
 	}
 	return &cluster.QueuePartition{Usage: cluster.NoUsage(partition), Guaranteed: resource.Zero(), Max: resource.Zero()}
-}
-
-// at is an amount, or 0 if it is not known.
-func at(amounts resource.Vector, position int) int64 {
-	amount, _ := amounts.At(position)
-	return amount
 }
 
 func appendNew[T comparable](list []T, item T) []T {

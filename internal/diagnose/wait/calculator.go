@@ -78,12 +78,23 @@ func (a *analyzer) calculator() *limits.Calculator {
 	return a.calc
 }
 
-// amounts prepares a vector for the calculator. An unknown amount becomes 0.
-func (a *analyzer) amounts(vector resource.Vector) limits.Vector {
-	return a.calculator().Each(func(position int) int64 {
-		amount, _ := vector.At(position)
-		return amount
-	})
+func (a *analyzer) amounts(vector resource.Vector) limits.Vector { return a.calculator().Of(vector) }
+
+// limitsOf has an entry for each of the leaf's Users. What Hadoop does not publish sets no limit.
+func (a *analyzer) limitsOf(leaf *cluster.Queue, part *cluster.QueuePartition) (limits.Leaf, []limits.User) {
+	users := make([]limits.User, len(leaf.Users))
+	for i, user := range leaf.Users {
+		weight := user.Weight.Or(cluster.Some(1.0)).Value
+		users[i] = limits.User{Used: a.amounts(user.Used[part.Partition]), Weight: float32(weight), Asking: user.Asking.Value}
+	}
+	size := a.spaces.of(part.Partition).size
+	amPercent := part.Settings.MaxAMPercent.Or(partitionOf(leaf, cluster.DefaultPartition).Settings.MaxAMPercent)
+	return limits.Leaf{
+		Calculator: a.calculator(), Partition: a.amounts(size), Cluster: a.amounts(a.spaces.clusterSize), Minimum: a.allocationStep(),
+		Guaranteed: a.amounts(part.Guaranteed), Max: a.amounts(part.Max.Or(size)), AMShare: float32(amPercent.Value / 100),
+		UserLimitFactor:         float32(leaf.Settings.UserLimitFactor.Or(cluster.Some[float64](limits.Unlimited)).Value),
+		MinimumUserLimitPercent: float32(leaf.Settings.MinimumUserLimitPercent.Or(cluster.Some(100.0)).Value),
+	}, users
 }
 
 // allocationStep is a multiple of the minimum allocation, which /scheduler does not give. Containers and computed

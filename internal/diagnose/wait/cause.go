@@ -26,10 +26,10 @@ const (
 )
 
 func (a *analyzer) cause(d *demand, found Obstacle) Cause {
-	switch found.Reason {
-	case ReasonZeroMax, ReasonAppLimit:
+	switch {
+	case found.Reason == ReasonZeroMax, found.Class == ClassAdmission:
 		return CauseConfiguration
-	case ReasonQueueMax, ReasonAncestorMax:
+	case found.Class == ClassMaximum:
 		return CauseRequest
 	}
 	// A cluster whose nodes all have labels has an empty default partition by design.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -117,12 +118,27 @@ func (i *Inspector) IsHeld(leaf *cluster.Queue, application *cluster.Application
 // Enforced lists the positions of the resources that can hold a container back.
 func (i *Inspector) Enforced() []int { return i.analyzer.enforced }
 
+// Limits returns what a Capacity leaf's limits on users and AMs follow from. Its Minimum is the AllocationStep.
+func (i *Inspector) Limits(leaf *cluster.Queue, partition string) (limits.Leaf, []limits.User) {
+	return i.analyzer.limitsOf(leaf, partitionOf(leaf, partition))
+}
+
 // AllocationStep is a multiple of the minimum allocation.
 func (i *Inspector) AllocationStep() resource.Vector { return i.analyzer.allocationStep().Export() }
 
 // Has reports whether a reason is among the demand's obstacles.
 func (d Demand) Has(reasons ...Reason) bool {
 	return slices.ContainsFunc(d.Obstacles, func(o Obstacle) bool { return slices.Contains(reasons, o.Reason) })
+}
+
+// Meets reports whether one of the demand's obstacles is of one of the classes.
+func (d Demand) Meets(classes Class) bool {
+	return slices.ContainsFunc(d.Obstacles, func(o Obstacle) bool { return o.Class&classes != 0 })
+}
+
+// LacksNodes reports whether no node that the demand may start on could hold it, even when empty.
+func (d Demand) LacksNodes() bool {
+	return slices.ContainsFunc(d.Obstacles, func(o Obstacle) bool { return o.Permanent && o.Class&ClassLimit == 0 })
 }
 
 func (a *analyzer) export(d *demand) Demand {
@@ -133,7 +149,7 @@ func (a *analyzer) export(d *demand) Demand {
 		found.Need, found.Whole, found.Containers = slices.Clone(d.need), d.whole, d.containers
 	}
 	for _, reason := range a.reasons {
-		if reason.prove != nil && !found.Has(reason.Name) && !found.Has(reason.impliedBy...) && a.canRuleOut(reason.Name, d) {
+		if reason.prove != nil && !found.Has(reason.Name) && !found.Has(reason.impliedBy...) && a.canRuleOut(reason, d) {
 			found.RuledOut = append(found.RuledOut, reason.Name)
 		}
 	}
@@ -141,8 +157,8 @@ func (a *analyzer) export(d *demand) Demand {
 }
 
 // canRuleOut reports whether a proof had all that it needs, so that its failure means something.
-func (a *analyzer) canRuleOut(reason Reason, d *demand) bool {
-	if reason == ReasonAppLimit || reason == ReasonAMLimit {
+func (a *analyzer) canRuleOut(reason ReasonInfo, d *demand) bool {
+	if reason.Class == ClassAdmission {
 		nonePending := d.leaf.PendingApplications == cluster.Some[int64](0)
 		return nonePending || d.application != nil && d.application.Containers.Value > 0
 	}
@@ -150,7 +166,7 @@ func (a *analyzer) canRuleOut(reason Reason, d *demand) bool {
 		return false
 	}
 	own := a.spaces.of(d.Partition)
-	switch reason {
+	switch reason.Name {
 	case ReasonNoNodeFits, ReasonPartitionFull, ReasonFragmented:
 		return own.free != nil
 	case ReasonLocality:

@@ -10,6 +10,8 @@ import (
 // Obstacle is one proved reason for one demand. The zero value means that nothing was proved.
 type Obstacle struct {
 	Reason Reason
+	// Class is the reason's.
+	Class Class
 	// Resource is the position of the limiting resource, or NoResource.
 	Resource int
 	// Permanent is true if the demand can never start as things are, however much other work ends.
@@ -53,6 +55,10 @@ func (a *analyzer) obstacles(d *demand) []Obstacle {
 	if a.NodesRejoining && slices.ContainsFunc(a.found, isPermanent) {
 		a.found = a.found[:0]
 		a.proveHolds(d, own)
+	}
+	for i := range a.found {
+		row := slices.IndexFunc(a.reasons, func(row ReasonInfo) bool { return row.Name == a.found[i].Reason })
+		a.found[i].Class = a.reasons[row].Class
 	}
 	slices.SortStableFunc(a.found, func(x, y Obstacle) int { return permanentFirst(x.Permanent, y.Permanent) })
 	return a.found

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 // zeroMax finds a resource that the partition has, and that the leaf or an ancestor may hold none of.
@@ -53,16 +54,18 @@ func (a *analyzer) overMaximum(reason Reason, d *demand, queue *cluster.Queue, o
 	if part == nil || !d.unreserved {
 		return Obstacle{}
 	}
+	tradable := d.Reserved
+	if !a.likeCapacity {
+		tradable = part.Reserved
+	}
 	var used, limit int64
 	// binds sets those two. A maximum of the whole partition is nobody's limit: reaching it is a full partition.
 	binds := func(position int) bool {
 		most, limitKnown := part.Max.At(position)
-		allocated, allocatedKnown := part.Allocated.At(position)
+		counted, countedKnown := limits.Counted(part, tradable, position)
 		size, _ := own.size.At(position)
-		// The leaf can trade its own reservations for containers, but not those of other queues.
-		others := max(a.reserved(part.Reserved, position)-a.reserved(d.Reserved, position), 0)
-		used, limit = allocated+others, most
-		return limitKnown && allocatedKnown && limit < size
+		used, limit = counted, most
+		return limitKnown && countedKnown && limit < size
 	}
 	found := a.first(reason, func(position int) bool { return binds(position) && d.need[position] > limit })
 	found.Permanent = found.proved()

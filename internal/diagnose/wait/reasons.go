@@ -23,9 +23,30 @@ const (
 	ReasonUnknown        Reason = "unknown"
 )
 
+// Class is the kind of obstacle that a reason is. Classes can be joined with |.
+type Class int
+
+// The classes.
+const (
+	// ClassNodes is demand that no node of its partition could hold.
+	ClassNodes Class = 1 << iota
+	// ClassMaximum is the maximum of a queue.
+	ClassMaximum
+	// ClassAdmission keeps an application from starting at all, whatever it asks for.
+	ClassAdmission
+	// ClassUser is the limit on what one user holds.
+	ClassUser
+	// ClassRoom is the lack of free space.
+	ClassRoom
+
+	// ClassLimit is every obstacle that a setting lifts.
+	ClassLimit = ClassMaximum | ClassAdmission | ClassUser
+)
+
 // ReasonInfo is one row of the table of reasons.
 type ReasonInfo struct {
-	Name Reason
+	Name  Reason
+	Class Class
 	// Title and Description are for people.
 	Title, Description string
 	// Permanent is true if the demand can never start as things are. Of the other reasons, each Wait says so itself.
@@ -41,53 +62,53 @@ type ReasonInfo struct {
 func Reasons() []ReasonInfo {
 	return []ReasonInfo{
 		{
-			Name: ReasonResourceAbsent, Title: "Not on this partition", Permanent: true, prove: (*analyzer).absent,
+			Name: ReasonResourceAbsent, Class: ClassNodes, Title: "Not on this partition", Permanent: true, prove: (*analyzer).absent,
 			Description: "The partition has none of this resource. The demand cannot start until a node brings some.",
 		},
 		{
-			Name: ReasonZeroMax, Title: "Maximum is 0", Permanent: true, prove: (*analyzer).zeroMax,
+			Name: ReasonZeroMax, Class: ClassMaximum, Title: "Maximum is 0", Permanent: true, prove: (*analyzer).zeroMax,
 			Description: "The queue may hold none of this resource on this partition. " +
 				"The demand cannot start until its maximum is raised.",
 		},
 		{
-			Name: ReasonNoNodeFits, Title: "Too large for any node", Permanent: true, prove: (*analyzer).noNodeFits,
+			Name: ReasonNoNodeFits, Class: ClassNodes, Title: "Too large for any node", Permanent: true, prove: (*analyzer).noNodeFits,
 			impliedBy:   []Reason{ReasonResourceAbsent},
 			Description: "No node of the partition could hold a waiting container, even when empty.",
 		},
 		{
-			Name: ReasonQueueMax, Title: "At its maximum", prove: (*analyzer).queueMax,
+			Name: ReasonQueueMax, Class: ClassMaximum, Title: "At its maximum", prove: (*analyzer).queueMax,
 			impliedBy:   []Reason{ReasonResourceAbsent, ReasonZeroMax, ReasonNoNodeFits},
 			Description: "A waiting container would take the queue past its own maximum.",
 		},
 		{
-			Name: ReasonAncestorMax, Title: "Parent at maximum", prove: (*analyzer).ancestorMax,
+			Name: ReasonAncestorMax, Class: ClassMaximum, Title: "Parent at maximum", prove: (*analyzer).ancestorMax,
 			impliedBy:   []Reason{ReasonResourceAbsent, ReasonZeroMax, ReasonNoNodeFits},
 			Description: "A waiting container would take a queue above this one past its maximum.",
 		},
 		{
-			Name: ReasonAppLimit, Title: "Application limit", prove: (*analyzer).appLimit,
+			Name: ReasonAppLimit, Class: ClassAdmission, Title: "Application limit", prove: (*analyzer).appLimit,
 			Description: "The queue, a queue above it or the user already runs as many applications as it may.",
 		},
 		{
-			Name: ReasonAMLimit, Title: "ApplicationMaster limit", prove: (*analyzer).amLimit,
+			Name: ReasonAMLimit, Class: ClassAdmission, Title: "ApplicationMaster limit", prove: (*analyzer).amLimit,
 			Description: "The limit on ApplicationMasters keeps an application from starting.",
 		},
 		{
-			Name: ReasonUserLimit, Title: "User limit", prove: (*analyzer).userLimit,
+			Name: ReasonUserLimit, Class: ClassUser, Title: "User limit", prove: (*analyzer).userLimit,
 			Description: "A user who asks for more is already over the queue's limit for one user.",
 		},
 		{
-			Name: ReasonPartitionFull, Title: "Partition full", prove: (*analyzer).partitionFull,
+			Name: ReasonPartitionFull, Class: ClassRoom, Title: "Partition full", prove: (*analyzer).partitionFull,
 			impliedBy:   []Reason{ReasonResourceAbsent, ReasonNoNodeFits},
 			Description: "All of the partition's nodes together have too little free for a waiting container.",
 		},
 		{
-			Name: ReasonFragmented, Title: "Scattered over nodes", prove: (*analyzer).fragmented,
+			Name: ReasonFragmented, Class: ClassRoom, Title: "Scattered over nodes", prove: (*analyzer).fragmented,
 			impliedBy:   []Reason{ReasonResourceAbsent, ReasonNoNodeFits, ReasonPartitionFull},
 			Description: "Enough is free in total, but no one node has enough for a waiting container.",
 		},
 		{
-			Name: ReasonLocality, Title: "Needs particular nodes", prove: (*analyzer).locality,
+			Name: ReasonLocality, Class: ClassRoom, Title: "Needs particular nodes", prove: (*analyzer).locality,
 			impliedBy:   []Reason{ReasonResourceAbsent, ReasonNoNodeFits},
 			Description: "A waiting container may start only on certain hosts or racks, and none of them has room for it.",
 		},
@@ -113,3 +134,6 @@ func (r Reason) Info() ReasonInfo {
 	reasons := Reasons()
 	return reasons[slices.IndexFunc(reasons, func(row ReasonInfo) bool { return row.Name == r })]
 }
+
+// Is reports whether the reason is of one of the classes.
+func (r Reason) Is(classes Class) bool { return r.Info().Class&classes != 0 }

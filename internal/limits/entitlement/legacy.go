@@ -2,6 +2,7 @@ package entitlement
 
 import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -26,17 +27,9 @@ func (p *partition) divideLegacy(parent *queueCalc, children []*queueCalc) {
 		case child.queue.Absolute:
 			p.grantAmounts(parent, child, scale)
 		default:
-			child.Guaranteed, child.Max = p.part(child.AbsoluteCapacity), p.part(child.AbsoluteMaxCapacity)
+			child.Guaranteed, child.Max = limits.Part(p.size, child.AbsoluteCapacity), limits.Part(p.size, child.AbsoluteMaxCapacity)
 		}
 	}
-}
-
-func (p *partition) part(fraction float32) resource.Vector {
-	amounts := make(resource.Vector, len(p.size))
-	for i, size := range p.size {
-		amounts[i] = truncate(float64(size) * float64(fraction))
-	}
-	return amounts
 }
 
 // normalizedWeights returns each child's weight over their sum. A queue of flexible creation weighs 1

@@ -89,7 +89,7 @@ func (s *Scheduler) admitBelow(q *queue, limit vector) {
 	own := q.states[0]
 	limit = s.calc.Min(s.size, limit, own.max)
 	for _, child := range q.children {
-		s.admitBelow(child, s.childLimit(own, child.states[0], limit))
+		s.admitBelow(child, s.calc.ChildLimit(limit, own.used, child.states[0].used, s.minimum))
 	}
 }
 
@@ -104,13 +104,11 @@ func (s *Scheduler) noteLimit(leaf *queue, limit vector) {
 func (s *Scheduler) admit(leaf *queue) {
 	s.changed()
 	for _, p := range s.partitions {
-		state := leaf.states[p.index]
-		usable := state.guaranteed
-		if p == s.defaultPartition() && s.calc.FitsIn(usable, leaf.lastLimit) {
-			usable = leaf.lastLimit
+		state, reachable := leaf.states[p.index], s.calc.Zero
+		if p == s.defaultPartition() {
+			reachable = leaf.lastLimit
 		}
-		state.amLimit = append(state.amLimit[:0],
-			s.calc.MultiplyAndNormalizeUp(usable, float64(leaf.amFraction(p)), s.minimum)...)
+		state.amLimit = append(state.amLimit[:0], s.limitsOf(leaf, p).AMLimit(reachable)...)
 	}
 	if leaf.inactive.count == 0 || s.size.IsZero() {
 		return
@@ -120,34 +118,19 @@ func (s *Scheduler) admit(leaf *queue) {
 		p := app.amPartition
 		state := leaf.states[p.index]
 		if userLimits[p.index] == nil {
-			userLimits[p.index] = s.userAMLimit(leaf, p)
+			userLimits[p.index] = s.limitsOf(leaf, p).UserAMLimit(state.amLimit, leaf.contenders(), 1)
 		}
 		return state.amUsed.IsZero() || s.calc.FitsIn(s.calc.Add(state.amUsed, app.amSize), state.amLimit) &&
 			s.calc.FitsIn(s.calc.Add(app.user.amUsed.on(p).used, app.amSize), userLimits[p.index])
 	}, s.activate)
 }
 
-// amFraction is 0 on a partition that the queue has no settings for.
-func (q *queue) amFraction(p *partition) float32 {
-	if keys := q.settings.Capacities[p.name]; keys != nil {
-		return keys.MaxAMShare
-	}
-	return 0
-}
-
-// userAMLimit follows AbstractLeafQueue.getUserAMResourceLimitPerPartition.
-func (s *Scheduler) userAMLimit(leaf *queue, p *partition) vector {
-	state, fraction := leaf.states[p.index], leaf.amFraction(p)
-	if factor := leaf.settings.UserLimitFactor; factor != unlimited {
-		contenders := 0
-		for _, u := range leaf.users {
-			if u.competing > 0 || u.active == 0 && u.runnable > 0 {
-				contenders++
-			}
+// contenders counts the users who share the AM limit.
+func (q *queue) contenders() (count int) {
+	for _, u := range q.users {
+		if u.competing > 0 || u.active == 0 && u.runnable > 0 {
+			count++
 		}
-		fraction = fraction * min(1,
-			max(leaf.settings.MinimumUserLimitPercent/100, 1/float32(max(contenders, 1)))) * factor
 	}
-	return s.calc.Min(s.size, s.calc.MultiplyAndNormalizeUp(state.guaranteed, float64(fraction), s.minimum),
-		state.amLimit)
+	return count
 }

@@ -49,7 +49,8 @@ func (o *offer) toQueue(q *queue, limit vector) answer {
 	limit = c.Min(o.size, limit, own.max)
 	result := answer{headroom: c.Zero}
 	for _, child := range o.neediestFirst(q) {
-		switch got := o.toQueue(child, o.childLimit(own, child.states[o.partition.index], limit)); got.kind {
+		childLimit := c.ChildLimit(limit, own.used, child.states[o.partition.index].used, o.minimum)
+		switch got := o.toQueue(child, childLimit); got.kind {
 		case proposed:
 			return got
 		case blocked:
@@ -65,7 +66,7 @@ func (o *offer) ceiling(own *partitionState, limit vector) vector {
 	if o.borrows() {
 		return o.partition.size
 	}
-	return o.calc.Min(o.size, own.max, limit)
+	return o.calc.Ceiling(o.size, own.max, limit)
 }
 
 // isUnder reports whether a queue is below a ceiling, or would be without some reservations.

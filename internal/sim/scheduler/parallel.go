@@ -7,11 +7,11 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 const (
-	maxParallelKey = "max-parallel-apps"
-	userPrefix     = capacity.Prefix + "user."
+	userPrefix = capacity.Prefix + "user."
 	// noParallelLimit is Hadoop's default.
 	noParallelLimit = math.MaxInt32
 )
@@ -37,15 +37,15 @@ func parallelLimit(own, fallback hadoopconf.Property) int64 {
 
 // isParallelLimit reports whether a key is a default of max-parallel-apps, or a user's.
 func isParallelLimit(key string) bool {
-	return key == capacity.Prefix+maxParallelKey ||
-		strings.HasPrefix(key, userPrefix) && strings.HasSuffix(key, "."+maxParallelKey)
+	return key == capacity.Prefix+limits.MaxParallelApps ||
+		strings.HasPrefix(key, userPrefix) && strings.HasSuffix(key, "."+limits.MaxParallelApps)
 }
 
 func (s *Scheduler) userIsAtParallelLimit(name string) bool {
 	limit, known := s.maxParallelOf[name]
 	if !known {
-		limit = parallelLimit(s.config.Lookup(userPrefix+name+"."+maxParallelKey),
-			s.config.Lookup(userPrefix+maxParallelKey))
+		limit = parallelLimit(s.config.Lookup(userPrefix+name+"."+limits.MaxParallelApps),
+			s.config.Lookup(userPrefix+limits.MaxParallelApps))
 		s.maxParallelOf[name] = limit
 	}
 	return s.runnableOf[name] >= limit

@@ -101,8 +101,8 @@ func (s *Scheduler) configure(config *capacityconf.Config) {
 func (s *Scheduler) attach(q *queue, settings *capacity.Queue) {
 	q.settings, q.children = settings, nil
 	q.fair = strings.TrimSpace(s.config.Setting(settings, "ordering-policy").Value) == "fair"
-	q.maxParallel = parallelLimit(s.config.Setting(settings, maxParallelKey),
-		s.config.Lookup(capacity.Prefix+maxParallelKey))
+	q.maxParallel = parallelLimit(s.config.Setting(settings, limits.MaxParallelApps),
+		s.config.Lookup(capacity.Prefix+limits.MaxParallelApps))
 	if q.usersByName == nil {
 		q.usersByName = map[string]*user{}
 	}
@@ -175,16 +175,6 @@ func (s *Scheduler) entitle(q *queue, entitled *entitlement.Queue) {
 		state.usedRatio = s.usedRatio(state, p)
 		state.neediest, state.places = [accesses]needOrder{}, [accesses]place{}
 	}
-}
-
-// childLimit is what a child could grow to, if its parent can grow to the given limit and its siblings keep what they
-// have.
-// It follows AbstractParentQueue.getResourceLimitsOfChild.
-func (s *Scheduler) childLimit(parent, child *partitionState, limit vector) vector {
-	return s.calc.Rounded(func(i int) int64 {
-		return limits.StepDown(limit[i]-parent.used[i]+child.used[i],
-			s.minimum[i])
-	})
 }
 
 // findLeaf takes a full path, or the last part of one if no other queue shares it.

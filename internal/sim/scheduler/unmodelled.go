@@ -6,6 +6,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 const preemptionPrefix = "yarn.resourcemanager.monitor.capacity.preemption."
@@ -84,7 +85,7 @@ func (s *Scheduler) warnOfUnmodelled() {
 	}
 	forQueues := ignoredForQueues()
 	for q := range s.config.Root.All() {
-		known[s.config.Setting(q, maxParallelKey).Key] = true
+		known[s.config.Setting(q, limits.MaxParallelApps).Key] = true
 		for _, setting := range forQueues {
 			warn(s.config.Setting(q, setting.key), setting.harmless...)
 		}

@@ -1,7 +1,6 @@
 package scheduler
 
-// unlimited is the user-limit-factor that lets one user have the queue's maximum.
-const unlimited = -1
+import "github.com/yarnexporter/yarn_exporter/internal/limits"
 
 // user is one user in one leaf.
 type user struct {
@@ -37,39 +36,27 @@ func (s *Scheduler) setCompeting(app *application, competing bool) {
 	}
 }
 
-// userLimit is the usage beyond which a user of a leaf gets no further container on a partition. It is an equal part of
-// what the competing users have, but at least the minimum percentage of what the leaf has or is guaranteed, and at most
-// the factor allows.
-// It follows UsersManager.computeUserLimit.
-func (s *Scheduler) userLimit(leaf *queue, p *partition, borrow bool) vector {
-	c, state, settings := s.calc, leaf.states[p.index], leaf.settings
-	var fraction float32
-	var competitors int64
-	contested := c.Add(c.Zero, s.minimum)
-	for _, u := range leaf.users {
-		used := u.usages.on(p).used
-		fraction += float32(c.DominantShare(p.size, used))
-		if u.competing > 0 {
-			competitors++
-			contested.AddTimes(used, 1)
-		}
+// limitsOf gives a leaf's state on a partition to the functions that work out its limits.
+func (s *Scheduler) limitsOf(leaf *queue, p *partition) limits.Leaf {
+	state, settings := leaf.states[p.index], leaf.settings
+	of := limits.Leaf{
+		Calculator: s.calc, Partition: p.size, Cluster: s.size, Minimum: s.minimum, Guaranteed: state.guaranteed, Max: state.max,
+		UserLimitFactor: settings.UserLimitFactor, MinimumUserLimitPercent: settings.MinimumUserLimitPercent,
 	}
-	guaranteed := c.Max(p.size, state.guaranteed, s.minimum)
-	base := guaranteed
-	if consumed := c.MultiplyAndNormalizeUp(p.size, float64(fraction), s.minimum); !c.Greater(p.size, guaranteed,
-		consumed) {
-		base = c.Add(consumed, s.minimum)
+	if keys := settings.Capacities[p.name]; keys != nil {
+		of.AMShare = keys.MaxAMShare
 	}
-	limit := c.Max(p.size, c.DivideAndCeil(contested, competitors),
-		c.DivideAndCeil(c.Multiply(base, float64(settings.MinimumUserLimitPercent)), 100))
+	return of
+}
 
-	ceiling := p.size
-	switch {
-	case borrow:
-	case settings.UserLimitFactor == unlimited || state.guaranteed.IsZero():
-		ceiling = c.RoundDown(state.max, s.minimum)
-	default:
-		ceiling = c.Multiply(guaranteed, float64(settings.UserLimitFactor))
+// userLimit is the same for every user of a leaf, since weights are not modelled.
+func (s *Scheduler) userLimit(leaf *queue, p *partition, borrow bool) vector {
+	users := make([]limits.User, 0, 16) // Most leaves have so few that this needs no allocation.
+	for _, u := range leaf.users {
+		users = append(users, limits.User{Used: u.usages.on(p).used, Weight: 1, Asking: u.competing > 0})
 	}
-	return c.RoundUp(c.Min(p.size, limit, ceiling), s.minimum)
+	if borrow {
+		return s.limitsOf(leaf, p).BorrowerLimit(users, 1)
+	}
+	return s.limitsOf(leaf, p).UserLimit(users, 1)
 }

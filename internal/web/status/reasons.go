@@ -53,7 +53,7 @@ func reasonOf(w wait.Wait, known []reason) reason {
 	if w.Permanent && !shown.Permanent {
 		shown.Permanent, shown.Tone = true, toneBad
 		shown.Description += " The demand cannot start even when all other work ends."
-		if w.Reason == wait.ReasonQueueMax || w.Reason == wait.ReasonAncestorMax {
+		if w.Reason.Is(wait.ClassMaximum) {
 			shown.Description = "One container alone exceeds the maximum, so it cannot start even when other work ends."
 		}
 	}
