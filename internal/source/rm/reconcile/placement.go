@@ -134,10 +134,8 @@ func (r *reconciler) readPlacements() (placements []*placement) {
 		if len(p.partitionsAmong(func(partition string) bool { return d.relabelled[partition] })) > 1 {
 			p.suspected = now
 		}
-		if before, seen := d.booked[entry.ID]; seen && slices.ContainsFunc(subtract(p.booked, before), func(change cluster.Usage) bool {
-			return d.relabelled[change.Partition] && change.Allocated.Exceeds(resource.Zero())
-		}) {
-			p.gained = now
+		if before, seen := d.booked[entry.ID]; seen {
+			p.noteChange(subtract(p.booked, before), d.relabelled, now)
 		}
 		if p.total.IsZero() {
 			p.prove(nil)
@@ -147,6 +145,21 @@ func (r *reconciler) readPlacements() (placements []*placement) {
 		placements = append(placements, p)
 	}
 	return placements
+}
+
+// noteChange also suspects a shift from one partition to another, since a node's new label can be read a scrape later.
+func (p *placement) noteChange(changes []cluster.Usage, relabelled map[string]bool, now time.Time) {
+	for _, change := range changes {
+		if !change.Allocated.Exceeds(resource.Zero()) {
+			continue
+		}
+		if relabelled[change.Partition] {
+			p.gained = now
+		}
+		if slices.ContainsFunc(changes, belowZero) && !hidden(p.entry) {
+			p.suspected = now
+		}
+	}
 }
 
 // placeByContainers needs them to add up to the total. Otherwise the application has changed since it was listed.
