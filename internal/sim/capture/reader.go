@@ -80,10 +80,10 @@ func (r *reader) containers(ctx context.Context, id string) ([]reply.Container, 
 		return containers, err
 	}
 	latest, err := get(ctx, r, appsPath+"/"+url.PathEscape(id)+"/appattempts", reply.DecodeLatestAttempt)
-	if err != nil || latest <= 1 {
+	if err != nil || latest.Number <= 1 {
 		return nil, err
 	}
-	return r.containersOf(ctx, id, latest)
+	return r.containersOf(ctx, id, latest.Number)
 }
 
 func (r *reader) containersOf(ctx context.Context, id string, attempt int64) ([]reply.Container, error) {

@@ -60,10 +60,10 @@ func (a *activeCache) setAttemptAges(ctx context.Context, list *reply.Applicatio
 
 func (a *activeCache) attemptStart(ctx context.Context, id string, fallback time.Time) time.Time {
 	target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "/appattempts"
-	started, err := hadoophttp.GetJSON(ctx, a.client, target, reply.DecodeAttemptStart)
-	if err != nil || started <= 0 {
+	latest, err := hadoophttp.GetJSON(ctx, a.client, target, reply.DecodeLatestAttempt)
+	if err != nil || latest.StartTime <= 0 {
 		return fallback
 	}
 	// A recovered attempt was running until this ResourceManager took over.
-	return time.UnixMilli(max(started, a.startedOn.Value))
+	return time.UnixMilli(max(latest.StartTime, a.startedOn.Value))
 }

@@ -88,7 +88,7 @@ func (r *reading) addContainers(ctx context.Context) {
 func (r *reading) repeatQueues(ctx context.Context) {
 	first := &r.entries[r.index(cluster.SourceScheduler)]
 	if first.Status.Began.Before(r.began) {
-		return // The scrape that fetched it has had its turn.
+		return // Only the scrape that fetched it repeats it.
 	}
 	r.active.Repeat(ctx, cluster.SourceScheduler)
 	if second := r.active.Entries(cluster.SourceScheduler, r.began)[0]; second.Status.Err == nil {

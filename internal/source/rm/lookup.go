@@ -42,7 +42,7 @@ type lookUps struct {
 // lookUp is the outcome of one request.
 type lookUp struct {
 	ended time.Time
-	reply *reply.Requests
+	reply *reply.Applications
 	err   error
 }
 
@@ -58,11 +58,11 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 		return cluster.Report{}, errNoResourceManager
 	}
 	// The request belongs to the Provider, so a caller who leaves does not end it for the others.
-	shared, err := p.lookUps.share(ctx, id, func() (*reply.Requests, error) {
+	shared, err := p.lookUps.share(ctx, id, func() (*reply.Applications, error) {
 		ctx, cancel := context.WithTimeout(p.lifetime, p.config.Cache.Timeout)
 		defer cancel()
 		target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "?deSelects=resourceInfo,timeouts"
-		return hadoophttp.GetJSON(ctx, active.Client, target, reply.DecodeApplicationRequests)
+		return hadoophttp.GetJSON(ctx, active.Client, target, reply.DecodeApplication)
 	})
 	if err != nil {
 		return cluster.Report{}, err
@@ -81,7 +81,7 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 }
 
 // share returns a recent look-up of the application, joins one under way, or makes one if the limits allow it.
-func (l *lookUps) share(ctx context.Context, id string, get func() (*reply.Requests, error)) (lookUp, error) {
+func (l *lookUps) share(ctx context.Context, id string, get func() (*reply.Applications, error)) (lookUp, error) {
 	joined := l.underWay.DoChan(id, func() (any, error) {
 		if recent, found := l.recall(id); found {
 			return recent, nil

@@ -24,8 +24,8 @@ type sharedSnapshot struct {
 type builtSnapshot struct {
 	want     cluster.Want
 	snapshot *cluster.Snapshot
-	// hurried is true if its builder ran out of time or hung up. A caller with time left can do better.
-	hurried bool
+	// cutShort is true if its builder ran out of time or hung up. A caller with time left can do better.
+	cutShort bool
 }
 
 // snapshot returns the caller's own shallow copy of the latest snapshot, which it first builds if that is out of date.
@@ -42,7 +42,7 @@ func (a *activeCache) snapshot(
 	if built == nil {
 		a.shared.latest.Store(nil) // Two snapshots at once would raise the peak of memory.
 		built = build()
-		a.shared.latest.Store(&builtSnapshot{want: want, snapshot: built, hurried: ctx.Err() != nil})
+		a.shared.latest.Store(&builtSnapshot{want: want, snapshot: built, cutShort: ctx.Err() != nil})
 	}
 	copied := *built
 	copied.Sources = slices.Clone(built.Sources)
@@ -53,7 +53,7 @@ func (a *activeCache) snapshot(
 // or else nil.
 func (a *activeCache) current(ctx context.Context, want cluster.Want, own []cache.Entry) *cluster.Snapshot {
 	latest := a.shared.latest.Load()
-	if latest == nil || latest.want != want || latest.hurried && ctx.Err() == nil {
+	if latest == nil || latest.want != want || latest.cutShort && ctx.Err() == nil {
 		return nil
 	}
 	for _, entry := range own {

@@ -117,10 +117,10 @@ func (s *requestsSource) fetch(ctx context.Context, client *hadoophttp.Client, k
 
 func (s *requestsSource) fetchLists(
 	ctx context.Context, client *hadoophttp.Client, keys *listKeys, plan []string,
-) ([]*reply.Requests, error) {
-	var lists []*reply.Requests
+) ([]*reply.Applications, error) {
+	var lists []*reply.Applications
 	budget := int64(maxRequestBytes)
-	decode := func(body io.Reader) (*reply.Requests, error) { return reply.DecodeRequests(body, budget) }
+	decode := func(body io.Reader) (*reply.Applications, error) { return reply.DecodeRequests(body, budget) }
 	for _, queue := range plan {
 		target := "/ws/v1/cluster/apps?states=ACCEPTED,RUNNING&deSelects=resourceInfo,timeouts,appNodeLabelExpression"
 		if queue != everyQueue {
@@ -146,8 +146,8 @@ func (s *requestsSource) fetchLists(
 
 // ignoresFilter notices a gateway that drops the query, through which every further list would be the same.
 // Hadoop's own filter takes a leaf's short name and its path for the same.
-func ignoresFilter(list *reply.Requests, queue string) bool {
-	return slices.ContainsFunc(list.Applications, func(entry reply.Requester) bool {
+func ignoresFilter(list *reply.Applications, queue string) bool {
+	return slices.ContainsFunc(list.Applications, func(entry reply.Application) bool {
 		return !strings.HasSuffix("."+entry.Queue, "."+queue) && !strings.HasSuffix(queue, "."+entry.Queue)
 	})
 }

@@ -5,10 +5,10 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// fullClusterPassesForAMLimit reports whether Fair blames the AM limit for an AM that the cluster has no room for.
+// blockedByFullCluster reports whether Fair blames the AM limit for an AM that the cluster has no room for.
 // Where a leaf's fair share of a resource is 0, as of vcores under the default policy, FSLeafQueue.computeMaxAMResource
 // takes the limit from what is free. No maxAMShare helps then.
-func fullClusterPassesForAMLimit(amSize [resource.FirstCustom]int64, path string, snapshot *cluster.Snapshot) bool {
+func blockedByFullCluster(amSize [resource.FirstCustom]int64, path string, snapshot *cluster.Snapshot) bool {
 	if snapshot.Scheduler != cluster.Fair {
 		return false
 	}

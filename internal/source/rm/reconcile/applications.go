@@ -19,7 +19,7 @@ func applications(listed *reply.Applications, snapshot *cluster.Snapshot) []clus
 		application := reconcileApplication(entry)
 		application.Queue = leaves.resolve(entry.Queue)
 		if application.HeldByAMLimit {
-			application.HeldByAMLimit = !fullClusterPassesForAMLimit(entry.Diagnostics.AMSize, application.Queue, snapshot)
+			application.HeldByAMLimit = !blockedByFullCluster(entry.Diagnostics.AMSize, application.Queue, snapshot)
 		}
 		application.Usage = applicationUsage(entry, translate, snapshot)
 		if len(snapshot.Partitions) == 1 && snapshot.Root != nil {
@@ -36,8 +36,7 @@ func liveEntries(listed *reply.Applications) iter.Seq[*reply.Application] {
 		seen := make(map[string]bool, len(listed.Applications))
 		for i := range listed.Applications {
 			entry := &listed.Applications[i]
-			live := entry.State == cluster.ApplicationAccepted || entry.State == cluster.ApplicationRunning
-			if !live || seen[entry.ID] {
+			if !entry.Live() || seen[entry.ID] {
 				continue
 			}
 			seen[entry.ID] = true

@@ -12,21 +12,15 @@ import (
 
 // LiveAccounts returns the accounts of the live applications in a reply, in the snapshot's types and queues.
 func LiveAccounts(listed *reply.Applications, snapshot *cluster.Snapshot) []cluster.Account {
-	return accountsWhere(listed, snapshot, func(entry *reply.Application) bool {
-		return entry.State == cluster.ApplicationAccepted || entry.State == cluster.ApplicationRunning
-	})
+	return accountsWhere(listed, snapshot, (*reply.Application).Live)
 }
 
 // EndedAccounts is LiveAccounts for the applications that ended at or after a time, or may have.
 // The ResourceManager has applied that filter already, unless a gateway dropped the query.
 func EndedAccounts(listed *reply.Applications, snapshot *cluster.Snapshot, since time.Time) []cluster.Account {
 	return accountsWhere(listed, snapshot, func(entry *reply.Application) bool {
-		return ended(entry) && (hidden(entry) || entry.Account.FinishedTime.Value >= max(since.UnixMilli(), 1))
+		return entry.Ended() && (hidden(entry) || entry.Account.FinishedTime.Value >= max(since.UnixMilli(), 1))
 	})
-}
-
-func ended(entry *reply.Application) bool {
-	return entry.State == "finished" || entry.State == "failed" || entry.State == "killed"
 }
 
 func accountsWhere(
@@ -58,7 +52,7 @@ func accountOf(entry *reply.Application, types resource.Types) cluster.Account {
 
 		PreemptedContainers: given.PreemptedContainers,
 	}
-	if ended(entry) {
+	if entry.Ended() {
 		result.FinalStatus = cmp.Or(given.FinalStatus, "undefined")
 		result.Time = timestamp(given.FinishedTime.Value)
 	} else if !result.Submitted.IsZero() && entry.ElapsedTime.Known {

@@ -78,7 +78,7 @@ func (d leafDrift) note(measured []cluster.Usage, read time.Time, evident bool) 
 
 // measureDrift updates the leaves' drift, and reports whether some leaf's is still to be measured.
 func (t *tree) measureDrift(root *cluster.Queue) (unsure bool) {
-	recheck := t.memory.drift.relabelled != nil || t.memory.drift.leaves == nil && t.labelled() && !t.nodesBearOut(root)
+	recheck := t.memory.drift.relabelled != nil || t.memory.drift.leaves == nil && t.labelled() && !t.matchesNodes(root)
 	leaves := map[string]leafDrift{}
 	for leaf := range root.Leaves() {
 		drift, books := t.memory.drift.leaves[leaf.Path], cluster.SumUsage([]*cluster.Queue{leaf})
@@ -98,8 +98,8 @@ func (t *tree) measureDrift(root *cluster.Queue) (unsure bool) {
 	return unsure
 }
 
-// nodesBearOut reports whether the leaves hold on each partition exactly what its nodes have allocated.
-func (t *tree) nodesBearOut(root *cluster.Queue) bool {
+// matchesNodes reports whether the leaves hold on each partition exactly what its nodes have allocated.
+func (t *tree) matchesNodes(root *cluster.Queue) bool {
 	sums := cluster.SumUsage(slices.Collect(root.Leaves()))
 	return len(t.onNodes) > 0 && !slices.ContainsFunc(sums, func(sum cluster.Usage) bool {
 		return differ(sum.Allocated, t.onNodes[sum.Partition].Or(resource.Zero()))

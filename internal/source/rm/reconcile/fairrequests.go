@@ -13,7 +13,7 @@ import (
 
 // RequestLists is what one fetch of the applications' requests gave.
 type RequestLists struct {
-	Lists []*reply.Requests
+	Lists []*reply.Applications
 	// Whole is true for one list of all queues, which no application can leave by a move.
 	Whole bool
 	// Reservable has, by application, the sizes that its reserved containers can have.
@@ -46,7 +46,8 @@ func (t *tree) requestedByLeaf(lists *RequestLists, finishing *reply.Application
 	}
 	// Old releases list no requests at all, which must not read as nothing pending.
 	leaves, placed, listsRequests := indexLeaves(root, cluster.Fair), true, false
-	for _, list := range append(slices.Clip(lists.Lists), asRequesters(finishing)) {
+	// The scheduler still serves the requests of finishing applications.
+	for _, list := range append(slices.Clip(lists.Lists), withFinishing(&reply.Applications{}, finishing)) {
 		for i := range list.Applications {
 			entry := &list.Applications[i]
 			if !entry.Live() || seen[entry.ID] {
@@ -69,30 +70,14 @@ func (t *tree) requestedByLeaf(lists *RequestLists, finishing *reply.Application
 		// A finishing application that is hidden cannot be told from one that has gone.
 		mayLackHidden := len(masked) > 0 && listed[leaf.Path] < countedApplications(leaf).Value
 		if !complete || masked[leaf.Path] || mayLackHidden {
-			sums[leaf.Path] = borneOut(sums[leaf.Path], leaf)
+			sums[leaf.Path] = confirmedBy(sums[leaf.Path], leaf)
 		}
 	}
 	return sums
 }
 
-// asRequesters gives the finishing applications as running ones. The scheduler still serves their requests.
-func asRequesters(finishing *reply.Applications) *reply.Requests {
-	if finishing == nil {
-		return &reply.Requests{}
-	}
-	list := &reply.Requests{Header: finishing.Header}
-	for i := range finishing.Applications {
-		entry := &finishing.Applications[i]
-		list.Applications = append(list.Applications, reply.Requester{
-			ID: entry.ID, Queue: entry.Queue, State: cluster.ApplicationRunning,
-			StartedTime: entry.StartedTime, Reserved: entry.Reserved, Requests: entry.Requests,
-		})
-	}
-	return list
-}
-
-// borneOut is for a list that can lack some of a leaf's requests. It keeps the sums that match the leaf's own values.
-func borneOut(sum requested, leaf *cluster.Queue) requested {
+// confirmedBy is for a list that can lack some of a leaf's requests. It keeps the sums that match the leaf's own values.
+func confirmedBy(sum requested, leaf *cluster.Queue) requested {
 	if leaf.Containers.Pending != cluster.Some(sum.containers) {
 		sum.pending = nil
 	}
@@ -102,7 +87,7 @@ func borneOut(sum requested, leaf *cluster.Queue) requested {
 	return sum
 }
 
-func (t *tree) requestedBy(entry *reply.Requester, types resource.Types, reservable []resource.Vector) requested {
+func (t *tree) requestedBy(entry *reply.Application, types resource.Types, reservable []resource.Vector) requested {
 	sum := nothingRequested()
 	for _, request := range Requests(entry.Requests, types, t.snapshot) {
 		sum.pending = sum.pending.Add(request.Size.Map(func(_ int, amount int64) int64 { return amount * request.Containers }))
@@ -162,7 +147,7 @@ const maxReservableSizes = 32
 
 // ReservableSizes gives RequestLists.Reservable, from the lists and its previous value. A reservation can outlast
 // its request, until its node's next heartbeat, so the earlier sizes count while an application has one.
-func ReservableSizes(lists []*reply.Requests, earlier map[string][]resource.Vector) map[string][]resource.Vector {
+func ReservableSizes(lists []*reply.Applications, earlier map[string][]resource.Vector) map[string][]resource.Vector {
 	result := map[string][]resource.Vector{}
 	for _, list := range lists {
 		for i := range list.Applications {
@@ -195,7 +180,7 @@ func applyRequested(queue *cluster.Queue, byLeaf map[string]requested) requested
 	}
 	// A reservable queue has children that REST does not list.
 	if !queue.Leaf && len(queue.Children) == 0 {
-		return borneOut(sum, queue)
+		return confirmedBy(sum, queue)
 	}
 	part := &queue.Partitions[0]
 	if sum.pending.Complete() {

@@ -97,7 +97,7 @@ func (r *reconciler) placeApplications() {
 	for _, p := range placements {
 		impossible := p.impossible()
 		d.booked[p.entry.ID] = p.booked
-		// Access control hides its containers, and the nodes have yet to bear it out.
+		// Access control hides its containers, and the nodes have not confirmed it yet.
 		unchecked := hidden(p.entry) && !p.suspected.IsZero() && now.Sub(p.gained) < nodesReportWithin
 		if p.unknown = p.unknown || impossible || unchecked; p.unknown {
 			p.suspected = now

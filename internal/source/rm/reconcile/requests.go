@@ -61,7 +61,7 @@ func strictLocations(listed []reply.ResourceRequest, request *reply.ResourceRequ
 }
 
 // AddRequests gives the snapshot's applications their requests, where a list has them.
-func AddRequests(lists []*reply.Requests, snapshot *cluster.Snapshot) {
+func AddRequests(lists []*reply.Applications, snapshot *cluster.Snapshot) {
 	if len(lists) == 0 {
 		return
 	}
@@ -116,16 +116,16 @@ func mayWait(leaf *cluster.Queue) bool {
 }
 
 // Report returns what a reply about one application says of it.
-func Report(listed *reply.Requests, snapshot *cluster.Snapshot) cluster.Report {
+func Report(listed *reply.Applications, snapshot *cluster.Snapshot) cluster.Report {
 	entry := &listed.Applications[0]
 	report := cluster.Report{
 		Application: cluster.Application{
 			ID: entry.ID, Name: entry.Name, User: entry.User, State: entry.State,
 			Queue:   cmp.Or(indexLeaves(snapshot.Root, snapshot.Scheduler).resolve(entry.Queue), entry.Queue),
-			Masked:  entry.StartedTime == cluster.Some[int64](0),
+			Masked:  hidden(entry),
 			Waiting: entry.State == cluster.ApplicationAccepted && entry.RunningContainers.Value <= 0,
 		},
-		FinalStatus: entry.FinalStatus, Diagnostics: entry.Diagnostics,
+		FinalStatus: entry.Account.FinalStatus, Diagnostics: entry.Diagnostics.Text,
 	}
 	if !report.Masked {
 		report.Requests = cluster.Some(Requests(entry.Requests, listed.Types, snapshot))

@@ -19,7 +19,7 @@ func TestRequestWithLocalityCountsOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer file.Close()
-		listed, err := reply.DecodeApplicationRequests(file)
+		listed, err := reply.DecodeApplication(file)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -37,7 +37,7 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 	t.doubts.Motion = t.doubts.Motion || capped
 }
 
-// reservationsInDoubt spares a large cluster the cost of resourceInfo while the plain list bears out the reservations.
+// reservationsInDoubt spares a large cluster the cost of resourceInfo while the plain list confirms the reservations.
 func (t *tree) reservationsInDoubt(root *cluster.Queue) bool {
 	if len(t.misplaced) > 0 {
 		return true

@@ -28,24 +28,21 @@ type Attempt struct {
 }
 
 // Workload returns the applications in the order of their submission.
-func Workload(listed *reply.Workload, snapshot *cluster.Snapshot) []Attempt {
+func Workload(listed *reply.Applications, snapshot *cluster.Snapshot) []Attempt {
 	translate, leaves := translateREST(listed.Types, snapshot.Types), indexLeaves(snapshot.Root, snapshot.Scheduler)
 	attempts := make([]Attempt, 0, len(listed.Applications))
 	for i := range listed.Applications {
 		entry := &listed.Applications[i]
 		attempt := Attempt{
 			ID: entry.ID, User: entry.User, Type: entry.Type, Queue: leaves.resolve(entry.Queue),
-			Priority: entry.Priority, Masked: entry.StartedTime == cluster.Some[int64](0),
+			Priority: entry.Priority, Masked: hidden(entry),
 			ReadAt:        entry.StartedTime.Value + entry.ElapsedTime.Value,
 			HeldByAMLimit: entry.Diagnostics.AMLimitExceeded,
+			Usage:         resourceInfo(entry, translate),
 			Requests:      Requests(entry.Requests, listed.Types, snapshot),
 		}
 		for _, usage := range entry.Usages {
-			attempt.Usage = append(attempt.Usage, cluster.Usage{
-				Partition: usage.Partition, Allocated: translate(usage.Used),
-				Reserved: translate(usage.Reserved), Pending: translate(usage.Pending),
-			})
-			if !entry.Unmanaged && usage.AMUsed.Exceeds(resource.Zero()) {
+			if !entry.Account.Unmanaged && usage.AMUsed.Exceeds(resource.Zero()) {
 				attempt.AMSize, attempt.AMPartition = translate(usage.AMUsed), usage.Partition
 			}
 		}

@@ -90,15 +90,3 @@ func (d *decoder) allocatedResource(amounts resource.Vector) resource.Vector {
 	amounts[position] = value
 	return amounts
 }
-
-// DecodeLatestAttempt reads the highest number from the reply to /ws/v1/cluster/apps/ID/appattempts, or 0.
-func DecodeLatestAttempt(body io.Reader) (latest int64, err error) {
-	_, err = decodeList(body, "appAttempts", "appAttempt", func(d *decoder) {
-		for key := range d.Object() {
-			if string(key) == "id" {
-				latest = max(latest, d.count().Value)
-			}
-		}
-	})
-	return latest, err
-}

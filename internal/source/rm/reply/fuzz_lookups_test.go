@@ -21,15 +21,15 @@ func FuzzRequests(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		listed, err := reply.DecodeRequests(strings.NewReader(body), 1<<20)
 		if err != nil {
-			listed, err = reply.DecodeApplicationRequests(strings.NewReader(body))
+			listed, err = reply.DecodeApplication(strings.NewReader(body))
 		}
 		if err != nil {
 			return
 		}
 		snapshot := snapshotOf(replies)
-		reconcile.AddRequests([]*reply.Requests{listed}, snapshot)
+		reconcile.AddRequests([]*reply.Applications{listed}, snapshot)
 		for _, entry := range listed.Applications {
-			if !utf8.ValidString(entry.Diagnostics + entry.Name) {
+			if !utf8.ValidString(entry.Diagnostics.Text + entry.Name) {
 				t.Errorf("got %+v", entry)
 			}
 			for _, request := range reconcile.Requests(entry.Requests, listed.Types, snapshot) {
@@ -44,10 +44,9 @@ func FuzzRequests(f *testing.F) {
 func FuzzAttempts(f *testing.F) {
 	f.Add(`{"appAttempts":{"appAttempt":[{"id":2,"startTime":"5"},{"id":-1,"startTime":NaN}]}}`)
 	f.Fuzz(func(t *testing.T, body string) {
-		started, _ := reply.DecodeAttemptStart(strings.NewReader(body))
 		latest, _ := reply.DecodeLatestAttempt(strings.NewReader(body))
-		if started < 0 || latest < 0 {
-			t.Errorf("attempt %d started at %d", latest, started)
+		if latest.Number < 0 {
+			t.Errorf("attempt %d started at %d", latest.Number, latest.StartTime)
 		}
 	})
 }

@@ -28,10 +28,10 @@ func TestNoFieldOfAnApplicationFailsAReply(t *testing.T) {
 }
 
 func TestDiagnosticsKeepTheirStartAndEnd(t *testing.T) {
-	one, err := reply.DecodeApplicationRequests(strings.NewReader(
+	one, err := reply.DecodeApplication(strings.NewReader(
 		`{"app":{"id":"a1","diagnostics":"exitCode: 13` + strings.Repeat(`\n\tat Main.run`, 1<<20) + `OutOfMemoryError"}}`))
 	harness.Must(t, err)
-	got := one.Applications[0].Diagnostics
+	got := one.Applications[0].Diagnostics.Text
 	if !strings.HasPrefix(got, "exitCode: 13\n") || !strings.HasSuffix(got, "runOutOfMemoryError") ||
 		strings.Count(got, " ... ") != 1 || len(got) > 8<<10 {
 		t.Errorf("got %q", got)
