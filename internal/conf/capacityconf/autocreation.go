@@ -9,11 +9,12 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 const (
 	legacyPrefix   = "auto-create-child-queue."
-	legacyTemplate = "leaf-queue-template"
+	legacyTemplate = limits.LeafQueueTemplate
 	flexiblePrefix = "auto-queue-creation-v2."
 )
 
@@ -197,12 +198,12 @@ func (c *Config) checkLegacyTemplate(parent *capacity.Queue) {
 	r, template := c.reader, newQueue(parent, legacyTemplate)
 	for _, partition := range append([]string{cluster.DefaultPartition}, c.labels[template.Path]...) {
 		s := &capacity.PartitionSetting{
-			Capacity: r.setting(template, capacity.PartitionKey(partition, "capacity")),
-			Maximum:  r.setting(template, capacity.PartitionKey(partition, "maximum-capacity")),
+			Capacity: r.setting(template, capacity.PartitionKey(partition, limits.Capacity)),
+			Maximum:  r.setting(template, capacity.PartitionKey(partition, limits.MaximumCapacity)),
 		}
 		c.readFractions(r, template, partition, s)
 		r.weight(s.Capacity)
-		r.Float(r.setting(template, capacity.PartitionKey(partition, "maximum-am-resource-percent")), 0)
+		r.Float(r.setting(template, capacity.PartitionKey(partition, limits.MaximumAMResourcePercent)), 0)
 		if c.parseAmounts(r, s.Capacity) != nil && !parent.Absolute {
 			r.Refuse(s.Capacity, "mixed-modes", fmt.Sprintf("The template has amounts, but %s has not.", parent.Path),
 				"Give amounts to both or to neither.")

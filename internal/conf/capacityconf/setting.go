@@ -9,6 +9,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -35,19 +36,19 @@ func (c *Config) readCapacities(r reader, q *capacity.Queue, labels []string) {
 				fmt.Sprintf("%s has amounts on %s, but its parent has no capacity there.", q.Path,
 					capacity.PartitionName(partition)),
 				fmt.Sprintf("Set %s%s.%s.", capacity.Prefix, q.Parent.Path,
-					capacity.PartitionKey(partition, "capacity")))
+					capacity.PartitionKey(partition, limits.Capacity)))
 		}
 	}
 }
 
 func (c *Config) readCapacity(r reader, q *capacity.Queue, partition string) *capacity.PartitionSetting {
 	s := &capacity.PartitionSetting{
-		Capacity:   r.setting(q, capacity.PartitionKey(partition, "capacity")),
-		Maximum:    r.setting(q, capacity.PartitionKey(partition, "maximum-capacity")),
+		Capacity:   r.setting(q, capacity.PartitionKey(partition, limits.Capacity)),
+		Maximum:    r.setting(q, capacity.PartitionKey(partition, limits.MaximumCapacity)),
 		MaxAMShare: q.MaxAMShare,
 	}
 	if partition != cluster.DefaultPartition {
-		s.MaxAMShare = r.Float(r.setting(q, capacity.PartitionKey(partition, "maximum-am-resource-percent")),
+		s.MaxAMShare = r.Float(r.setting(q, capacity.PartitionKey(partition, limits.MaximumAMResourcePercent)),
 			q.MaxAMShare)
 	}
 	c.readFractions(r, q, partition, s)

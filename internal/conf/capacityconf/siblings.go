@@ -9,6 +9,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 const (
@@ -133,7 +134,7 @@ func (c *Config) checkAmountSum(parent *capacity.Queue, children []*capacity.Que
 func (c *Config) checkPercentSum(parent *capacity.Queue, children []*capacity.Queue, partition string, strict bool) {
 	var sum float32
 	var parts []string
-	at := children[0].At(c.reader.setting(children[0], capacity.PartitionKey(partition, "capacity")))
+	at := children[0].At(c.reader.setting(children[0], capacity.PartitionKey(partition, limits.Capacity)))
 	for _, child := range children {
 		s := child.Capacities[partition]
 		if s == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 func (c *Config) readQueues() {
@@ -136,11 +137,11 @@ func (c *Config) readSettings(r reader, q *capacity.Queue, labels []string) {
 		}
 		return r.Float(r.setting(q, name), r.Float(r.Read(capacity.Prefix+name), fallback))
 	}
-	q.MaxAMShare = limit("maximum-am-resource-percent", 0.1, 1)
+	q.MaxAMShare = limit(limits.MaximumAMResourcePercent, 0.1, 1)
 	if q.Leaf {
-		q.UserLimitFactor = limit("user-limit-factor", 1, -1)
-		q.MinimumUserLimitPercent = r.Float(r.setting(q, "minimum-user-limit-percent"),
-			r.Float(r.Read(capacity.Prefix+"minimum-user-limit-percent"), 100))
+		q.UserLimitFactor = limit(limits.UserLimitFactor, 1, -1)
+		q.MinimumUserLimitPercent = r.Float(r.setting(q, limits.MinimumUserLimitPercent),
+			r.Float(r.Read(capacity.Prefix+limits.MinimumUserLimitPercent), 100))
 		q.MaxApplications = r.Integer(r.setting(q, "maximum-applications"), -1, 32)
 	}
 	c.readCapacities(r, q, labels)

@@ -9,13 +9,14 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 // checkGlobalSettings validates the keys for all queues that have no field in Config.
 func (c *Config) checkGlobalSettings() {
 	r := c.reader.unnoted()
 	for _, name := range [...]string{
-		"node-locality-delay", "rack-locality-additional-delay", "max-parallel-apps",
+		"node-locality-delay", "rack-locality-additional-delay", limits.MaxParallelApps,
 		"per-node-heartbeat.maximum-offswitch-assignments", "per-node-heartbeat.maximum-container-assignments",
 	} {
 		r.Integer(r.Read(capacity.Prefix+name), 0, 32)
@@ -44,7 +45,7 @@ func (c *Config) checkOtherSettings(r reader, q *capacity.Queue) {
 		q.MaxLifetime, q.UserWeights = q.Parent.MaxLifetime, q.Parent.UserWeights
 	}
 	r.Integer(r.setting(q, "priority"), 0, 32)
-	if p := r.setting(q, "max-parallel-apps"); p.IsSet() {
+	if p := r.setting(q, limits.MaxParallelApps); p.IsSet() {
 		if _, err := strconv.ParseInt(p.Value, 10, 32); err != nil {
 			r.BadNumber(p, "a whole number", "Write digits only, with no space around them.")
 		}

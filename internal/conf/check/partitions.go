@@ -7,6 +7,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/limits/entitlement"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
@@ -41,9 +42,9 @@ func (r *review) checkQueues(nodes *Nodes) []Amount {
 	}
 	onUnlimitedNodes := entitlement.NewDivision(&r.config.Settings, unlimited)
 	for _, partition := range onUnlimitedNodes.Partitions() {
-		limits := onUnlimitedNodes.On(partition)
+		entitled := onUnlimitedNodes.On(partition)
 		for _, q := range static {
-			s := share{limits[q], q, partition}
+			s := share{entitled[q], q, partition}
 			if q.CanAccess(partition) && !q.Stopped && (len(q.Children) == 0 || q.Creation != capacity.NoCreation) {
 				r.checkAccess(s, access[q])
 			}
@@ -105,15 +106,15 @@ func (r *review) checkAccess(s share, access string) {
 			capacity.Prefix, q.Path)
 	}
 	if c.rule == "zero-guarantee" {
-		r.warnings.add(c, r.setting(q, s.partition, "capacity"),
+		r.warnings.add(c, r.setting(q, s.partition, limits.Capacity),
 			fmt.Sprintf("%s may use %s, but has no guarantee there. "+
 				"All that it holds is borrowed, and its usage percentages divide by 0 (YARN-7699).", q.Path, where),
 			"Give it and each of its parents a capacity above 0 there"+otherwise)
 		return
 	}
-	key := "maximum-capacity"
+	key := limits.MaximumCapacity
 	if !r.config.Setting(q, capacity.PartitionKey(s.partition, key)).IsSet() {
-		key = "capacity"
+		key = limits.Capacity
 	}
 	r.warnings.add(c, r.setting(q, s.partition, key),
 		fmt.Sprintf("%s may ask for %s, but has no guarantee and a maximum of 0 there, so such requests "+

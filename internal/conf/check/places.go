@@ -7,10 +7,11 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 const (
-	legacyTemplate   = "leaf-queue-template."
+	legacyTemplate   = limits.LeafQueueTemplate + "."
 	legacyCreation   = "auto-create-child-queue."
 	flexibleCreation = "auto-queue-creation-v2."
 )
@@ -32,7 +33,7 @@ func (r *review) checkPlacesOfSettings() {
 
 func (r *review) checkPlace(p hadoopconf.Property, q *capacity.Queue, setting string) {
 	switch setting {
-	case "user-limit-factor", "minimum-user-limit-percent", "maximum-applications", "maximum-am-resource-percent",
+	case limits.UserLimitFactor, limits.MinimumUserLimitPercent, "maximum-applications", limits.MaximumAMResourcePercent,
 		"default-application-priority", "acl_application_max_priority", "ordering-policy.fair.enable-size-based-weight":
 		if q.Leaf {
 			return

@@ -7,6 +7,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -26,7 +27,7 @@ func (r *review) checkCapacities(s share) {
 	}
 	name, found := r.firstExcess(s.Guaranteed, s.Max)
 	if c := (cause{"above-maximum", q.Path}); found && q.Parent != nil && !r.warnings.count(c, s.String) {
-		r.warnings.add(c, r.setting(q, partition, "capacity"),
+		r.warnings.add(c, r.setting(q, partition, limits.Capacity),
 			fmt.Sprintf("On %s, %s is guaranteed more %s than its maximum.", capacity.PartitionName(partition), q.Path,
 				name),
 			"Lower the capacity, or raise the maximum of the queue or its parents. "+
@@ -39,9 +40,9 @@ func (r *review) checkCapacities(s share) {
 
 func (r *review) checkAMLimit(q *capacity.Queue) {
 	if q.Leaf && q.MaxAMShare > 1 {
-		r.warnOfAMLimit(r.config.Setting(q, "maximum-am-resource-percent"))
+		r.warnOfAMLimit(r.config.Setting(q, limits.MaximumAMResourcePercent))
 	} else if q.Parent == nil && q.MaxAMShare > 1 {
-		r.warnOfAMLimit(r.config.Lookup(capacity.Prefix + "maximum-am-resource-percent"))
+		r.warnOfAMLimit(r.config.Lookup(capacity.Prefix + limits.MaximumAMResourcePercent))
 	}
 }
 
@@ -53,9 +54,9 @@ func (r *review) warnOfAMLimit(p hadoopconf.Property) {
 	}
 }
 
-func (r *review) firstExcess(amounts, limits resource.Vector) (name string, found bool) {
+func (r *review) firstExcess(amounts, most resource.Vector) (name string, found bool) {
 	for i, declared := range r.config.Types {
-		if amounts[i] > limits[i] && (r.config.Dominant || i == resource.Memory) {
+		if amounts[i] > most[i] && (r.config.Dominant || i == resource.Memory) {
 			return declared.Name, true
 		}
 	}
@@ -127,7 +128,7 @@ func (r *review) warnOfRounding(meant share, size, actual resource.Vector) {
 				"by 0 (YARN-7699).", q.Path, where)
 		}
 		if !r.warnings.count(c, meant.String) {
-			r.warnings.add(c, r.setting(q, meant.partition, "capacity"), message,
+			r.warnings.add(c, r.setting(q, meant.partition, limits.Capacity), message,
 				fmt.Sprintf("Raise its share of the partition above %.4g%%, or give it an amount.", 100/float64(size[i])))
 		}
 		if i == resource.Memory {

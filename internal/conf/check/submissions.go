@@ -6,6 +6,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/limits/entitlement"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
@@ -20,9 +21,9 @@ func (r *review) checkSubmissions(queues []*capacity.Queue, unlimited map[string
 	division := entitlement.NewDivision(&r.config.Settings, sizes)
 	largest := map[*capacity.Queue]float32{}
 	for _, partition := range r.config.Root.Partitions() {
-		for q, limits := range division.On(partition) {
-			share := limits.AbsoluteCapacity
-			if nodes == nil && !limits.Guaranteed.IsZero() && hasAmounts(q, partition) {
+		for q, entitled := range division.On(partition) {
+			share := entitled.AbsoluteCapacity
+			if nodes == nil && !entitled.Guaranteed.IsZero() && hasAmounts(q, partition) {
 				// Which part of the partition an amount is depends on the nodes.
 				share = 1
 			}
@@ -58,13 +59,13 @@ func (r *review) warnOfRejection(q *capacity.Queue, limit int64, share float32) 
 	reason, fix := "its limit is 0", "Raise the limit, or set its state to STOPPED if that is meant."
 	switch {
 	case limit > 0:
-		at, detail = hadoopconf.FirstSet(r.config.Setting(q, "user-limit-factor"),
-			r.config.Setting(q, "minimum-user-limit-percent"), q.At(own)), "user"
+		at, detail = hadoopconf.FirstSet(r.config.Setting(q, limits.UserLimitFactor),
+			r.config.Setting(q, limits.MinimumUserLimitPercent), q.At(own)), "user"
 		reason = fmt.Sprintf("each user's limit is %d x %v%% x %v, which rounds down to less than 1", limit,
 			q.MinimumUserLimitPercent, q.UserLimitFactor)
 		fix = "Raise its maximum-applications, minimum-user-limit-percent or user-limit-factor."
 	case q.MaxApplications < 0:
-		at, detail = r.setting(q, cluster.DefaultPartition, "capacity"), "share"
+		at, detail = r.setting(q, cluster.DefaultPartition, limits.Capacity), "share"
 		reason = fmt.Sprintf("its limit is the cluster's %d times its share of %.4g%%, which rounds down to 0",
 			r.config.MaxApplications, share*100)
 		fix = fmt.Sprintf("Set %s, or give it and each of its parents more capacity.", own.Key)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -24,14 +25,14 @@ func (r *review) checkUse(rows []Amount) {
 			case !q.Leaf:
 				effect = "Its containers stay, but no queue under it starts one until it is under the maximum."
 			}
-			r.warnOfUse(row, "maximum", row.Max, "maximum-capacity", effect)
+			r.warnOfUse(row, "maximum", row.Max, limits.MaximumCapacity, effect)
 		}
 		if row.fallsBelowUse(row.Guaranteed, row.TodayGuaranteed) {
 			effect := "The rest is borrowed, and is not preempted: other queues get it only as containers end."
 			if preemptable {
 				effect = "The rest is borrowed, and can be preempted."
 			}
-			r.warnOfUse(row, "guarantee", row.Guaranteed, "capacity", effect)
+			r.warnOfUse(row, "guarantee", row.Guaranteed, limits.Capacity, effect)
 		}
 	}
 }

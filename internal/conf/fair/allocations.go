@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 // topElements lists what Hadoop reads directly under <allocations>.
@@ -19,9 +20,9 @@ func topElements() []string {
 // mapReduceElements gives YARN's element for each of Hadoop 1's, which many files still carry.
 func mapReduceElements() map[string]string {
 	return map[string]string{
-		"maxRunningJobs": "maxRunningApps", "defaultPoolSchedulingMode": "defaultQueueSchedulingPolicy",
+		"maxRunningJobs": limits.MaxRunningApps, "defaultPoolSchedulingMode": "defaultQueueSchedulingPolicy",
 		"userMaxJobsDefault": "userMaxAppsDefault", "poolMaxJobsDefault": "queueMaxAppsDefault",
-		"minMaps": "minResources", "minReduces": "minResources", "maxMaps": "maxResources", "maxReduces": "maxResources",
+		"minMaps": "minResources", "minReduces": "minResources", "maxMaps": limits.MaxResources, "maxReduces": limits.MaxResources,
 	}
 }
 
@@ -92,10 +93,10 @@ func (r *review) readDefaultPolicy(p hadoopconf.Property) {
 func (r *review) readUser(user *hadoopconf.Element) {
 	owner := "user " + user.Attributes["name"]
 	for _, e := range user.Children {
-		if e.Name == "maxRunningApps" {
+		if e.Name == limits.MaxRunningApps {
 			r.PlainInteger(r.text(e, owner), 0, 32)
 		} else {
-			r.warnOfUnknownElement(e, owner, []string{"maxRunningApps"})
+			r.warnOfUnknownElement(e, owner, []string{limits.MaxRunningApps})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 )
 
 // policy is a queue's SchedulingPolicy, by its short name, or else the class.
@@ -113,7 +114,7 @@ func (r *review) readQueueSettings(q *queue, element *hadoopconf.Element) {
 		case !slices.Contains(known, e.Name):
 			r.warnOfUnknownElement(e, q.path, known)
 		default:
-			if e.Name == "maxAMShare" {
+			if e.Name == limits.MaxAMShare {
 				ofLeaves = append(ofLeaves, e)
 			}
 			r.readQueueSetting(q, e)
@@ -137,17 +138,17 @@ func (r *review) readQueueSetting(q *queue, e *hadoopconf.Element) {
 	switch e.Name {
 	case "minResources":
 		q.min = r.parseResources(p, 0)
-	case "maxResources":
+	case limits.MaxResources:
 		q.max = r.parseResources(p, unlimited)
 	case "maxChildResources":
 		r.checkMaximum(r.parseResources(p, unlimited))
 	case "maxContainerAllocation":
 		r.checkContainerLimit(r.parseResources(p, unlimited))
-	case "maxRunningApps":
+	case limits.MaxRunningApps:
 		r.PlainInteger(p, 0, 32)
 	case "minSharePreemptionTimeout", "fairSharePreemptionTimeout":
 		r.PlainInteger(p, 0, 64)
-	case "maxAMShare":
+	case limits.MaxAMShare:
 		r.checkAMShare(p)
 	case "fairSharePreemptionThreshold":
 		r.checkThreshold(p)

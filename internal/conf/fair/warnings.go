@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -17,7 +18,7 @@ func (r *review) checkQueues() {
 		if !r.checkMinimum(q) {
 			r.checkMaximum(q.max)
 		}
-		r.checkRunningApps(q.settings["maxRunningApps"])
+		r.checkRunningApps(q.settings[limits.MaxRunningApps])
 		if p := q.settings["weight"]; r.Real(p, 1, 64) <= 0 {
 			r.Warn(p, "zero-guarantee", "With this weight the queue has no fair share beyond its <minResources>.",
 				"Raise it above 0, unless the queue is meant to get only what is left over.")
@@ -27,7 +28,7 @@ func (r *review) checkQueues() {
 				`Give the queue type="parent", or write <maxResources>.`)
 		}
 	}
-	if p := r.top["queueMaxAppsDefault"]; !r.byPath["root"].settings["maxRunningApps"].IsSet() &&
+	if p := r.top["queueMaxAppsDefault"]; !r.byPath["root"].settings[limits.MaxRunningApps].IsSet() &&
 		r.PlainInteger(p, 0, 32) > 0 {
 		r.Warn(p, "default-limits-root",
 			fmt.Sprintf("This default applies to root too, so the whole cluster runs at most %s applications.", p.Value),
