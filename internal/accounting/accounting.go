@@ -215,7 +215,7 @@ func (a *Accountant) poll(snapshot *cluster.Snapshot, own *poll) {
 	a.publish(status)
 	if a.pages != nil && status.Err == nil {
 		for _, entry := range a.counters.pages.read(ctx, a.pages, reading.Epoch) {
-			a.counters.queues.add(&entry)
+			a.counters.queues.addPreempted(entry.Account.Queue, &entry, 0)
 		}
 		a.publish(status)
 	}

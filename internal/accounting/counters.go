@@ -73,14 +73,12 @@ func (c *counters) observe(reading *tracker.Reading, snapshot *cluster.Snapshot)
 		if first && entry.Ended && entry.Recovered && entry.Account.Hidden {
 			continue
 		}
-		if c.pages != nil && len(entry.Preempted) > 0 && len(reading.Types) > resource.FirstCustom {
-			c.notePage(entry.Account, reading.Epoch)
-		}
-		if containers := c.preempted.raise(entry.Account); !c.baseline {
+		c.addPreempted(entry, reading, snapshot.Root)
+		if !c.baseline {
 			c.add(entry, reading)
-			c.queues.addPreempted(entry.Account.Queue, containers)
 		}
 	}
+	c.preempted.remember(reading.Live, snapshot.Root)
 	c.missed.Evicted += evicted
 	c.preempted.incomplete = c.preempted.incomplete || evicted > 0 || reading.Unlisted > 0
 	if c.pages != nil {
@@ -88,6 +86,22 @@ func (c *counters) observe(reading *tracker.Reading, snapshot *cluster.Snapshot)
 	}
 	c.noteUnseen(snapshot.Root, reading.Time)
 	c.baseline = false
+}
+
+// addPreempted books what an entry has lost, which can belong to another leaf than its usage.
+func (c *counters) addPreempted(entry *tracker.Entry, reading *tracker.Reading, root *cluster.Queue) {
+	containers := c.preempted.raise(entry.Account)
+	if containers == 0 && len(entry.Preempted)+len(entry.PreemptedSeconds) == 0 {
+		return
+	}
+	account := *entry.Account
+	account.Queue = c.preempted.lostIn(&account, root)
+	if c.pages != nil && len(entry.Preempted) > 0 && len(reading.Types) > resource.FirstCustom {
+		c.notePage(&account, reading.Epoch)
+	}
+	if !c.baseline {
+		c.queues.addPreempted(account.Queue, entry, containers)
+	}
 }
 
 // noteUnseen treats an unlisted application like one whose page cannot be read.

@@ -12,6 +12,9 @@ import (
 type preemptedCounts struct {
 	epoch         time.Time
 	byApplication map[string]int64
+	// queues has each live application's leaf, and counted the scheduler's count for each leaf, at the reading before.
+	queues  map[string]string
+	counted map[string]int64
 	// incomplete is Totals.Incomplete.
 	incomplete bool
 }
@@ -19,7 +22,7 @@ type preemptedCounts struct {
 // follow starts again in a new epoch, and otherwise drops the applications that are no longer followed.
 func (p *preemptedCounts) follow(following *tracker.Tracker, epoch time.Time) {
 	if p.byApplication == nil || !p.epoch.Equal(epoch) {
-		*p = preemptedCounts{epoch: epoch, byApplication: map[string]int64{}}
+		*p = preemptedCounts{epoch: epoch, byApplication: map[string]int64{}, counted: map[string]int64{}}
 	}
 	maps.DeleteFunc(p.byApplication, func(id string, _ int64) bool { return !following.Follows(id) })
 }
@@ -32,6 +35,36 @@ func (p *preemptedCounts) raise(account *cluster.Account) int64 {
 	}
 	p.byApplication[account.ID] = account.PreemptedContainers
 	return more
+}
+
+// lostIn returns the leaf in which an application has lost containers since the reading before. If it has moved,
+// that is the one which it has left, unless only the new one has counted a loss meanwhile.
+func (p *preemptedCounts) lostIn(account *cluster.Account, root *cluster.Queue) string {
+	before, known := p.queues[account.ID]
+	if !known || before == account.Queue {
+		return account.Queue
+	}
+	rose := func(path string) bool {
+		leaf := root.Find(path)
+		return leaf != nil && leaf.Totals.PreemptedContainers.Value > p.counted[path]
+	}
+	if rose(account.Queue) && !rose(before) {
+		return account.Queue
+	}
+	return before
+}
+
+// remember keeps what lostIn needs of a reading.
+func (p *preemptedCounts) remember(live []cluster.Account, root *cluster.Queue) {
+	p.queues = make(map[string]string, len(live))
+	for i := range live {
+		p.queues[live[i].ID] = live[i].Queue
+	}
+	for leaf := range root.Leaves() {
+		if count := leaf.Totals.PreemptedContainers.Value; count > 0 {
+			p.counted[leaf.Path] = count
+		}
+	}
 }
 
 func anyPreemptedNegative(root *cluster.Queue) bool {
@@ -51,8 +84,7 @@ func preemptedSoFar(entries []tracker.Entry, reading *tracker.Reading) map[strin
 	}
 	totals := newQueueTotals()
 	for i := range entries {
-		totals.add(&entries[i])
-		totals.addPreempted(entries[i].Account.Queue, entries[i].Account.PreemptedContainers)
+		totals.addPreempted(entries[i].Account.Queue, &entries[i], entries[i].Account.PreemptedContainers)
 	}
 	return totals.publish()
 }

@@ -124,8 +124,6 @@ func (q *queueTotals) add(entry *tracker.Entry) {
 	for path := range q.including(entry.Account.Queue) {
 		own := q.change(path)
 		own.Consumed = tracker.Add(own.Consumed, entry.Consumed)
-		own.Preempted = tracker.Add(own.Preempted, entry.Preempted)
-		own.PreemptedSeconds = tracker.Add(own.PreemptedSeconds, entry.PreemptedSeconds)
 		if entry.Ended {
 			own.Ended[entry.Account.FinalStatus]++
 		}
@@ -134,9 +132,12 @@ func (q *queueTotals) add(entry *tracker.Entry) {
 	}
 }
 
-func (q *queueTotals) addPreempted(leaf string, containers int64) {
+func (q *queueTotals) addPreempted(leaf string, entry *tracker.Entry, containers int64) {
 	for path := range q.including(leaf) {
-		q.change(path).PreemptedContainers += containers
+		own := q.change(path)
+		own.PreemptedContainers += containers
+		own.Preempted = tracker.Add(own.Preempted, entry.Preempted)
+		own.PreemptedSeconds = tracker.Add(own.PreemptedSeconds, entry.PreemptedSeconds)
 	}
 }
 

@@ -56,3 +56,16 @@ func TestOnlyContainersThatAnApplicationLostCountAsPreempted(t *testing.T) {
 		})
 	}
 }
+
+func TestALossBeforeAMoveStaysWithTheQueueThatWasLeft(t *testing.T) {
+	rm := serve(t)
+	j := rm.run(train, "ml", 0, 2, 1)
+	rm.show()
+	e := start(t, collector.Config{}, rm.URL)
+	e.scrape()
+	rm.pass(10)
+	rm.preempt(j.containers[0])
+	j.queue = etl
+	rm.show()
+	e.await(harness.Expected{preempted + train + gpu: 2, preempted + etl + gpu: 0, preempted + "root" + gpu: 2})
+}
