@@ -2,6 +2,7 @@
 package wording
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -39,4 +40,13 @@ func Plural(count int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(count) + " " + noun
+}
+
+// Abridge lists the first few names, and says how many more there are.
+func Abridge(names []string) string {
+	const most = 8
+	if len(names) > most {
+		return fmt.Sprintf("%s, and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/limits"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 const (
@@ -154,7 +155,7 @@ func (c *Config) checkPercentSum(parent *capacity.Queue, children []*capacity.Qu
 	off := func(distance float32) bool { return float32(math.Abs(float64(distance))) > sumTolerance }
 	switch {
 	case off(1-sum) && off(sum):
-		c.reader.Refuse(at, "capacity-sum", fmt.Sprintf("%s add up to %.6g%% (%s).", subject, sum*100, abridge(parts)),
+		c.reader.Refuse(at, "capacity-sum", fmt.Sprintf("%s add up to %.6g%% (%s).", subject, sum*100, wording.Abridge(parts)),
 			"Make them add up to 100.")
 	case off(1-sum) && strict && off(own.Fraction):
 		c.reader.Refuse(at, "capacity-sum", subject+" add up to 0%, but their parent has capacity there.",
@@ -165,14 +166,6 @@ func (c *Config) checkPercentSum(parent *capacity.Queue, children []*capacity.Qu
 			subject+" have capacity, but their parent has none there.",
 			"Give the parent a capacity, or set its children's to 0.")
 	}
-}
-
-func abridge(parts []string) string {
-	const most = 8
-	if len(parts) > most {
-		parts = append(parts[:most:most], fmt.Sprintf("and %d more", len(parts)-most))
-	}
-	return strings.Join(parts, ", ")
 }
 
 // checkVectors finds what stops the calculation outside legacy mode, where no sum is checked.

@@ -8,12 +8,13 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
-// blockersOf lists other waiting work for which the Capacity Scheduler can hold an attempt's room back.
+// blockersOf lists other waiting work for which the Capacity Scheduler can hold a candidate's room back.
 // When a container does not fit its leaf's headroom, AbstractLeafQueue.assignContainers serves no later application,
 // and AbstractParentQueue keeps that headroom from the queues that it tries next. Their order is not published.
-func (v *leafView) blockersOf(a attempt) (blockers []*rival) {
+func (v *leafView) blockersOf(a candidate) (blockers []*rival) {
 	if !v.isCapacity() || a.Need == nil || a.LacksNodes() {
 		return nil
 	}
@@ -66,7 +67,7 @@ func ownMaximums(lineage []*cluster.Queue, partition string) []*cluster.Queue {
 	})
 }
 
-// isTried reports whether the scheduler can get to some work before the attempt's, now or after the cure.
+// isTried reports whether the scheduler can get to some work before the candidate's, now or after the cure.
 func (v *leafView) isTried(r *rival, isAhead, cured bool) bool {
 	if r.Meets(wait.ClassAdmission | wait.ClassUser) {
 		return isAhead && cured
@@ -110,5 +111,5 @@ func describeBlockers(blockers []Holder) string {
 		names[i] = blocker.String()
 	}
 	return fmt.Sprintf("The scheduler can hold room back for other work whose next container passes a maximum or what is free: %s. "+
-		"If it does, end that work or cure its wait.", abridge(names))
+		"If it does, end that work or cure its wait.", wording.Abridge(names))
 }

@@ -7,38 +7,39 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
-// attempt is a demand as it would be after any change to its request, with the obstacles that it would then meet.
-type attempt struct {
+// candidate is a demand as it would be after any change to its request, with the obstacles that it would then meet.
+type candidate struct {
 	wait.Demand
 	change *RequestChange
 	// contested is true if the nodes have room for it, but not for its rivals as well.
 	contested bool
 }
 
-func (a attempt) lacksRoom() bool { return a.contested || a.Meets(wait.ClassNodes|wait.ClassRoom) }
+func (a candidate) lacksRoom() bool { return a.contested || a.Meets(wait.ClassNodes|wait.ClassRoom) }
 
-func (a attempt) permanent() bool { return len(a.Obstacles) > 0 && a.Obstacles[0].Permanent }
+func (a candidate) permanent() bool { return len(a.Obstacles) > 0 && a.Obstacles[0].Permanent }
 
 // cures returns the cure of each demand. Those on one partition share their settings.
 func (v *leafView) cures(demands []wait.Demand) []Cure {
-	attempts := make([]attempt, len(demands))
+	candidates := make([]candidate, len(demands))
 	for i, d := range demands {
-		attempts[i] = v.bestAttempt(d)
+		candidates[i] = v.bestCandidate(d)
 	}
-	needsSettings := func(a attempt) bool {
+	needsSettings := func(a candidate) bool {
 		return !a.LacksNodes() && (a.Meets(wait.ClassLimit) || a.change != nil)
 	}
 	proposals := map[string]*proposal{}
 	for _, partition := range v.Partitions {
-		proposals[partition.Name] = v.plan(partition.Name, slices.DeleteFunc(slices.Clone(attempts), func(a attempt) bool {
+		proposals[partition.Name] = v.plan(partition.Name, slices.DeleteFunc(slices.Clone(candidates), func(a candidate) bool {
 			return a.Partition != partition.Name || !needsSettings(a)
 		}))
 	}
 	agree(proposals)
 	cures := make([]Cure, len(demands))
-	for i, a := range attempts {
+	for i, a := range candidates {
 		var own []Setting
 		if planned := proposals[a.Partition]; planned != nil && needsSettings(a) {
 			own = planned.settings
@@ -48,7 +49,7 @@ func (v *leafView) cures(demands []wait.Demand) []Cure {
 	return cures
 }
 
-func (v *leafView) cure(original wait.Demand, a attempt, settings []Setting) Cure {
+func (v *leafView) cure(original wait.Demand, a candidate, settings []Setting) Cure {
 	cure := Cure{Settings: []Setting{}, RequestChange: a.change, NeedsRoom: a.lacksRoom(), Contested: a.contested}
 	var advice []string
 	switch {
@@ -81,20 +82,20 @@ func (v *leafView) cure(original wait.Demand, a attempt, settings []Setting) Cur
 		advice = append(advice, describeBlockers(cure.Blockers))
 	}
 	if down := v.nodesDown(original); len(down) > 0 {
-		advice = append(advice, fmt.Sprintf("These nodes could hold it as it is, but are down: %s.", abridge(down)))
+		advice = append(advice, fmt.Sprintf("These nodes could hold it as it is, but are down: %s.", wording.Abridge(down)))
 	}
 	cure.Advice = strings.Join(advice, " ")
 	return cure
 }
 
-func stillWaits(a attempt) string {
+func stillWaits(a candidate) string {
 	if a.contested {
 		return "Other waiting work can then still take the room first."
 	}
 	return "It will then still wait for room on the nodes."
 }
 
-func (v *leafView) describeSettings(a attempt) string {
+func (v *leafView) describeSettings(a candidate) string {
 	text := "Make these settings together in capacity-scheduler.xml, and run yarn rmadmin -refreshQueues."
 	if !v.isCapacity() {
 		text = "Make these settings in the allocation file, which the ResourceManager reloads by itself."
@@ -109,7 +110,7 @@ func (v *leafView) describeSettings(a attempt) string {
 	return text
 }
 
-func (v *leafView) describeTime(a attempt, later bool) string {
+func (v *leafView) describeTime(a candidate, later bool) string {
 	if !a.lacksRoom() {
 		return "It starts when other work ends. No setting could be worked out from what the ResourceManager shows now."
 	}

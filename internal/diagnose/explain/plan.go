@@ -19,8 +19,8 @@ const withheldUser = "USER"
 type planner struct {
 	*leafView
 	*proposal
-	partition string
-	attempts  []attempt
+	partition  string
+	candidates []candidate
 	// wanted is how much more the leaf is to hold.
 	wanted resource.Vector
 }
@@ -41,13 +41,13 @@ type place struct {
 	partition string
 }
 
-func (v *leafView) plan(partition string, attempts []attempt) *proposal {
+func (v *leafView) plan(partition string, candidates []candidate) *proposal {
 	p := &planner{
-		leafView: v, partition: partition, attempts: attempts,
+		leafView: v, partition: partition, candidates: candidates,
 		proposal: &proposal{guarantees: map[string]resource.Vector{}, maximums: map[place]resource.Vector{}, granted: map[place]resource.Vector{}},
 	}
 	// What follows from a partition's size is wrong until its nodes are back.
-	if len(attempts) == 0 || !v.size(partition).Complete() || v.NodesRejoining {
+	if len(candidates) == 0 || !v.size(partition).Complete() || v.NodesRejoining {
 		return p.proposal
 	}
 	p.wanted = p.wantedAmounts()
@@ -70,7 +70,7 @@ func (p *planner) wantedAmounts() resource.Vector {
 		}
 	}
 	listed := resource.Zero()
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		need := a.Need.Or(resource.Zero())
 		largest, listed = largest.Max(need), listed.Add(times(need, max(a.Containers, 1)))
 		if a.change != nil {
@@ -111,7 +111,7 @@ func (p *planner) maximumWanted(queue *cluster.Queue) resource.Vector {
 // and where they are tight the scheduler does not always trade it for a container elsewhere.
 func (p *planner) reservable() resource.Vector {
 	largest, nodes := resource.Zero(), p.healthyNodes(p.partition)
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		fillsUp := func(node *cluster.Node) bool {
 			count := max(a.Containers, 1)
 			return p.timesFitting(a.Need, node.Capacity, 1) > 0 && p.timesFitting(a.Need, node.Free, count) < count
@@ -140,7 +140,7 @@ func (p *planner) withinPartition(amounts resource.Vector) resource.Vector {
 }
 
 func (p *planner) meets(reason wait.Reason) bool {
-	return slices.ContainsFunc(p.attempts, func(a attempt) bool { return a.Has(reason) })
+	return slices.ContainsFunc(p.candidates, func(a candidate) bool { return a.Has(reason) })
 }
 
 // why words a setting's purpose, and marks one that is not in the way yet.
@@ -153,7 +153,7 @@ func (p *planner) why(purpose string, reason wait.Reason) string {
 
 func (p *planner) whyMaximum(queue *cluster.Queue) string {
 	purpose := "Raises the maximum of " + queue.Path
-	if slices.ContainsFunc(p.attempts, func(a attempt) bool { return a.Meets(wait.ClassMaximum) }) {
+	if slices.ContainsFunc(p.candidates, func(a candidate) bool { return a.Meets(wait.ClassMaximum) }) {
 		return purpose
 	}
 	return p.why(purpose, wait.ReasonQueueMax)

@@ -22,7 +22,7 @@ func (p *planner) raiseAppLimits() {
 			p.setAppLimit(queue, "", all, "Lets all applications in "+queue.Path+" run")
 		}
 	}
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		for _, o := range a.Obstacles {
 			if o.Reason == wait.ReasonAppLimit && o.Queue == nil && o.User != "" {
 				p.setAppLimit(nil, o.User, p.countApplications(o.User), "Lets all of the user's applications run")

@@ -29,7 +29,7 @@ func (p *planner) planFair() {
 // liftUnseenUserAppLimits is for unmanaged applications that have yet to get a container. Only the diagnostics show
 // a user's limit, and those have none.
 func (p *planner) liftUnseenUserAppLimits() {
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		app := a.Application
 		if app == nil || app.Waiting || app.HeldByUserAppLimit || !app.Containers.Known || app.Containers.Value > 0 {
 			continue
@@ -65,7 +65,7 @@ func (p *planner) fairAmounts(amounts resource.Vector) string {
 func (p *planner) raiseAMShare() {
 	ams := p.amsToStart().total
 	// Under Fair an AM meets this limit at each heartbeat, and so also after a maximum has been raised.
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		if ams == nil && a.Application != nil && a.Application.Waiting {
 			ams = p.wanted
 		}

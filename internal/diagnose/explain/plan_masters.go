@@ -18,12 +18,12 @@ type waitingAMs struct {
 	byUser map[string]resource.Vector
 }
 
-// amsToStart adds up the AMs of the attempts' applications that have yet to pass the AM limit, and of the older
+// amsToStart adds up the AMs of the candidates' applications that have yet to pass the AM limit, and of the older
 // ones that go before them. Its total is nil if there are none.
 func (p *planner) amsToStart() waitingAMs {
 	ams := waitingAMs{partition: p.partition, byUser: map[string]resource.Vector{}}
 	applications, last := p.inspector.Applications(p.leaf), -1
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		switch {
 		case !a.Meets(wait.ClassAdmission):
 		case a.Application == nil: // Which applications are held is not known, so any of the demand may be an AM's.
@@ -57,7 +57,7 @@ func (p *planner) amSize(application *cluster.Application, partition string) res
 		}
 		return p.inspector.AllocationStep() // An unmanaged AM counts as one minimum allocation.
 	}
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		if a.Application == application && a.Need != nil {
 			return a.Need
 		}

@@ -15,7 +15,7 @@ import (
 // highestFactor is a user-limit-factor that limits nobody, even where the guarantee is one minimum allocation.
 const highestFactor = 1 << 20
 
-// raiseUserLimits lets the attempts' users hold all that they ask for.
+// raiseUserLimits lets the candidates' users hold all that they ask for.
 func (p *planner) raiseUserLimits() {
 	for _, user := range p.usersToServe() {
 		steps := p.usageAhead(user)
@@ -42,7 +42,7 @@ func (p *planner) usageAhead(user cluster.User) []resource.Vector {
 	used := p.known(user.Used[p.partition])
 	last := p.withinPartition(used.Add(p.wantedBy(user.Name)).Sub(p.smallestNeed()).Add(p.reservable()))
 	var steps []resource.Vector
-	for ; len(steps) < mostSteps && p.covers(last, used); used = used.Add(p.known(p.attempts[0].Need)) {
+	for ; len(steps) < mostSteps && p.covers(last, used); used = used.Add(p.known(p.candidates[0].Need)) {
 		steps = append(steps, used)
 	}
 	return append(steps, last)
@@ -103,10 +103,10 @@ func (p *planner) raiseFactor(present float32, why string, enough func(factor fl
 	}
 }
 
-// usersToServe lists the attempts' users. For demand whose user is not known, that is everyone who asks.
+// usersToServe lists the candidates' users. For demand whose user is not known, that is everyone who asks.
 func (p *planner) usersToServe() (users []cluster.User) {
 	var names []string
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		if a.Application != nil {
 			names = appendNew(names, a.Application.User)
 		}
@@ -130,7 +130,7 @@ func (p *planner) usersToServe() (users []cluster.User) {
 // wantedBy is what the leaf wants, less what other users are known to ask for.
 func (p *planner) wantedBy(user string) resource.Vector {
 	own := resource.Zero()
-	for _, a := range p.attempts {
+	for _, a := range p.candidates {
 		if a.Request == nil {
 			return p.wanted
 		}
@@ -157,11 +157,11 @@ func (p *planner) wantedBy(user string) resource.Vector {
 	return p.least(own, p.wanted)
 }
 
-// smallestNeed is no larger than any container of the attempts.
+// smallestNeed is no larger than any container of the candidates.
 func (p *planner) smallestNeed() resource.Vector {
 	return p.each(func(position int) int64 {
 		smallest := int64(math.MaxInt64)
-		for _, a := range p.attempts {
+		for _, a := range p.candidates {
 			if !a.Whole {
 				return 0
 			}

@@ -12,10 +12,10 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// bestAttempt finds the change to a request that leaves the least in its way, if the nodes are what stops it.
+// bestCandidate finds the change to a request that leaves the least in its way, if the nodes are what stops it.
 // A request that only has to wait for room is changed only if that starts it at once.
-func (v *leafView) bestAttempt(d wait.Demand) attempt {
-	best := attempt{Demand: d}
+func (v *leafView) bestCandidate(d wait.Demand) candidate {
+	best := candidate{Demand: d}
 	if !best.lacksRoom() {
 		best.contested = len(d.Obstacles) > 0 && v.contested(best)
 		return best
@@ -25,7 +25,7 @@ func (v *leafView) bestAttempt(d wait.Demand) attempt {
 	}
 	impossible := best.LacksNodes()
 	for _, request := range v.alternatives(d) {
-		tried := attempt{Demand: d, change: v.difference(d, request)}
+		tried := candidate{Demand: d, change: v.difference(d, request)}
 		tried.Partition, tried.Need, tried.Request = request.Partition, request.Size, &request
 		tried.Obstacles = v.inspector.Try(v.leaf, d.Application, request)
 		tried.contested = !tried.lacksRoom() && v.contested(tried)
@@ -36,8 +36,8 @@ func (v *leafView) bestAttempt(d wait.Demand) attempt {
 	return best
 }
 
-// cost orders attempts: one that starts at once, one that needs an administrator, one that waits, and one that cannot.
-func (v *leafView) cost(a attempt) int {
+// cost orders candidates: one that starts at once, one that needs an administrator, one that waits, and one that cannot.
+func (v *leafView) cost(a candidate) int {
 	switch {
 	case a.LacksNodes():
 		return 4
@@ -119,7 +119,7 @@ func (v *leafView) difference(d wait.Demand, request cluster.Request) *RequestCh
 	return change
 }
 
-func (v *leafView) describeChange(original wait.Demand, a attempt) string {
+func (v *leafView) describeChange(original wait.Demand, a candidate) string {
 	var parts []string
 	switch label := a.change.Label; {
 	case label == nil:

@@ -48,8 +48,8 @@ func (v *leafView) findRivals() (rivals []*rival) {
 	return rivals
 }
 
-// rivalsOf leaves out an attempt's own application, and the younger ones of a Capacity leaf, which serves the oldest first.
-func (v *leafView) rivalsOf(a attempt) (rivals []*rival) {
+// rivalsOf leaves out a candidate's own application, and the younger ones of a Capacity leaf, which serves the oldest first.
+func (v *leafView) rivalsOf(a candidate) (rivals []*rival) {
 	applications := v.inspector.Applications(v.leaf)
 	behind := map[*cluster.Application]bool{a.Application: true, nil: true}
 	// A request that is changed is made by a new application, which comes last.
@@ -66,9 +66,9 @@ func (v *leafView) rivalsOf(a attempt) (rivals []*rival) {
 	return rivals
 }
 
-// contested reports whether the nodes lack room for an attempt's container together with all of its rivals'.
+// contested reports whether the nodes lack room for a candidate's container together with all of its rivals'.
 // A rival that finds no room reserves a node.
-func (v *leafView) contested(a attempt) bool {
+func (v *leafView) contested(a candidate) bool {
 	if a.Need == nil || !v.Nodes.Known {
 		return false
 	}
@@ -84,7 +84,7 @@ func (v *leafView) contested(a attempt) bool {
 }
 
 // fitsAfterRivals places the rivals' containers in the free spaces in turn, up to a number at a time.
-func (v *leafView) fitsAfterRivals(a attempt, free []resource.Vector, atATime int64) bool {
+func (v *leafView) fitsAfterRivals(a candidate, free []resource.Vector, atATime int64) bool {
 	for _, r := range v.rivalsOf(a) {
 		if r.LacksNodes() {
 			continue

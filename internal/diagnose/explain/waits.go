@@ -1,14 +1,15 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 // leafView is one leaf of a snapshot, while its waits are explained.
@@ -95,7 +96,7 @@ func (v *leafView) request(d wait.Demand) Request {
 	request.Text += " on " + v.partitionName(d.Partition)
 	if d.Request != nil && d.Request.Strict {
 		request.Locations = slices.Concat(d.Request.Hosts, d.Request.Racks)
-		request.Text += ", only at " + abridge(request.Locations)
+		request.Text += ", only at " + cmp.Or(wording.Abridge(request.Locations), "no host or rack")
 	}
 	return request
 }
@@ -146,15 +147,4 @@ func appendNew[T comparable](list []T, item T) []T {
 		return list
 	}
 	return append(list, item)
-}
-
-func abridge(names []string) string {
-	const most = 5
-	switch {
-	case len(names) == 0:
-		return "no host or rack"
-	case len(names) > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
-	}
-	return strings.Join(names, ", ")
 }

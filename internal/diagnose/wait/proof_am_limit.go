@@ -14,8 +14,8 @@ func (a *analyzer) amLimit(d *demand, _ *partitionSpace) Obstacle {
 		return a.nameAMResource(d, int64(len(a.holds.byAMLimit)))
 	}
 	pending := a.holds.inactive.Or(d.leaf.PendingApplications).Value
-	allTold := a.holds.listed && (!a.holds.inactive.Known || int64(len(a.holds.byAMLimit)) >= pending)
-	if d.application != nil || allTold || !a.likeCapacity || pending <= 0 || !pendingOnlyOn(d.leaf, d.Partition) {
+	allIdentified := a.holds.listed && (!a.holds.inactive.Known || int64(len(a.holds.byAMLimit)) >= pending)
+	if d.application != nil || allIdentified || !a.likeCapacity || pending <= 0 || !pendingOnlyOn(d.leaf, d.Partition) {
 		return Obstacle{}
 	}
 	// AbstractLeafQueue.activateApplications leaves an application pending for nothing else, given any node.
@@ -79,9 +79,9 @@ func (a *analyzer) findInactive(leaf *cluster.Queue, applications []*cluster.App
 	if a.holds.inactive == cluster.Some[int64](0) {
 		return
 	}
-	untold := map[string]int64{}
+	unidentified := map[string]int64{}
 	for _, user := range leaf.Users {
-		untold[user.Name] = user.RunnableApplications.Value - user.ActiveApplications.Value
+		unidentified[user.Name] = user.RunnableApplications.Value - user.ActiveApplications.Value
 	}
 	var unmanaged []*cluster.Application
 	for _, application := range applications {
@@ -89,7 +89,7 @@ func (a *analyzer) findInactive(leaf *cluster.Queue, applications []*cluster.App
 		case a.holds.byAppLimit[application]:
 		case application.HeldByAMLimit:
 			a.holds.byAMLimit[application] = true
-			untold[application.User]--
+			unidentified[application.User]--
 		case !application.Waiting && holdsNothing(application):
 			unmanaged = append(unmanaged, application)
 		}
@@ -102,7 +102,7 @@ func (a *analyzer) findInactive(leaf *cluster.Queue, applications []*cluster.App
 	if !accountsFor(held) {
 		held = nil
 		for _, application := range slices.Backward(unmanaged) {
-			if untold[application.User]--; untold[application.User] >= 0 {
+			if unidentified[application.User]--; unidentified[application.User] >= 0 {
 				held = append(held, application)
 			}
 		}

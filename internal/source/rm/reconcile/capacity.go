@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
@@ -20,7 +21,7 @@ func (t *tree) capacityQueue(listed *reply.Queue, path string) *cluster.Queue {
 	for i, partition := range partitions {
 		part, usage := &queue.Partitions[i], t.capacityUsage(listed, path, partition)
 		if queue.Leaf {
-			part.AMUsed, part.AMLimit = usage.AMUsed, limits(usage.AMLimit)
+			part.AMUsed, part.AMLimit = usage.AMUsed, limitAmounts(usage.AMLimit)
 		}
 		part.Usage = cluster.Usage{
 			Partition: partition,
@@ -113,7 +114,7 @@ func (t *tree) setCapacity(part *cluster.QueuePartition, listed *reply.Queue, pa
 	part.Settings = t.partitionSettings(capacity.Settings)
 	part.UsedRatio, part.AbsoluteRatio = ratio(capacity.Used), ratio(capacity.Absolute)
 	part.AbsoluteUsedRatio, part.AbsoluteMaxRatio = ratio(capacity.AbsoluteUsed), ratio(capacity.AbsoluteMax)
-	part.Guaranteed, part.Max = t.translate(capacity.Guaranteed), limits(t.translate(capacity.Max))
+	part.Guaranteed, part.Max = t.translate(capacity.Guaranteed), limitAmounts(t.translate(capacity.Max))
 	size := t.snapshot.Partition(part.Partition).Capacity
 	// The partition's last node can leave, or its first join, between Hadoop's reads of root and of this queue.
 	if memory, _ := portion(size, capacity.AbsoluteMax).At(resource.Memory); memory > 0 && part.Max.IsZero() {
@@ -136,8 +137,7 @@ func ratio(percent cluster.Optional[float64]) cluster.Optional[float64] {
 	return percent
 }
 
-// portion takes a percentage as Hadoop's Resources.multiply does, in single precision and rounding down:
-// 35% of 20 GPUs is 6.
+// portion is a percentage of a size, or nil if it is none.
 func portion(size resource.Vector, percent cluster.Optional[float64]) resource.Vector {
 	if !percent.Known || percent.Value < 0 || percent.Value > 100 {
 		return nil
@@ -145,8 +145,7 @@ func portion(size resource.Vector, percent cluster.Optional[float64]) resource.V
 	if percent.Value == 0 {
 		return resource.Zero()
 	}
-	fraction := float64(float32(percent.Value) / 100)
-	return size.Map(func(_ int, amount int64) int64 { return int64(float64(amount) * fraction) })
+	return limits.Part(size, float32(percent.Value)/100)
 }
 
 func (t *tree) setCapacityCounters(queue *cluster.Queue) {

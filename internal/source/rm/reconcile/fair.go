@@ -17,7 +17,7 @@ func (t *tree) fairQueue(listed *reply.Queue, path string, sharesAll bool) *clus
 	queue.Preemptable.Known = queue.Preemptable.Known && !queue.Preemptable.Value
 	part := cluster.QueuePartition{
 		Guaranteed: t.translate(listed.UnpartitionedCapacity.Guaranteed),
-		Max:        limits(t.translate(listed.UnpartitionedCapacity.Max)),
+		Max:        limitAmounts(t.translate(listed.UnpartitionedCapacity.Max)),
 		FairShare:  t.translate(listed.FairShare),
 		MinShare:   t.translate(listed.MinShare),
 	}
@@ -31,7 +31,7 @@ func (t *tree) fairQueue(listed *reply.Queue, path string, sharesAll bool) *clus
 			part.AMUsed = amUsed
 		}
 		// The limit reads 0 until the first AM has asked, and when there is none.
-		part.AMLimit = limits(t.translate(listed.UnpartitionedUsage.AMLimit)).Map(func(_ int, amount int64) int64 {
+		part.AMLimit = limitAmounts(t.translate(listed.UnpartitionedUsage.AMLimit)).Map(func(_ int, amount int64) int64 {
 			if amount <= 0 {
 				return resource.Unknown
 			}

@@ -116,8 +116,8 @@ func limit(count cluster.Optional[int64]) cluster.Optional[int64] {
 	return count
 }
 
-// limits is limit for each amount of a vector.
-func limits(amounts resource.Vector) resource.Vector {
+// limitAmounts is limit for each amount of a vector.
+func limitAmounts(amounts resource.Vector) resource.Vector {
 	unlimited := func(amount int64) bool { return amount < 0 || amount == math.MaxInt32 || amount == math.MaxInt64 }
 	if !amounts.Any(unlimited) {
 		return amounts
