@@ -14,10 +14,8 @@ func (s *Snapshot) Users() []UserUsage {
 			users = append(users, UserUsage{User: application.User, Queue: application.Queue})
 		}
 		hidden[key] = hidden[key] || application.Usage == nil
-		for _, usage := range application.Usage {
-			user := &users[positions[key]]
-			user.Usage = AddUsage(user.Usage, usage)
-		}
+		user := &users[positions[key]]
+		user.Usage = AddUsage(user.Usage, application.Usage...)
 	}
 	// A sum that misses an application would be too low.
 	for key, position := range positions {

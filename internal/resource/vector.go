@@ -31,27 +31,15 @@ func (v Vector) At(i int) (int64, bool) {
 
 // IsZero reports whether every amount is a known zero.
 func (v Vector) IsZero() bool {
-	return v != nil && !v.Any(func(amount int64) bool { return amount != 0 }) && v.Complete()
+	return v != nil && !slices.ContainsFunc(v, func(amount int64) bool { return amount != 0 })
 }
 
 // Complete reports whether every amount is known.
-func (v Vector) Complete() bool {
-	for _, amount := range v {
-		if amount == Unknown {
-			return false
-		}
-	}
-	return v != nil
-}
+func (v Vector) Complete() bool { return v != nil && !slices.Contains(v, Unknown) }
 
 // Any reports whether some known amount passes the test.
 func (v Vector) Any(test func(amount int64) bool) bool {
-	for _, amount := range v {
-		if amount != Unknown && test(amount) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(v, func(amount int64) bool { return amount != Unknown && test(amount) })
 }
 
 // Add returns v + w.

@@ -1,6 +1,8 @@
 package tracker
 
 import (
+	"slices"
+
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
 
@@ -28,7 +30,7 @@ func (e *evictions) count(reading *Reading, entries []Entry, vanished int64) int
 	switch {
 	case e.Latest == "":
 		e.Unconfirmed += skipped
-	case !lists(reading.Ended, e.Latest):
+	case !slices.ContainsFunc(reading.Ended, func(account cluster.Account) bool { return account.ID == e.Latest }):
 		lost += skipped
 	}
 	e.Latest = lastToEnd(reading.Ended)
@@ -49,11 +51,6 @@ func (e *evictions) count(reading *Reading, entries []Entry, vanished int64) int
 	return lost + confirmed
 }
 
-func (e *evictions) skipsNumbers(reading *Reading) bool {
-	skipped, _ := e.skippedNumbers(reading)
-	return skipped > 0
-}
-
 // skippedNumbers counts the new numbers in the sequence that no application has.
 func (e *evictions) skippedNumbers(reading *Reading) (skipped, highest int64) {
 	highest = e.Sequence.Value
@@ -68,15 +65,6 @@ func (e *evictions) skippedNumbers(reading *Reading) (skipped, highest int64) {
 		return 0, highest
 	}
 	return highest - e.Sequence.Value - int64(len(numbers)), highest
-}
-
-func lists(accounts []cluster.Account, id string) bool {
-	for i := range accounts {
-		if accounts[i].ID == id {
-			return true
-		}
-	}
-	return false
 }
 
 // lastToEnd is empty if there is none, or if hidden applications leave it open.

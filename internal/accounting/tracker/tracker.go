@@ -177,7 +177,8 @@ func (t *Tracker) Reconsider(reading *Reading) bool {
 		}
 		t.Began = earlier(t.Began, floor)
 	}
-	t.NumbersMissing = t.NumbersMissing || reading.Epoch.Equal(t.Epoch) && t.Evictions.skipsNumbers(reading)
+	skipped, _ := t.Evictions.skippedNumbers(reading)
+	t.NumbersMissing = t.NumbersMissing || reading.Epoch.Equal(t.Epoch) && skipped > 0
 	if t.NumbersMissing && reading.Time.Sub(t.SweptAt).Abs() > sweepPause {
 		t.SweepDue, t.SweptAt = true, reading.Time
 	}
@@ -282,12 +283,7 @@ func (t *Tracker) forget(listed map[string]bool, reading *Reading) (vanished int
 }
 
 func anyHidden(accounts []cluster.Account) bool {
-	for i := range accounts {
-		if accounts[i].Hidden {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(accounts, func(account cluster.Account) bool { return account.Hidden })
 }
 
 func later(a, b time.Time) time.Time {
