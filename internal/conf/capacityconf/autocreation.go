@@ -1,6 +1,7 @@
 package capacityconf
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -125,20 +126,13 @@ func (c *Config) fromTemplate(r reader, parent *capacity.Queue, name string, lea
 	}
 	c.readSettings(r, q, labels)
 	if c.LegacyMode && parent.Creation == capacity.FlexibleCreation {
-		if s := firstNonWeight(modesOf(parent, []*capacity.Queue{q})); s != nil {
+		own := modesOf(parent, []*capacity.Queue{q})
+		if s := cmp.Or(own.percent, own.amounts); s != nil {
 			r.Refuse(s.Capacity, "mixed-modes", "In legacy queue mode a queue that is auto-created needs a weight.",
 				"Write a weight, as in 1w. "+mixedModesFix)
 		}
 	}
 	return q
-}
-
-// firstNonWeight returns a capacity that is not a weight, or nil.
-func firstNonWeight(m modes) *capacity.PartitionSetting {
-	if m.percent != nil {
-		return m.percent
-	}
-	return m.amounts
 }
 
 // flexibleTemplates lists the prefixes of a parent's templates, strongest first.

@@ -22,20 +22,28 @@ func (c *Config) Refresh(name string, content []byte) (*Config, error) {
 	next := newConfig(c.typed, c.site, scheduler)
 	// The ResourceManager chooses its calculator and starts its monitors only once.
 	next.NodeAmounts, next.Dominant = c.NodeAmounts, c.Dominant
-	for old := range c.Root.All() {
-		next.carryOver(old)
-	}
-	for old := range c.Root.All() {
-		if q := next.queues[old.Path]; q != nil && !old.Leaf && old.Creation != capacity.LegacyCreation {
-			reorder(old, q)
-		}
-	}
-	if len(next.reader.Errors) > 0 {
-		return nil, RefusedError(next.reader.Errors)
+	if err := next.replace(c.Root); err != nil {
+		return nil, err
 	}
 	next.reader.warnOfOverrides(scheduler, concernsScheduling)
 	next.Warnings = next.reader.Warnings
 	return next, nil
+}
+
+// replace makes the configuration the successor of an older tree of queues.
+func (c *Config) replace(root *capacity.Queue) error {
+	for old := range root.All() {
+		c.carryOver(old)
+	}
+	for old := range root.All() {
+		if q := c.queues[old.Path]; q != nil && !old.Leaf && old.Creation != capacity.LegacyCreation {
+			reorder(old, q)
+		}
+	}
+	if len(c.reader.Errors) > 0 {
+		return RefusedError(c.reader.Errors)
+	}
+	return nil
 }
 
 func (c *Config) carryOver(old *capacity.Queue) {

@@ -16,17 +16,8 @@ import (
 func (c *Config) AsRefreshOf(live *cluster.Snapshot) (*Config, error) {
 	next := c.Clone()
 	next.reader = next.reader.apart()
-	root := next.queueOfLive(nil, live.Root, live.Types)
-	for old := range root.All() {
-		next.carryOver(old)
-	}
-	for old := range root.All() {
-		if q := next.queues[old.Path]; q != nil && !old.Leaf && old.Creation != capacity.LegacyCreation {
-			reorder(old, q)
-		}
-	}
-	if len(next.reader.Errors) > 0 {
-		return nil, RefusedError(next.reader.Errors)
+	if err := next.replace(next.queueOfLive(nil, live.Root, live.Types)); err != nil {
+		return nil, err
 	}
 	return next, nil
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
@@ -45,11 +44,7 @@ func (c *Config) checkOtherSettings(r reader, q *capacity.Queue) {
 		q.MaxLifetime, q.UserWeights = q.Parent.MaxLifetime, q.Parent.UserWeights
 	}
 	r.Integer(r.setting(q, "priority"), 0, 32)
-	if p := r.setting(q, limits.MaxParallelApps); p.IsSet() {
-		if _, err := strconv.ParseInt(p.Value, 10, 32); err != nil {
-			r.BadNumber(p, "a whole number", "Write digits only, with no space around them.")
-		}
-	}
+	r.PlainInteger(r.setting(q, limits.MaxParallelApps), 0, 32)
 	if q.Leaf && !q.Reservable {
 		r.Integer(r.setting(q, "default-application-priority"), 0, 32)
 		r.checkPriorityACL(r.setting(q, "acl_application_max_priority"))

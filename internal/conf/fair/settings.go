@@ -13,9 +13,9 @@ import (
 
 // checkSettings validates the scheduler's keys in yarn-site.xml. It follows FairScheduler.initScheduler.
 func (r *review) checkSettings() {
-	known := []string{"allocation.file"}
+	known := []string{prefix + "allocation.file"}
 	read := func(name string) hadoopconf.Property {
-		known = append(known, name)
+		known = append(known, prefix+name)
 		return r.Read(prefix + name)
 	}
 	for name := range strings.FieldsSeq(`allow-undeclared-pools user-as-default-queue continuous-scheduling-enabled
@@ -81,21 +81,17 @@ func (r *review) increment(p hadoopconf.Property, declared resource.Unit) int64 
 	return 1
 }
 
-func (r *review) checkSpelling(known []string) {
-	keys := make([]string, len(known))
-	for i, name := range known {
-		keys[i] = prefix + name
-	}
+func (r *review) checkSpelling(keys []string) {
 	for _, p := range r.WithPrefix("") {
 		if slices.Contains(keys, p.Key) || strings.HasPrefix(p.Key, prefix+"am.preemption.") {
 			continue
 		}
+		fix := "Correct its spelling, or remove it."
 		if meant := hadoopconf.Nearest(p.Key, keys...); meant != "" {
-			r.Warn(p, "unknown-key", "Hadoop 3.4 has no such setting, and ignores the key.",
-				fmt.Sprintf("Write %s, or remove it.", meant))
-		} else if strings.HasPrefix(p.Key, prefix) {
-			r.Warn(p, "unknown-key", "Hadoop 3.4 has no such setting, and ignores the key.",
-				"Correct its spelling, or remove it.")
+			fix = fmt.Sprintf("Write %s, or remove it.", meant)
+		} else if !strings.HasPrefix(p.Key, prefix) {
+			continue
 		}
+		r.Warn(p, "unknown-key", "Hadoop 3.4 has no such setting, and ignores the key.", fix)
 	}
 }

@@ -29,14 +29,14 @@ func WebURL(source Source, host Host) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if w.isHA() {
-		return w.localMember(host)
-	}
-	address, err := w.address("")
-	if err != nil {
+	members, err := w.members()
+	switch {
+	case err != nil:
 		return "", err
+	case w.isHA():
+		return w.localMember(host, members)
 	}
-	return address.String(), nil
+	return members[0].URL, nil
 }
 
 // WebURLs is WebURL for a client of the cluster, who under HA needs every member's.
@@ -45,20 +45,9 @@ func WebURLs(source Source) (urls []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if !w.isHA() {
-		address, err := w.address("")
-		if err != nil {
-			return nil, err
-		}
-		return []string{address.String()}, nil
-	}
-	ids, err := w.memberIDs()
-	for _, id := range ids {
-		address, err := w.address("." + id)
-		if err != nil {
-			return nil, err
-		}
-		urls = append(urls, address.String())
+	members, err := w.members()
+	for _, member := range members {
+		urls = append(urls, member.URL)
 	}
 	return urls, err
 }
@@ -87,12 +76,23 @@ func (w webService) isHA() bool {
 	return ha
 }
 
-func (w webService) memberIDs() ([]string, error) {
-	ids := CommaList(w.Lookup(managerPrefix + "ha.rm-ids").Value)
+// members lists the ResourceManagers. Without HA there is one, with no ID.
+func (w webService) members() (members []Member, err error) {
+	ids := []string{""}
+	if w.isHA() {
+		ids = CommaList(w.Lookup(managerPrefix + "ha.rm-ids").Value)
+	}
 	if len(ids) == 0 {
 		return nil, fmt.Errorf("%s enables HA, but %sha.rm-ids is not set", w.source.path(YarnSiteFile), managerPrefix)
 	}
-	return ids, nil
+	for _, id := range ids {
+		address, err := w.address(strings.TrimSuffix("."+id, "."))
+		if err != nil {
+			return nil, err
+		}
+		members = append(members, Member{ID: id, URL: address.String(), host: address.Hostname()})
+	}
+	return members, nil
 }
 
 // address returns the URL of the ResourceManager whose keys end in the suffix.
@@ -120,25 +120,15 @@ func (w webService) address(suffix string) (*url.URL, error) {
 	return address, nil
 }
 
-func (w webService) localMember(host Host) (string, error) {
-	ids, err := w.memberIDs()
-	if err != nil {
-		return "", err
-	}
-	var members []Member
-	var local []string
+func (w webService) localMember(host Host, members []Member) (string, error) {
+	var ids, local []string
 	var lookups []error
-	for _, id := range ids {
-		address, err := w.address("." + id)
-		if err != nil {
-			return "", err
-		}
-		members = append(members, Member{ID: id, URL: address.String()})
-		isLocal, err := w.isLocal(host, id, address.Hostname())
+	for _, member := range members {
+		isLocal, err := w.isLocal(host, member.ID, member.host)
 		if isLocal {
-			local = append(local, id)
+			local = append(local, member.ID)
 		}
-		lookups = append(lookups, err)
+		ids, lookups = append(ids, member.ID), append(lookups, err)
 	}
 	// A shared file can carry another host's id, so the id only decides where the addresses do not.
 	own := Trim(w.Lookup(managerPrefix + "ha.id").Value)
@@ -182,7 +172,7 @@ func (w webService) isLocal(host Host, id, webHost string) (bool, error) {
 }
 
 // Member is a ResourceManager of an HA set.
-type Member struct{ ID, URL string }
+type Member struct{ ID, URL, host string }
 
 // UndecidedError says that the files and this host's addresses do not single out one member of an HA set.
 type UndecidedError struct {
