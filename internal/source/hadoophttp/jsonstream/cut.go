@@ -14,7 +14,7 @@ const (
 )
 
 // cutter takes the middle out of every long string of a stream, since a cluster's users can write any length.
-// The result does not depend on where the chunks end.
+// It knows where strings are, so it also quotes the bare words. The result does not depend on where the chunks end.
 type cutter struct {
 	output   []byte
 	inString bool
@@ -46,10 +46,13 @@ func (c *cutter) passShortStrings(chunk []byte) (rest []byte) {
 	if backslash := bytes.IndexByte(stretch, '\\'); backslash >= 0 {
 		stretch = stretch[:backslash+1]
 	}
+	if word := trailingWord(stretch); word > 0 && len(stretch) < len(chunk) {
+		stretch = stretch[:word]
+	}
 	if c.inString = bytes.Count(stretch, []byte(`"`))%2 == 1; c.inString {
 		stretch = stretch[:bytes.LastIndexByte(stretch, '"')+1]
 	}
-	c.output = append(c.output, stretch...)
+	c.output = appendQuotingWords(c.output, stretch)
 	return chunk[len(stretch):]
 }
 

@@ -12,7 +12,6 @@ type filter struct {
 	source  io.Reader
 	err     error
 	layouts layouts
-	quoter  quoter
 	cutter  cutter
 
 	read, maxSize int64
@@ -49,7 +48,7 @@ func (f *filter) fill() {
 		end = min(trailingWord(chunk), trailingBlock(chunk))
 	}
 	f.held = chunk[end:]
-	f.ready = f.quoter.quote(f.cutter.cut(f.layouts.shorten(chunk[:end])))
+	f.ready = f.cutter.cut(f.layouts.shorten(chunk[:end]))
 	if f.read += int64(end); f.size() > f.maxSize {
 		f.ready, f.err = nil, fmt.Errorf("%w: more than %d MiB", ErrLimit, f.maxSize>>20)
 	}

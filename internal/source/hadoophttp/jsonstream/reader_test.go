@@ -59,6 +59,14 @@ func TestWordsAreQuotedOnlyOutsideStringsWhereverTheInputIsCut(t *testing.T) {
 	}
 }
 
+func TestWordsAreQuotedInALongStretchWithoutStrings(t *testing.T) {
+	const count = 3 * shortString
+	got := readTexts(t, strings.NewReader("["+strings.Repeat("-Infinity,7,NaN, ", count)+"null]"), (*Reader).Text)
+	if strings.Join(got, "") != strings.Repeat("-Infinity7NaN", count) {
+		t.Errorf("got %.200q", got)
+	}
+}
+
 func hadoopBlock(memory, gpus string) string {
 	const entry = `{"attributes":{},"maximumAllocation":9223372036854775807,"minimumAllocation":0,"name":"%s","resourceType":"COUNTABLE","units":"%s","value":%s}`
 	return fmt.Sprintf(`{"memory":%s,"vCores":1,"resourceInformations":{"resourceInformation":[`+entry+","+entry+`]}}`,

@@ -102,11 +102,8 @@ func DecodeApplication(body io.Reader) (*Applications, error) {
 			one.Applications = []Application{application}
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
 	one.Header = header
-	return &one, nil
+	return ifWhole(&one, err)
 }
 
 // DecodeEnded reads the same reply for the applications that ended at or after a time, in milliseconds since 1970,
@@ -147,11 +144,8 @@ func decodeApplications(body io.Reader, wanted detail, maxSize int64, keep func(
 		}
 		applications.Size = d.Size()
 	})
-	if err != nil {
-		return nil, err
-	}
 	applications.Header = header
-	return &applications, nil
+	return ifWhole(&applications, err)
 }
 
 func (d *decoder) application(wanted detail) Application {

@@ -12,11 +12,7 @@ import (
 // decodeProperty reads the reply to /conf?name=KEY.
 func decodeProperty[V any](body io.Reader, read func(*decoder) V) (value V, err error) {
 	_, err = decodeMember(body, "property", func(d *decoder) {
-		for key := range d.Object() {
-			if string(key) == "value" {
-				value = read(d)
-			}
-		}
+		d.at("value", func() { value = read(d) })
 	})
 	return value, err
 }

@@ -37,11 +37,8 @@ func DecodeContainers(body io.Reader) (*Containers, error) {
 		}
 		return true
 	})
-	if err != nil {
-		return nil, err
-	}
 	containers.Header = header
-	return &containers, nil
+	return ifWhole(&containers, err)
 }
 
 func (d *decoder) container() Container {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -63,6 +64,26 @@ func decode(body io.Reader, expected string, read func(d *decoder, key []byte) b
 		return Header{}, fmt.Errorf("%w: it has no %q", ErrUnexpected, cmp.Or(expected, "entries"))
 	}
 	return Header{Types: d.types, nonFinite: d.NonFinite()}, nil
+}
+
+// ifWhole returns nothing of a reply that has an error.
+func ifWhole[R any](reply *R, err error) (*R, error) {
+	if err != nil {
+		return nil, err
+	}
+	return reply, nil
+}
+
+// at reads the value at a path of members' names, if there is one.
+func (d *decoder) at(path string, read func()) {
+	name, below, goesOn := strings.Cut(path, ".")
+	for key := range d.Object() {
+		if string(key) == name && goesOn {
+			d.at(below, read)
+		} else if string(key) == name {
+			read()
+		}
+	}
 }
 
 // decodeMember is decode for a document with one expected member.

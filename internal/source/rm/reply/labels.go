@@ -43,11 +43,8 @@ func DecodeLabels(body io.Reader) (*Labels, error) {
 		}
 		return true
 	})
-	if err != nil {
-		return nil, err
-	}
 	labels.Header = header
-	return &labels, nil
+	return ifWhole(&labels, err)
 }
 
 func (d *decoder) label() (label cluster.Partition) {
@@ -58,12 +55,8 @@ func (d *decoder) label() (label cluster.Partition) {
 		case "exclusivity":
 			label.Exclusive = d.flag()
 		case "partitionInfo":
-			for key := range d.Object() {
-				// Despite its name, this is the partition's size.
-				if string(key) == "resourceAvailable" {
-					label.Capacity = d.vector()
-				}
-			}
+			// Despite its name, this is the partition's size.
+			d.at("resourceAvailable", func() { label.Capacity = d.vector() })
 		}
 	}
 	return label

@@ -11,7 +11,7 @@ type LastReservation struct {
 // DecodeLastReservation reads nothing else of the reply to /ws/v1/cluster/scheduler.
 func DecodeLastReservation(body io.Reader) (last LastReservation, err error) {
 	_, err = decodeMember(body, "scheduler", func(d *decoder) {
-		d.descend([]string{"schedulerInfo", "health", "operationsInfo"}, func() {
+		d.at("schedulerInfo.health.operationsInfo", func() {
 			for range d.List() {
 				if name, found := d.lastOperation(); name == "last-reservation" {
 					last = found
@@ -22,19 +22,6 @@ func DecodeLastReservation(body io.Reader) (last LastReservation, err error) {
 	return last, err
 }
 
-// descend reads the value at a path of keys.
-func (d *decoder) descend(path []string, read func()) {
-	if len(path) == 0 {
-		read()
-		return
-	}
-	for key := range d.Object() {
-		if string(key) == path[0] {
-			d.descend(path[1:], read)
-		}
-	}
-}
-
 func (d *decoder) lastOperation() (name string, place LastReservation) {
 	for key := range d.Object() {
 		switch string(key) {
@@ -43,7 +30,7 @@ func (d *decoder) lastOperation() (name string, place LastReservation) {
 		case "nodeId":
 			place.Node = d.Text()
 		case "queue":
-			place.Queue = d.Text()
+			place.Queue = d.queuePath()
 		}
 	}
 	return name, place

@@ -43,11 +43,8 @@ func DecodeNodes(body io.Reader) (*Nodes, error) {
 			nodes.Nodes = append(nodes.Nodes, node)
 		}
 	})
-	if err != nil {
-		return nil, err
-	}
 	nodes.Header = header
-	return &nodes, nil
+	return ifWhole(&nodes, err)
 }
 
 func (d *decoder) node() Node {

@@ -24,11 +24,7 @@ type Scheduler struct {
 func DecodeScheduler(body io.Reader) (*Scheduler, error) {
 	var top *Queue
 	header, err := decodeMember(body, "scheduler", func(d *decoder) {
-		for key := range d.Object() {
-			if string(key) == "schedulerInfo" {
-				top = d.queue()
-			}
-		}
+		d.at("schedulerInfo", func() { top = d.queue() })
 		if top != nil {
 			d.chargeDerived(top, "")
 		}

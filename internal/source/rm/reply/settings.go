@@ -38,11 +38,7 @@ func (d *decoder) partitionSettingsField(key []byte, capacity *Capacity) bool {
 	case "configuredMaxResource":
 		settings.MaxAmounts = d.vector()
 	case "queueCapacityVectorInfo":
-		for key := range d.Object() {
-			if string(key) == "configuredCapacityVector" {
-				settings.Vector = d.Text()
-			}
-		}
+		d.at("configuredCapacityVector", func() { settings.Vector = d.Text() })
 	default:
 		return false
 	}
