@@ -100,8 +100,11 @@ func (p *Provider) newActiveCache(member int, info *reply.Info) *activeCache {
 	active.shared.turn = make(chan struct{}, 1)
 	active.lifetime, active.end = context.WithCancel(p.lifetime)
 	var sources []cache.Source
-	for _, source := range p.sources {
-		sources = append(sources, source.on(active.client, active.keys))
+	for _, source := range p.sources() {
+		fetch := func(ctx context.Context, parts cluster.Want) (reply.Reply, error) {
+			return source.fetch(ctx, active, parts)
+		}
+		sources = append(sources, cache.Source{ID: source.id, Name: source.name, Parts: source.parts, Fetch: fetch})
 	}
 	active.Cache = cache.New(active.lifetime, p.config.Cache, sources...)
 	return active

@@ -10,9 +10,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
-	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/ha"
-	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reconcile"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
@@ -23,7 +21,6 @@ type Provider struct {
 	config       Config
 	clients      []*hadoophttp.Client
 	members      *ha.Set
-	sources      []anySource
 	requests     *requestsSource
 	lookUps      *lookUps
 	failures     *failureLog
@@ -48,7 +45,7 @@ func New(cfg Config) (*Provider, error) {
 	}
 	cfg = cfg.withDefaults()
 	requests := &requestsSource{logger: cfg.Logger, oversize: map[string]time.Time{}}
-	p := &Provider{config: cfg, sources: append(sources(), requests), requests: requests, lookUps: newLookUps()}
+	p := &Provider{config: cfg, requests: requests, lookUps: newLookUps()}
 	p.failures = &failureLog{logger: cfg.Logger, failing: map[sourceAt]string{}}
 	var members []ha.ReadInfo
 	for i, text := range cfg.URLs {
@@ -116,18 +113,6 @@ func (p *Provider) read(ctx context.Context, active *activeCache, want cluster.W
 	return snapshot
 }
 
-func (p *Provider) join(entries []cache.Entry) (replies reconcile.Replies) {
-	for _, entry := range entries {
-		p.source(entry.Status.Source).joinTo(entry.Reply, &replies)
-		replies.Reads = append(replies.Reads, entry.Status)
-	}
-	return replies
-}
-
-func (p *Provider) source(id cluster.SourceSet) anySource {
-	return p.sources[slices.IndexFunc(p.sources, func(s anySource) bool { return s.status().Source == id })]
-}
-
 // logOutcome keeps quiet about a caller that hung up, since what it missed says nothing of the ResourceManager.
 func (p *Provider) logOutcome(caller context.Context, address string, status cluster.SourceStatus) {
 	if !errors.Is(caller.Err(), context.Canceled) {
@@ -146,10 +131,9 @@ func (p *Provider) logHidden(snapshot *cluster.Snapshot) {
 }
 
 func (p *Provider) unread(want cluster.Want) (statuses []cluster.SourceStatus) {
-	for _, source := range p.sources {
-		if status := source.status(); want.Sources().Contains(status.Source) {
-			status.Err = errNoResourceManager
-			statuses = append(statuses, status)
+	for _, source := range p.sources() {
+		if want.Sources().Contains(source.id) {
+			statuses = append(statuses, cluster.SourceStatus{Source: source.id, Name: source.name, About: source.about, Err: errNoResourceManager})
 		}
 	}
 	return statuses

@@ -2,6 +2,7 @@ package rm
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -29,7 +30,7 @@ func (r *reading) fetch(ctx context.Context, want cluster.Want) cluster.Want {
 	for missing := want; missing != 0; want |= missing {
 		r.active.Refresh(ctx, missing&^cluster.SourceRequests)
 		r.entries = r.active.Entries(want&^cluster.SourceRequests, r.began)
-		if scheduler := r.provider.join(r.entries).Scheduler; scheduler != nil {
+		if scheduler := join(r.entries).Scheduler; scheduler != nil {
 			r.active.sizesNeedNodes.Store(scheduler.SizesNeedNodes())
 		}
 		missing = r.active.implied(want) &^ want
@@ -50,6 +51,9 @@ func (r *reading) build(ctx context.Context, want cluster.Want) *cluster.Snapsho
 	snapshot := r.snapshot
 	active.confirmFiltered(ctx, snapshot)
 	snapshot.NodesRejoining = p.rejoin.rejoining(snapshot, active.startedOn)
+	if r.replies.Applications != nil {
+		snapshot.Accounts = cluster.Some(reconcile.LiveAccounts(r.replies.Applications, snapshot))
+	}
 	if want.Contains(cluster.SourceApps) && r.replies.Applications != nil {
 		active.setAttemptAges(ctx, r.replies.Applications, snapshot.Applications.Value)
 		p.logHidden(snapshot)
@@ -57,11 +61,13 @@ func (r *reading) build(ctx context.Context, want cluster.Want) *cluster.Snapsho
 	if want.Contains(cluster.SourceRequests) && r.index(cluster.SourceRequests) < 0 {
 		r.addRequests(ctx, false)
 	}
-	amountSources := r.doubts.AmountSources(snapshot)
+	if requests := join(r.entries).Requests; requests != nil {
+		reconcile.AddRequests(requests.Lists, snapshot)
+	}
+	sources, amountSources := p.sources(), r.doubts.AmountSources(snapshot)
 	for _, entry := range r.entries {
-		source := p.source(entry.Status.Source)
-		source.applyTo(entry.Reply, snapshot)
-		entry.Status.About, entry.Status.GivesAmounts = source.status().About, amountSources.Contains(entry.Status.Source)
+		i := slices.IndexFunc(sources, func(s source) bool { return s.id == entry.Status.Source })
+		entry.Status.About, entry.Status.GivesAmounts = sources[i].about, amountSources.Contains(sources[i].id)
 		snapshot.Sources = append(snapshot.Sources, entry.Status)
 	}
 	return snapshot
@@ -75,7 +81,7 @@ func (r *reading) addRequests(ctx context.Context, whole bool) {
 
 // reconcile makes the snapshot anew, from the replies so far.
 func (r *reading) reconcile() {
-	replies := r.provider.join(r.entries)
+	replies := join(r.entries)
 	replies.Finishing, replies.Containers, replies.SchedulerKind = r.replies.Finishing, r.replies.Containers, r.replies.SchedulerKind
 	r.replies = replies
 	memory := *r.active.memory.Load()

@@ -59,6 +59,9 @@ func Cluster(replies Replies, memory Memory) (*cluster.Snapshot, Doubts, Memory)
 	memory.noteReplies(replies)
 	snapshot := &cluster.Snapshot{Types: mergeTypes(replies), Scheduler: memory.scheduler}
 	r := &reconciler{replies: replies, memory: memory, snapshot: snapshot}
+	if replies.MBeans != nil {
+		snapshot.Health = replies.MBeans.Health
+	}
 	if replies.Nodes != nil {
 		snapshot.Nodes = cluster.Some(nodes(replies.Nodes, snapshot))
 		r.memory.drift.noteNodes(snapshot.Nodes.Value, r.now())

@@ -13,9 +13,6 @@ func (t *tree) queueSettings(listed *reply.Queue) cluster.QueueSettings {
 		settings.MaxRunningApplications = listed.MaxApplications
 	}
 	settings.MaxRunningApplications = limit(settings.MaxRunningApplications)
-	if settings.MaxRunningApplications.Value < 0 {
-		settings.MaxRunningApplications = cluster.Optional[int64]{}
-	}
 	return settings
 }
 

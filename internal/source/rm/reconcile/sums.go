@@ -120,14 +120,12 @@ func (t *tree) deviationFromRoot(root *cluster.Queue, part *cluster.QueuePartiti
 func allocatedOnNodes(nodes []cluster.Node) map[string]resource.Vector {
 	sums := map[string]resource.Vector{}
 	for i := range nodes {
-		node := &nodes[i]
-		if !node.State.Scheduled() {
-			continue
-		}
-		if sum, seen := sums[node.Partition]; seen {
+		if node := &nodes[i]; node.State.Scheduled() {
+			sum, seen := sums[node.Partition]
+			if !seen {
+				sum = resource.Zero()
+			}
 			sums[node.Partition] = sum.Add(node.Allocated)
-		} else {
-			sums[node.Partition] = node.Allocated
 		}
 	}
 	return sums

@@ -110,10 +110,10 @@ func (t *tree) eachChild(parent *reply.Queue, parentPath string, visit func(chil
 // limit drops the largest int, which is Hadoop's way to say that there is no limit,
 // and -1, which it has for a limit that a refresh has yet to work out.
 func limit(count cluster.Optional[int64]) cluster.Optional[int64] {
-	if count.Value == math.MaxInt32 || count.Value < 0 {
+	if count.Value == math.MaxInt32 {
 		return cluster.Optional[int64]{}
 	}
-	return count
+	return notNegative(count)
 }
 
 // limitAmounts is limit for each amount of a vector.

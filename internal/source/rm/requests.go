@@ -53,27 +53,6 @@ type requestLists struct{ reconcile.RequestLists }
 
 func (*requestLists) NonFiniteCounts() map[string]int { return nil }
 
-func (s *requestsSource) status() cluster.SourceStatus {
-	return cluster.SourceStatus{Source: cluster.SourceRequests, Name: "requests", About: "What waiting applications ask for"}
-}
-
-func (s *requestsSource) on(client *hadoophttp.Client, keys *listKeys) cache.Source {
-	fetch := func(ctx context.Context, _ cluster.Want) (reply.Reply, error) { return s.fetch(ctx, client, keys) }
-	return cache.Source{ID: cluster.SourceRequests, Name: s.status().Name, Fetch: fetch}
-}
-
-func (s *requestsSource) joinTo(fetched reply.Reply, replies *reconcile.Replies) {
-	if lists, ok := fetched.(*requestLists); ok {
-		replies.Requests = &lists.RequestLists
-	}
-}
-
-func (s *requestsSource) applyTo(fetched reply.Reply, snapshot *cluster.Snapshot) {
-	if lists, ok := fetched.(*requestLists); ok {
-		reconcile.AddRequests(lists.Lists, snapshot)
-	}
-}
-
 // read returns the source's entry for a snapshot that has all the others.
 func (s *requestsSource) read(
 	ctx context.Context, from *cache.Cache, queues []string, whole bool, began time.Time,
@@ -102,9 +81,9 @@ func (s *requestsSource) plan() []string {
 	return queues[:min(len(queues), maxRequestLists)]
 }
 
-func (s *requestsSource) fetch(ctx context.Context, client *hadoophttp.Client, keys *listKeys) (reply.Reply, error) {
+func (s *requestsSource) fetch(ctx context.Context, from *activeCache, _ cluster.Want) (reply.Reply, error) {
 	plan := s.plan()
-	lists, err := s.fetchLists(ctx, client, keys, plan)
+	lists, err := s.fetchLists(ctx, from, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -115,9 +94,7 @@ func (s *requestsSource) fetch(ctx context.Context, client *hadoophttp.Client, k
 	return &requestLists{reconcile.RequestLists{Lists: lists, Whole: whole, Reservable: s.reservable}}, nil
 }
 
-func (s *requestsSource) fetchLists(
-	ctx context.Context, client *hadoophttp.Client, keys *listKeys, plan []string,
-) ([]*reply.Applications, error) {
+func (s *requestsSource) fetchLists(ctx context.Context, from *activeCache, plan []string) ([]*reply.Applications, error) {
 	var lists []*reply.Applications
 	budget := int64(maxRequestBytes)
 	decode := func(body io.Reader) (*reply.Applications, error) { return reply.DecodeRequests(body, budget) }
@@ -126,7 +103,7 @@ func (s *requestsSource) fetchLists(
 		if queue != everyQueue {
 			target += "&queue=" + url.QueryEscape(queue)
 		}
-		list, err := hadoophttp.GetJSON(ctx, client, keys.uncached(ctx, client, target), decode)
+		list, err := hadoophttp.GetJSON(ctx, from.client, from.keys.uncached(ctx, from.client, target), decode)
 		status, refused := errors.AsType[*hadoophttp.StatusError](err)
 		switch {
 		case err == nil && ignoresFilter(list, queue):
