@@ -33,6 +33,8 @@ type Memory struct {
 	applications *reply.Applications
 	// listedAllFor is the number of further lists for which one that lacked no application still counts.
 	listedAllFor int
+	// finishing is true if some application was finishing when that was last asked.
+	finishing bool
 	// movedNear is the read of the queues at which a list last showed an application in another queue than before.
 	movedNear time.Time
 }
@@ -61,6 +63,9 @@ func (m *Memory) noteReplies(replies Replies) {
 			m.movedNear = m.queuesRead
 		}
 		m.applications, m.listedAllFor = replies.Applications, max(m.listedAllFor-1, 0)
+	}
+	if replies.Finishing != nil {
+		m.finishing = len(replies.Finishing.Applications) > 0
 	}
 	if replies.Scheduler != nil {
 		m.scheduler = replies.Scheduler.Kind

@@ -45,7 +45,7 @@ func (p *placement) usage() []cluster.Usage { return subtract(p.booked, p.off) }
 func (p *placement) impossible() bool { return slices.ContainsFunc(p.usage(), belowZero) }
 
 func (p *placement) prove(truth []cluster.Usage) {
-	p.applicationDrift, p.proven = applicationDrift{off: subtract(p.booked, truth)}, true
+	p.applicationDrift, p.proven, p.unknown = applicationDrift{off: subtract(p.booked, truth)}, true, false
 }
 
 // infer is prove for what follows from the nodes, which were read at another moment. That may be all that there is
@@ -141,6 +141,7 @@ func (r *reconciler) readPlacements() (placements []*placement) {
 			p.prove(nil)
 		} else if containers := replies.Containers[entry.ID]; containers != nil {
 			p.placeByContainers(containers, snapshot)
+			p.unknown = p.suspected.Equal(now)
 		}
 		placements = append(placements, p)
 	}

@@ -36,8 +36,8 @@ type Doubts struct {
 	Demand bool
 	// Motion is true if the queues changed while Hadoop read them, and no other source made up for that.
 	Motion bool
-	// Finishing is true if the scheduler counts applications that are not listed. They may have ended and still hold
-	// containers, until their ApplicationMaster exits.
+	// Finishing is true if the scheduler counts applications that are not listed, or did lately. They may have ended
+	// and still hold containers, until their ApplicationMaster exits.
 	Finishing bool
 	// Containers has the applications whose containers would show on which partition they run, most urgent first.
 	Containers []string
