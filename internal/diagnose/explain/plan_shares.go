@@ -42,7 +42,7 @@ func (p *planner) grantFraction(queue, parent *cluster.Queue, whole, least resou
 		}
 	}
 	own := p.configuredShare(queue)
-	part := func(percent float64) resource.Vector { return limits.Part(whole, float32(percent/100*(1-1e-6))) }
+	part := func(percent float64) resource.Vector { return limits.Part(whole, float32(percent)/100) }
 	percent := own
 	if weighted && own > 0 {
 		percent = 100 * own / (own + others)

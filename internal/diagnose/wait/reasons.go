@@ -119,20 +119,11 @@ func Reasons() []ReasonInfo {
 	}
 }
 
-// Precedes reports whether r comes before another reason.
-func (r Reason) Precedes(other Reason) bool {
-	for _, row := range Reasons() {
-		if row.Name == r || row.Name == other {
-			return row.Name != other
-		}
-	}
-	return false
-}
-
 // Info returns the reason's row of the table.
-func (r Reason) Info() ReasonInfo {
-	reasons := Reasons()
-	return reasons[slices.IndexFunc(reasons, func(row ReasonInfo) bool { return row.Name == r })]
+func (r Reason) Info() ReasonInfo { return Reasons()[r.row()] }
+
+func (r Reason) row() int {
+	return slices.IndexFunc(Reasons(), func(row ReasonInfo) bool { return row.Name == r })
 }
 
 // Is reports whether the reason is of one of the classes.

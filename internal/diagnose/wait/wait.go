@@ -32,7 +32,7 @@ func (w Wait) Precedes(other Wait) bool {
 	if w.Permanent != other.Permanent {
 		return w.Permanent
 	}
-	return w.Reason != other.Reason && w.Reason.Precedes(other.Reason)
+	return w.Reason != other.Reason && w.Reason.row() < other.Reason.row()
 }
 
 // Analyze gives one reason for each leaf and partition with pending demand or waiting applications, in tree order.

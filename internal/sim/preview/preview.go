@@ -63,6 +63,6 @@ func NewOutcome(ctx context.Context, simulated *scheduler.Scheduler, before *clu
 	after := simulated.Snapshot(ctx, cluster.WholeCluster|cluster.ApplicationUsage|cluster.SourceRequests)
 	return &Outcome{
 		Before: before, After: after, Changes: simulated.Changes(), Waits: wait.Analyze(after),
-		Dominant: simulated.Dominant(), Elapsed: after.Time.Sub(after.ResourceManagers[0].Started.Value),
+		Dominant: after.Calculator == cluster.DominantCalculator, Elapsed: after.Time.Sub(after.ResourceManagers[0].Started.Value),
 	}
 }

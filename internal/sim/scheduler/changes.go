@@ -28,13 +28,6 @@ func (t Tally) Add(other Tally) Tally {
 	return Tally{t.Containers + other.Containers, t.Amounts.Or(resource.Zero()).Add(other.Amounts.Or(resource.Zero()))}
 }
 
-// Dominant reports whether every resource is scheduled by, and not memory alone.
-func (s *Scheduler) Dominant() bool {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	return s.config.Dominant
-}
-
 // Changes compares the running containers with those that the scenario began with, in the order of submission.
 func (s *Scheduler) Changes() []Change {
 	s.mutex.Lock()
