@@ -59,9 +59,9 @@ func (c driftingCluster) do(actions ...scenario.Action) {
 	harness.Must(c.t, c.Settle(c.t.Context()))
 }
 
-func (c driftingCluster) submit(name, leaf string, containers int, gpus int64) {
+func (c driftingCluster) submit(name, leaf string, containers int) {
 	c.t.Helper()
-	c.do(scenario.Submit{Application: name, User: name, Queue: "root." + leaf, Requests: []scenario.Containers{{Count: containers, Resources: sized(1, gpus)}}})
+	c.do(scenario.Submit{Application: name, User: name, Queue: "root." + leaf, Requests: []scenario.Containers{{Count: containers, Resources: sized(1, 1)}}})
 }
 
 // watch returns a function that scrapes one exporter.
@@ -93,8 +93,8 @@ func TestTheTruthWhereHadoopsBooksHaveDrifted(t *testing.T) {
 				}
 			}
 
-			c.submit("ann", "a", 8, 1)
-			c.submit("bob", "b", 5, 1)
+			c.submit("ann", "a", 8)
+			c.submit("bob", "b", 5)
 			expect(harness.Expected{gpusOf("allocated", "root.a", "_default"): 8, gpusOf("pending", "root.b", "_default"): 5})
 			// Hadoop's cached list would still say 8 and 0.
 			c.do(scenario.Release{Application: "ann", Count: 6})
@@ -121,8 +121,8 @@ func TestTheTruthWhereHadoopsBooksHaveDrifted(t *testing.T) {
 
 			// New work hides the drift: no amount in the books is negative any more.
 			c.do(scenario.Relabel{Nodes: []string{"d1"}})
-			c.submit("cy", "a", 3, 1)
-			c.submit("di", "b", 4, 1)
+			c.submit("cy", "a", 3)
+			c.submit("di", "b", 4)
 			expect(harness.Expected{
 				gpusOf("allocated", "root.a", "_default"): 3, gpusOf("allocated", "root.b", "_default"): 4,
 				gpusOf("allocated", "root", "_default"): 7,
@@ -148,8 +148,8 @@ func TestDriftInALeafWhoseApplicationIsFinishing(t *testing.T) {
 func TestDriftThatOnlyTheContainersShow(t *testing.T) {
 	t.Parallel()
 	c := startDrifting(t, false)
-	c.submit("ann", "a", 2, 1)
-	c.submit("bob", "b", 2, 1)
+	c.submit("ann", "a", 2)
+	c.submit("bob", "b", 2)
 	c.do(scenario.Join{Name: "d2", Resources: sized(64, 32)})
 	for _, name := range []string{"ann", "bob"} {
 		// These fit only on d2.
