@@ -50,6 +50,8 @@ type Snapshot struct {
 	Scheduler Scheduler
 	// Calculator is empty if it is not known. No ResourceManager publishes it.
 	Calculator Calculator
+	// Store is known only under the Capacity Scheduler.
+	Store Store
 	// Types gives meaning to every Vector in the snapshot.
 	Types      resource.Types
 	Partitions []Partition

@@ -45,6 +45,8 @@ const (
 	GPUReadings
 	// SettledAmounts allows further requests where the amounts of SourceScheduler are in doubt.
 	SettledAmounts
+	// ConfigurationStore gives Snapshot.Store. It costs one request each time that the ResourceManager starts.
+	ConfigurationStore
 
 	// WholeCluster is the queues with all their figures, the partitions, the nodes and the live applications.
 	WholeCluster = SourceScheduler | SettledAmounts | SourceJMX | QueueMBeans | SourceLabels | SourceNodes | SourceApps

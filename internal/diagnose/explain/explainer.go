@@ -13,7 +13,7 @@ import (
 )
 
 // Sources are what an explanation is made from. A snapshot with fewer gives a poorer one.
-const Sources = cluster.WholeCluster | cluster.ApplicationUsage | cluster.SourceRequests
+const Sources = cluster.WholeCluster | cluster.ApplicationUsage | cluster.SourceRequests | cluster.ConfigurationStore
 
 // The errors, besides cluster.ErrTooManyLookUps and those of the ResourceManager.
 var (

@@ -93,6 +93,11 @@ func GetHTML[R any](ctx context.Context, c *Client, target string, decode func(i
 	return get(ctx, c, target, "text/html", decode)
 }
 
+// GetXML is GetJSON for a reply in XML.
+func GetXML[R any](ctx context.Context, c *Client, target string, decode func(io.Reader) (R, error)) (R, error) {
+	return get(ctx, c, target, "application/xml", decode)
+}
+
 func get[R any](ctx context.Context, c *Client, target, accept string, decode func(io.Reader) (R, error)) (R, error) {
 	var none R
 	request, err := c.newRequest(ctx, target)

@@ -23,6 +23,7 @@ type activeCache struct {
 	end       context.CancelFunc
 	// sizesNeedNodes is true once the scheduler's reply has shown that it lacks the partitions' sizes.
 	sizesNeedNodes atomic.Bool
+	store          atomic.Pointer[learnedStore]
 	// finishingSince is on the ResourceManager's clock, in milliseconds since 1970.
 	finishingSince atomic.Int64
 	attempts       attemptStarts

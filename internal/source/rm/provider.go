@@ -87,7 +87,11 @@ func (p *Provider) Snapshot(ctx context.Context, want cluster.Want) *cluster.Sna
 
 	snapshot := &cluster.Snapshot{}
 	if active := p.follow(election); active != nil {
-		snapshot = p.read(ctx, active, want, began)
+		// The store is left out of what is read, so that pages and scrapes still share a snapshot.
+		snapshot = p.read(ctx, active, want&^cluster.ConfigurationStore, began)
+		if want.Contains(cluster.ConfigurationStore) && snapshot.Scheduler == cluster.Capacity {
+			snapshot.Store = active.learnStore(ctx)
+		}
 	} else if info.Err != nil {
 		snapshot.Sources = p.unread(want)
 	}

@@ -54,7 +54,7 @@ type Pages struct {
 func New(provider cluster.Provider, options Options) *Pages {
 	options.Sources = cmp.Or(options.Sources, cluster.WholeCluster|cluster.SourceRequests)
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
-	detailed := options.Sources
+	detailed := options.Sources | cluster.ConfigurationStore
 	if detailed.Contains(cluster.SourceApps) {
 		detailed |= cluster.ApplicationUsage
 	}
