@@ -17,8 +17,10 @@ type field[T any] = yamlfile.Field[T]
 
 // document is the file's format.
 type document struct {
-	Version field[yamlfile.Version]                    `yaml:"version" required:"true"`
-	Queues  field[map[field[string]]field[queueEntry]] `yaml:"queues"`
+	Version  field[yamlfile.Version]                    `yaml:"version" required:"true"`
+	Currency field[string]                              `yaml:"currency"`
+	Prices   field[[]field[priceEntry]]                 `yaml:"prices"`
+	Queues   field[map[field[string]]field[queueEntry]] `yaml:"queues"`
 }
 
 type queueEntry struct {
@@ -73,6 +75,10 @@ func parse(content []byte, path string) (*Policy, error) {
 		return nil, err
 	}
 	queues, policy := decoded.Value.Queues.Value, &Policy{entries: map[string]queueEntry{}}
+	policy.currency = decoded.Value.Currency.Value
+	if policy.prices, err = readPrices(decoded.Value.Prices.Value, path); err != nil {
+		return nil, err
+	}
 	byLine := func(a, b field[string]) int { return cmp.Compare(a.Line, b.Line) }
 	for _, name := range slices.SortedFunc(maps.Keys(queues), byLine) {
 		if err := checkPath(name.Value); err != nil {

@@ -1,4 +1,4 @@
-// Package policy reads the policy file, which gives queues a team, a class and a wait objective.
+// Package policy reads the policy file, which gives queues a team, a class and a wait objective, and resources a price.
 package policy
 
 import (
@@ -28,7 +28,9 @@ type Queue struct {
 
 // Policy is the content of one file. Nothing changes it once it has been read.
 type Policy struct {
-	entries map[string]queueEntry
+	entries  map[string]queueEntry
+	currency string
+	prices   []Price
 }
 
 // Of returns a queue's policy. Each setting comes from the nearest queue, itself or an ancestor, that gives it.
