@@ -28,7 +28,7 @@ lint:
 
 # Rewrites the golden files and the generated docs.
 generate:
-	go test ./collector ./cmd/yarn_exporter -run 'Golden|PageIsCurrent' -update
+	go test ./collector ./cmd/yarn_exporter -run 'Golden|PageIsCurrent|ExamplesAreCurrent' -update
 
 # Records testdata/recorded again, from real ResourceManagers.
 record:

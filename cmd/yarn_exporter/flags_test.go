@@ -9,7 +9,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
-var update = flag.Bool("update", false, "rewrite docs/reference/flags.md")
+var update = flag.Bool("update", false, "rewrite the page of flags and the output of the examples")
 
 func TestFlagsPageIsCurrent(t *testing.T) {
 	var page strings.Builder
