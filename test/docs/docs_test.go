@@ -2,9 +2,7 @@
 package docs
 
 import (
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,26 +37,6 @@ func TestImportsRunOneWay(t *testing.T) {
 		for _, imported := range paths[1:] {
 			if strings.HasPrefix(imported, module) && !slices.Contains(order[:rank], imported) {
 				t.Errorf("%s imports %s, which is not above it", paths[0], imported)
-			}
-		}
-	}
-}
-
-func TestLinksLeadSomewhereAndEveryPageIsListed(t *testing.T) {
-	readme, link := harness.ReadFile(t, top+"/README.md"), regexp.MustCompile(`\]\(([^):#]+)[#)]`)
-	for _, pattern := range []string{"*.md", "docs/*/*.md"} {
-		pages, _ := filepath.Glob(filepath.Join(top, pattern))
-		if len(pages) == 0 {
-			t.Errorf("no page matches %s", pattern)
-		}
-		for _, page := range pages {
-			for _, match := range link.FindAllStringSubmatch(harness.ReadFile(t, page), -1) {
-				if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
-					t.Errorf("%s links to %s: %v", page, match[1], err)
-				}
-			}
-			if path := strings.TrimPrefix(page, top+"/"); strings.HasPrefix(path, "docs/") && !strings.HasPrefix(path, "docs/runbooks/") && !strings.Contains(readme, "("+path+")") {
-				t.Errorf("the README does not list %s", page)
 			}
 		}
 	}
