@@ -12,12 +12,13 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/policy"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 )
 
 type explainFlags struct {
 	*connectionFlags
-	subject, format, confDir string
+	subject, format, confDir, policyFile string
 }
 
 func explainCommand(app *kingpin.Application) command {
@@ -28,6 +29,8 @@ func explainCommand(app *kingpin.Application) command {
 	flags.connectionFlags = addConnectionFlags(clause)
 	clause.Flag("hadoop.conf-dir", "Without --yarn.url, find the ResourceManagers in this directory's yarn-site.xml. Defaults to $HADOOP_CONF_DIR; with neither, the URL is "+rm.DefaultURL+".").
 		PlaceHolder("DIR").StringVar(&flags.confDir)
+	clause.Flag("queues.policy-file", "File that says which queues are critical. Cures spare those where they can, and say when they cannot.").
+		PlaceHolder("FILE").StringVar(&flags.policyFile)
 	const example = "application_1767225600000_0042 --yarn.url http://localhost:8088"
 	return command{clause: clause, example: example, run: flags.run}
 }
@@ -36,13 +39,19 @@ func (f *explainFlags) run(ctx context.Context, stdout, _ io.Writer) error {
 	if err := f.findURLs(); err != nil {
 		return &exitError{exitUsage, withURLAdvice(err)}
 	}
+	options := explain.Options{ShowUsers: true, ShowApplications: true}
+	if f.policyFile != "" {
+		var err error
+		if options.Policy, err = policy.Load(f.policyFile); err != nil {
+			return &exitError{exitUsage, fmt.Errorf("--queues.policy-file: %w", err)}
+		}
+	}
 	provider, err := f.connect()
 	if err != nil {
 		return &exitError{exitUsage, err}
 	}
 	defer provider.Close()
-	answer, err := explain.New(provider.FindApplication, explain.Options{ShowUsers: true, ShowApplications: true}).
-		Explain(ctx, provider, f.subject)
+	answer, err := explain.New(provider.FindApplication, options).Explain(ctx, provider, f.subject)
 	switch {
 	case errors.Is(err, explain.ErrMalformedID):
 		return &exitError{exitUsage, err}

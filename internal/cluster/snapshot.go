@@ -73,7 +73,8 @@ type Snapshot struct {
 
 // ResourceManager is one ResourceManager of an HA set, or the only one.
 type ResourceManager struct {
-	Address string
+	// Address is the host, port and path of its URL, and Scheme is http or https.
+	Address, Scheme string
 	// Err says why it did not answer. The fields below are then empty.
 	Err     error
 	Active  bool

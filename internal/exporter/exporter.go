@@ -120,6 +120,7 @@ func (e *Exporter) Close() {
 // Handler serves the series and the pages, at most maxRequests at once. Call it once, before any scrape.
 func (e *Exporter) Handler(options status.Options, maxRequests int) http.Handler {
 	options.Sources, options.Find = e.Series.Want(), e.cluster.FindApplication
+	options.Policy = e.Series.Policy
 	e.pages = status.New(e, options)
 	return web.Routes(web.Metrics(e.Series, e.logger), e.pages, maxRequests)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
@@ -16,42 +15,93 @@ type candidate struct {
 	change *RequestChange
 	// contested is true if the nodes have room for it, but not for its rivals as well.
 	contested bool
+	rank      rank
 }
 
 func (a candidate) lacksRoom() bool { return a.contested || a.Meets(wait.ClassNodes|wait.ClassRoom) }
 
 func (a candidate) permanent() bool { return len(a.Obstacles) > 0 && a.Obstacles[0].Permanent }
 
+// maxOtherCandidates is how many other requests a cure offers as alternatives.
+const maxOtherCandidates = 2
+
 // cures returns the cure of each demand. Those on one partition share their settings.
 func (v *leafView) cures(demands []wait.Demand) []Cure {
-	candidates := make([]candidate, len(demands))
+	candidates, limited := make([][]candidate, len(demands)), map[string][]candidate{}
 	for i, d := range demands {
-		candidates[i] = v.bestCandidate(d)
+		candidates[i] = v.candidates(d)
+		if best := candidates[i][0]; v.needsSettings(best) {
+			limited[best.Partition] = append(limited[best.Partition], best)
+		}
 	}
-	needsSettings := func(a candidate) bool {
-		return !a.LacksNodes() && (a.Meets(wait.ClassLimit) || a.change != nil)
-	}
-	proposals := map[string]*proposal{}
-	for _, partition := range v.Partitions {
-		proposals[partition.Name] = v.plan(partition.Name, slices.DeleteFunc(slices.Clone(candidates), func(a candidate) bool {
-			return a.Partition != partition.Name || !needsSettings(a)
-		}))
+	proposals, variants := map[string]*proposal{}, map[string][]*proposal{}
+	for partition, here := range limited {
+		proposals[partition] = v.plan(partition, here, variant{})
+		for _, way := range proposals[partition].variants {
+			variants[partition] = append(variants[partition], v.plan(partition, here, way))
+		}
 	}
 	agree(proposals)
 	cures := make([]Cure, len(demands))
-	for i, a := range candidates {
-		var own []Setting
-		if planned := proposals[a.Partition]; planned != nil && needsSettings(a) {
-			own = planned.settings
+	for i, d := range demands {
+		best := candidates[i][0]
+		switch {
+		case v.needsSettings(best):
+			cures[i] = v.cure(d, best, proposals[best.Partition])
+			for _, other := range variants[best.Partition] {
+				cures[i].offer(v.cure(d, best, other))
+			}
+		case best.change != nil:
+			cures[i] = v.cure(d, best, &proposal{})
+			cures[i].offer(v.cure(d, best, v.plan(best.Partition, []candidate{best}, variant{lead: "To run all of its containers at once, raise its limits too."})))
+		default:
+			cures[i] = v.cure(d, best, &proposal{})
 		}
-		cures[i] = v.cure(demands[i], a, own)
+		for _, other := range distinct(candidates[i])[1:] {
+			planned := &proposal{}
+			if v.needsSettings(other) {
+				planned = v.plan(other.Partition, []candidate{other}, variant{})
+			}
+			cures[i].offer(v.cure(d, other, planned))
+		}
+		if down := v.nodesDown(d); len(down) > 0 {
+			cures[i].Advice += fmt.Sprintf(" These nodes could hold it as it is, but are down: %s.", wording.Abridge(down))
+		}
 	}
 	return cures
 }
 
-func (v *leafView) cure(original wait.Demand, a candidate, settings []Setting) Cure {
-	cure := Cure{Settings: []Setting{}, RequestChange: a.change, NeedsRoom: a.lacksRoom(), Contested: a.contested}
-	var advice []string
+func (v *leafView) needsSettings(a candidate) bool {
+	return !a.LacksNodes() && (a.Meets(wait.ClassLimit) || a.change != nil && !v.canAccess(v.leaf, a.Partition))
+}
+
+// distinct keeps the best few candidates, and of those that differ only in the size of a container the best one.
+func distinct(candidates []candidate) (kept []candidate) {
+	for _, a := range candidates {
+		resized := func(a candidate) bool { return a.change != nil && a.change.Resources != nil }
+		if len(kept) <= maxOtherCandidates && (!resized(a) || !slices.ContainsFunc(kept, resized)) {
+			kept = append(kept, a)
+		}
+	}
+	return kept
+}
+
+// offer adds an alternative, unless it changes nothing or the same as the cure.
+func (c *Cure) offer(other Cure) {
+	changes := func(c Cure) string { return fmt.Sprint(c.Settings, c.LaterSettings) }
+	idle := other.RequestChange == nil && len(other.Settings)+len(other.LaterSettings) == 0
+	if !idle && (other.RequestChange != c.RequestChange || changes(other) != changes(*c)) {
+		c.Alternatives = append(c.Alternatives, other)
+	}
+}
+
+func (v *leafView) cure(original wait.Demand, a candidate, p *proposal) Cure {
+	cure := Cure{
+		Settings: []Setting{}, RequestChange: a.change, NeedsRoom: a.lacksRoom(), Contested: a.contested,
+		Effects: v.effects(a, p), NeedsUserName: p.needsUserName, Uncertain: p.doubt != "",
+	}
+	preempts := slices.ContainsFunc(cure.Effects, func(effect Effect) bool { return effect.Preemption })
+	advice := []string{p.lead}
 	switch {
 	case len(original.Obstacles) == 0:
 		cure.Remedy = RemedyUnknown
@@ -63,80 +113,31 @@ func (v *leafView) cure(original wait.Demand, a candidate, settings []Setting) C
 		cure.Remedy = RemedyNodes
 		advice = append(advice, "No setting helps. It takes a node that can hold the container, or a request for less. "+
 			"The queue's limits grow with the partition, so ask again once the node is there.")
-	case len(settings) > 0 && (a.permanent() || !a.lacksRoom()):
+	case len(p.settings) > 0 && (a.permanent() || !a.lacksRoom()):
 		cure.Remedy = RemedySettings
 	default:
-		cure.Remedy, cure.LaterSettings = RemedyTime, settings
-		settings = nil
-		advice = append(advice, v.describeTime(a, len(cure.LaterSettings) > 0))
+		cure.Remedy, cure.LaterSettings = RemedyTime, p.settings
+		advice = append(advice, v.describeTime(a, len(p.settings) > 0, preempts))
 	}
-	if len(settings) > 0 {
-		cure.Settings = settings
+	if len(p.settings) > 0 && cure.Remedy != RemedyTime {
+		cure.Settings = p.settings
 		advice = append(advice, v.describeSettings(a))
 	}
-	if a.lacksRoom() && (cure.Remedy == RemedySettings || cure.Remedy == RemedyRequest) {
-		advice = append(advice, stillWaits(a))
+	if len(p.settings) > 0 && v.Store.Mutable() && !p.needsUserName {
+		cure.Command = v.command(p.settings)
+	}
+	if p.needsUserName {
+		advice = append(advice, "Write the user's name in place of "+withheldUser+", or the change does nothing. The explain command shows the name.")
+	}
+	if advice = append(advice, p.doubt); a.lacksRoom() && (cure.Remedy == RemedySettings || cure.Remedy == RemedyRequest) {
+		advice = append(advice, stillWaits(a, preempts))
 	}
 	if cure.Blockers = v.nameBlockers(v.blockersOf(a)); len(cure.Blockers) > 0 {
 		cure.NeedsRoom = true
 		advice = append(advice, describeBlockers(cure.Blockers))
 	}
-	if down := v.nodesDown(original); len(down) > 0 {
-		advice = append(advice, fmt.Sprintf("These nodes could hold it as it is, but are down: %s.", wording.Abridge(down)))
-	}
-	cure.Advice = strings.Join(advice, " ")
+	cure.Advice = strings.Join(slices.DeleteFunc(advice, func(text string) bool { return text == "" }), " ")
 	return cure
-}
-
-func stillWaits(a candidate) string {
-	if a.contested {
-		return "Other waiting work can then still take the room first."
-	}
-	return "It will then still wait for room on the nodes."
-}
-
-func (v *leafView) describeSettings(a candidate) string {
-	text := "Make these settings together in capacity-scheduler.xml, and run yarn rmadmin -refreshQueues."
-	if !v.isCapacity() {
-		text = "Make these settings in the allocation file, which the ResourceManager reloads by itself."
-	}
-	switch {
-	case a.change != nil:
-	case !a.permanent():
-		text += " Without them, it waits until other work ends."
-	case a.Meets(wait.ClassMaximum) && !a.Has(wait.ReasonZeroMax):
-		text += " A container that fits the maximum would do as well."
-	}
-	return text
-}
-
-func (v *leafView) describeTime(a candidate, later bool) string {
-	if !a.lacksRoom() {
-		return "It starts when other work ends. No setting could be worked out from what the ResourceManager shows now."
-	}
-	if a.contested {
-		return "It is sure to start only when other work ends or a node joins. " +
-			"Raising its limits also frees other waiting work, and the nodes have no room for all of it."
-	}
-	text := "Only time will help: it starts when other work ends, or when a node joins."
-	if later {
-		text += " Raising its limits starts nothing before then."
-	}
-	part := on(v.leaf, a.Partition)
-	withinGuarantee := a.Need != nil && part.Guaranteed.Complete() && !part.Allocated.Add(a.Need).Exceeds(part.Guaranteed)
-	if withinGuarantee && v.isCapacity() && !v.anyPreemptable() {
-		text += " The queue is below its guarantee, but preemption is off, so nothing is taken back for it."
-	}
-	return text
-}
-
-func (v *leafView) anyPreemptable() bool {
-	for leaf := range v.Root.Leaves() {
-		if leaf.Preemptable != cluster.Some(false) {
-			return true
-		}
-	}
-	return false
 }
 
 // nodesDown names the nodes whose absence is all that makes a demand impossible.

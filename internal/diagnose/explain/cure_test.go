@@ -14,6 +14,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/policy"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
@@ -139,5 +140,91 @@ func TestFairsAMShareAdmitsTheAM(t *testing.T) {
 			})
 			expectSettings(t, cureOf(t, snapshot, everyName, "a").Settings, "<maxAMShare>-1</maxAMShare> in queue root.a")
 		})
+	}
+}
+
+// root.b and root.c divide a label with 8 GPUs, and root.b holds 4 of them. root.a has no key for the label.
+func shutOut() (keys, string) {
+	return keys{
+			"root.queues": "a,b,c", "root.a.capacity": "50", "root.b.capacity": "25", "root.c.capacity": "25",
+			"root" + onX + "capacity": "100", "root.b" + onX + "capacity": "50", "root.c" + onX + "capacity": "50",
+			"root.a.user-limit-factor": "10", "root.disable_preemption": "false",
+		}, `labels: [{name: x}]
+nodes: [{name: cpu, resources: {memory: 64Gi, vcores: 64}}, {name: gpu, label: x, resources: {memory: 64Gi, vcores: 64, yarn.io/gpu: 8}}]
+steps:
+- {at: 0s, submit: {application: holder, queue: b, requests: [{containers: 4, label: x, resources: {memory: 1Gi, yarn.io/gpu: 1}}]}}
+- {at: 5s, submit: {application: waiter, queue: a, requests: [{containers: 2, label: x, resources: {memory: 1Gi, yarn.io/gpu: 1}}]}}
+`
+}
+
+func criticalQueues(t *testing.T, paths ...string) explain.Options {
+	t.Helper()
+	content := "version: 1\nqueues:\n"
+	for _, path := range paths {
+		content += "  " + path + ": {class: critical}\n"
+	}
+	dir := t.TempDir()
+	harness.WriteFile(t, dir, "policy.yaml", content)
+	given, err := policy.Load(dir + "/policy.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return explain.Options{Policy: given}
+}
+
+// 2 of 8 GPUs are 25%. Taken from both siblings, that leaves each 37.5%, which is 3 GPUs.
+func TestAGuaranteeComesSecondAndSaysWhatItTakes(t *testing.T) {
+	settings, steps := shutOut()
+	snapshot := simulate(t, settings, steps)
+	cure := cureOf(t, snapshot, criticalQueues(t, "root.b", "root.c"), "a")
+	expectSettings(t, cure.Settings, "root.a"+onX+"capacity = 0", "root.a"+onX+"maximum-capacity = 25")
+	if len(cure.Effects) > 0 || len(cure.Alternatives) != 1 {
+		t.Fatalf("%+v", cure)
+	}
+	const falls = ", a critical queue: Its guarantee on partition x falls from 32 GiB memory, 32 vcores, 4 yarn.io/gpu to 24 GiB memory, 24 vcores, 3 yarn.io/gpu."
+	effects := cure.Alternatives[0].Effects
+	if len(effects) != 2 || effects[1].Text != "root.c"+falls || effects[1].Preemption ||
+		!strings.HasPrefix(effects[0].Text, "root.b"+falls) || !effects[0].Preemption || !effects[0].Critical {
+		t.Errorf("%+v", effects)
+	}
+
+	spared := cureOf(t, snapshot, criticalQueues(t, "root.b"), "a").Alternatives[0]
+	expectSettings(t, spared.Settings, "root.a"+onX+"capacity = 25", "root.c"+onX+"capacity = 25")
+	if len(spared.Effects) != 1 || spared.Effects[0].Queue != "root.c" {
+		t.Errorf("%+v", spared.Effects)
+	}
+}
+
+// wideParent has a parent whose maximum of 25% is all held, with many leaves below it. The first waits for as much again.
+func wideParent(t *testing.T, leaves int) *cluster.Snapshot {
+	settings := keys{"root.queues": "team,other", "root.team.capacity": "1w", "root.other.capacity": "3w", "root.team.maximum-capacity": "25"}
+	var names []string
+	for i := range leaves {
+		names = append(names, fmt.Sprint("q", i))
+		settings["root.team."+names[i]+".capacity"] = "1w"
+	}
+	settings["root.team.queues"], settings["root.team.q0.user-limit-factor"] = strings.Join(names, ","), "-1"
+	return simulate(t, settings, `nodes: [{name: n, resources: {memory: 64Gi, vcores: 64}}]
+steps: [{at: 0s, submit: {application: waiter, queue: q0, requests: [{containers: 8, resources: {memory: 4Gi}}]}}]`)
+}
+
+func TestAParentsMaximumNamesItsOtherChildren(t *testing.T) {
+	cure := cureOf(t, wideParent(t, 2), everyName, "q0")
+	expectSettings(t, cure.Settings, "root.team.maximum-capacity = 50")
+	const doubles = ": Its maximum on the default partition rises from 16 GiB memory, 16 vcores to 32 GiB memory, 32 vcores."
+	if len(cure.Effects) != 2 || cure.Effects[0].Text != "root.team"+doubles || cure.Effects[1].Text != "root.team.q1"+doubles {
+		t.Errorf("%+v", cure.Effects)
+	}
+	if effects := cureOf(t, wideParent(t, 150), everyName, "q0").Effects; len(effects) != 101 || !strings.HasPrefix(effects[100].Text, "50 more queues") {
+		t.Errorf("%d effects, and the last is %+v", len(effects), effects[len(effects)-1])
+	}
+}
+
+func TestFairsHiddenAMShareIsLeftAlone(t *testing.T) {
+	cure := cureOf(t, fairCluster(func(_ *cluster.Queue, _ *cluster.QueuePartition, waiter *cluster.Application) {
+		waiter.HeldByAppLimit, waiter.HeldByUserAppLimit = true, true
+	}), everyName, "a")
+	if len(cure.Settings) != 1 || cure.Settings[0].Key != "user.ann.maxRunningApps" || !cure.Uncertain {
+		t.Errorf("%+v", cure)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/policy"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
@@ -25,6 +26,8 @@ var (
 // Hadoop's diagnostics can hold any name, so they need both.
 type Options struct {
 	ShowUsers, ShowApplications bool
+	// Policy says which queues are critical. It can be nil.
+	Policy *policy.Policy
 }
 
 // Explainer explains waits on one cluster. It is safe for concurrent use.

@@ -125,12 +125,42 @@ type Cure struct {
 	RequestChange *RequestChange `json:"request_change,omitempty"`
 	// LaterSettings lift limits, but start nothing until the nodes have room.
 	LaterSettings []Setting `json:"later_settings,omitempty"`
+	// Effects are what the cure does to other queues, the gravest first.
+	Effects []Effect `json:"effects"`
+	// Command makes the Settings or the LaterSettings, where the ResourceManager has a mutable configuration store.
+	Command string `json:"command,omitempty"`
+	// NeedsUserName is true if a setting has USER in place of a name that is withheld. There is no Command then.
+	NeedsUserName bool `json:"needs_user_name,omitempty"`
+	// Uncertain is true if a limit that Hadoop does not publish may be in the way too.
+	Uncertain bool `json:"uncertain,omitempty"`
 	// NeedsRoom is true if no change is sure to start a container until other work ends or a node joins.
 	// Contested is true if that is only because other waiting work can take the room first.
 	NeedsRoom bool `json:"needs_room"`
 	Contested bool `json:"contested,omitempty"`
 	// Blockers wait for what does not fit, and the scheduler can hold room back for them. Advice names them too.
 	Blockers []Holder `json:"blockers,omitempty"`
+	// Alternatives are other cures, each whole in itself. They change more, or are less likely to suit.
+	Alternatives []Cure `json:"alternatives,omitempty"`
+}
+
+// Effect is what a cure does to one queue on one partition.
+type Effect struct {
+	Queue     string `json:"queue"`
+	Partition string `json:"partition,omitempty"`
+	// Text says all of it in words.
+	Text      string `json:"text"`
+	Guarantee *Shift `json:"guarantee,omitempty"`
+	Maximum   *Shift `json:"maximum,omitempty"`
+	// Preemption is true if the queue's running containers can be taken away.
+	Preemption bool `json:"preemption"`
+	// Critical is true if that is the queue's class in the policy file.
+	Critical bool `json:"critical"`
+}
+
+// Shift has the amounts that change, before and after.
+type Shift struct {
+	From []Amount `json:"from"`
+	To   []Amount `json:"to"`
 }
 
 // Remedy is the kind of cure.
@@ -158,6 +188,8 @@ type Setting struct {
 	Element string `json:"element,omitempty"`
 	Queue   string `json:"queue,omitempty"`
 	User    string `json:"user,omitempty"`
+	// path is that of the Capacity Scheduler's queue whose key it is, or empty.
+	path string
 }
 
 // RequestChange has what to ask for differently. The rest of the request stays.

@@ -107,8 +107,8 @@ func (v *leafView) describeZeroMax(d wait.Demand, o wait.Obstacle) string {
 		return text + ": its maximum leaves that resource out."
 	case at(part.Max, resource.Memory) > 0 && v.isCapacity():
 		return text + fmt.Sprintf(": its maximum of %.4g%% rounds down to 0.", 100*part.AbsoluteMaxRatio.Value)
-	case d.Partition != cluster.DefaultPartition && part.Settings.MaxCapacity != cluster.Some(0.0):
-		return text + ": it has no capacity for that label."
+	case d.Partition != cluster.DefaultPartition && !part.Settings.Capacity.Known:
+		return text + ": it has no settings for that label."
 	}
 	return text + ": its maximum is 0."
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,13 +28,36 @@ type planner struct {
 
 // proposal is the settings of one cure, with what follows from them.
 type proposal struct {
+	variant
 	settings []Setting
-	// guarantees has the leaf's new one on each partition, or a little less.
-	guarantees map[string]resource.Vector
+	// drafts has one for each partition whose capacities or maximums were looked at.
+	drafts map[string]*draft
 	// granted has the guarantees that were set, which the maximums have to cover.
-	granted, maximums map[place]resource.Vector
+	granted map[place]resource.Vector
 	// factor and percent are the leaf's new user-limit-factor and minimum-user-limit-percent, or 0.
 	factor, percent float32
+	// fairMaximums has each new maxResources.
+	fairMaximums map[*cluster.Queue]resource.Vector
+	// changed has the queues with a new setting, and users those with a new limit on applications.
+	changed map[*cluster.Queue]bool
+	users   []string
+	// imposesOn is a queue that may not have had the limit on applications that is set.
+	imposesOn     *cluster.Queue
+	needsUserName bool
+	// doubt says which unpublished limit may be in the way too.
+	doubt string
+	// variants are the other ways that are worth offering.
+	variants []variant
+}
+
+// variant picks one of several ways to cure a wait. The zero value is the least invasive.
+type variant struct {
+	// lead starts the advice, and says when to take this way.
+	lead string
+	// guarantee gives a share to a leaf that has none, where a maximum alone would do.
+	guarantee bool
+	// suspect counts through the limits on applications that may be the one in the way.
+	suspect int
 }
 
 type place struct {
@@ -41,10 +65,14 @@ type place struct {
 	partition string
 }
 
-func (v *leafView) plan(partition string, candidates []candidate) *proposal {
+// plan works out one proposal for candidates on the same partition.
+func (v *leafView) plan(partition string, candidates []candidate, way variant) *proposal {
 	p := &planner{
 		leafView: v, partition: partition, candidates: candidates,
-		proposal: &proposal{guarantees: map[string]resource.Vector{}, maximums: map[place]resource.Vector{}, granted: map[place]resource.Vector{}},
+		proposal: &proposal{
+			variant: way, drafts: map[string]*draft{}, granted: map[place]resource.Vector{},
+			fairMaximums: map[*cluster.Queue]resource.Vector{}, changed: map[*cluster.Queue]bool{},
+		},
 	}
 	// What follows from a partition's size is wrong until its nodes are back.
 	if len(candidates) == 0 || !v.size(partition).Complete() || v.NodesRejoining {
@@ -60,83 +88,23 @@ func (v *leafView) plan(partition string, candidates []candidate) *proposal {
 	return p.proposal
 }
 
-// wantedAmounts is all that the leaf waits for and could get, since older requests are served first.
-// It is no more than is free, but enough for one container.
-func (p *planner) wantedAmounts() resource.Vector {
-	pending, largest := on(p.leaf, p.partition).Pending.Or(resource.Zero()), resource.Zero()
-	for _, d := range p.inspector.Demands(p.leaf) {
-		if d.Partition == p.partition && d.Whole && d.LacksNodes() {
-			pending = pending.Sub(times(d.Need, d.Containers))
-		}
+func (p *planner) draft() *draft {
+	if p.drafts[p.partition] == nil {
+		p.drafts[p.partition] = p.newDraft(p.partition)
 	}
-	listed := resource.Zero()
-	for _, a := range p.candidates {
-		need := a.Need.Or(resource.Zero())
-		largest, listed = largest.Max(need), listed.Add(times(need, max(a.Containers, 1)))
-		if a.change != nil {
-			pending = pending.Add(times(need, max(a.Containers, 1)))
-		}
-	}
-	free := p.size(p.partition).Sub(on(p.Root, p.partition).Allocated)
-	return p.each(func(position int) int64 {
-		return max(min(max(at(pending, position), at(listed, position)), at(free, position)), at(largest, position))
+	return p.drafts[p.partition]
+}
+
+// search is limits.Smallest for a value that edits the draft. It takes each edit back.
+func (p *planner) search(low, high int, set func(value int), enough func() bool) (int, bool) {
+	d := p.draft()
+	settings, changed, edited := p.settings, p.changed, d.edited
+	defer func() { p.settings, p.changed, d.edited = settings, changed, edited }()
+	return limits.Smallest(low, high, func(value int) bool {
+		p.settings, p.changed, d.edited = slices.Clone(settings), maps.Clone(changed), maps.Clone(edited)
+		set(value)
+		return enough()
 	})
-}
-
-// maximumWanted is what a queue's maximum has to be. It is nil if the present one will do.
-// The rivals in its other leaves compete for the same room.
-func (p *planner) maximumWanted(queue *cluster.Queue) resource.Vector {
-	part, tradable := on(queue, p.partition), on(p.leaf, p.partition).Reserved
-	if !p.isCapacity() {
-		tradable = part.Reserved
-	}
-	used := p.each(func(position int) int64 {
-		counted, _ := limits.Counted(part, tradable, position)
-		return counted
-	})
-	wanted := used.Add(p.wanted)
-	for _, r := range p.rivals {
-		if r.Partition == p.partition && r.leaf != p.leaf && queue.Find(r.leaf.Path) != nil {
-			wanted = wanted.Add(r.amounts())
-		}
-	}
-	wanted = p.withinPartition(wanted.Add(p.heldBackUnder(queue)))
-	if p.covers(part.Max, wanted) {
-		return nil
-	}
-	return p.withinPartition(wanted.Add(p.reservable()))
-}
-
-// reservable is a container that the leaf may reserve on a node without room. The reservation counts against the limits,
-// and where they are tight the scheduler does not always trade it for a container elsewhere.
-func (p *planner) reservable() resource.Vector {
-	largest, nodes := resource.Zero(), p.healthyNodes(p.partition)
-	for _, a := range p.candidates {
-		fillsUp := func(node *cluster.Node) bool {
-			count := max(a.Containers, 1)
-			return p.timesFitting(a.Need, node.Capacity, 1) > 0 && p.timesFitting(a.Need, node.Free, count) < count
-		}
-		if p.isCapacity() && a.Need != nil && len(nodes) > 1 && slices.ContainsFunc(nodes, fillsUp) {
-			largest = largest.Max(a.Need)
-		}
-	}
-	return largest
-}
-
-// heldBackUnder is the headroom of a queue's other leaves that their own maximums keep them from using. See blockersOf.
-func (p *planner) heldBackUnder(queue *cluster.Queue) resource.Vector {
-	total, counted := resource.Zero(), map[*cluster.Queue]bool{p.leaf: true}
-	for _, r := range p.others {
-		if p.isCapacity() && r.Partition == p.partition && !counted[r.leaf] && queue.Find(r.leaf.Path) != nil &&
-			r.Has(wait.ReasonZeroMax, wait.ReasonQueueMax) {
-			total, counted[r.leaf] = total.Add(p.headroom([]*cluster.Queue{r.leaf}, p.partition, false)), true
-		}
-	}
-	return total
-}
-
-func (p *planner) withinPartition(amounts resource.Vector) resource.Vector {
-	return p.least(amounts, p.size(p.partition))
 }
 
 func (p *planner) meets(reason wait.Reason) bool {
@@ -148,11 +116,14 @@ func (p *planner) why(purpose string, reason wait.Reason) string {
 	if p.meets(reason) {
 		return purpose
 	}
-	return purpose + ", which would stop it next"
+	return purpose + ". That limit would stop it next"
 }
 
-func (p *planner) whyMaximum(queue *cluster.Queue) string {
+func (p *planner) whyMaximum(queue *cluster.Queue, raised resource.Vector) string {
 	purpose := "Raises the maximum of " + queue.Path
+	if shift := p.shift(on(queue, p.partition).Max, raised); shift != nil {
+		purpose += " " + shift.String()
+	}
 	if slices.ContainsFunc(p.candidates, func(a candidate) bool { return a.Meets(wait.ClassMaximum) }) {
 		return purpose
 	}
@@ -171,6 +142,7 @@ func (p *planner) userInKey(name string) string {
 	if p.options.ShowUsers {
 		return name
 	}
+	p.needsUserName = true
 	return withheldUser
 }
 

@@ -15,7 +15,11 @@ import (
 func (p *planner) planCapacity() {
 	p.grantAccess()
 	if part := on(p.leaf, p.partition); part.Guaranteed.IsZero() && part.Max.IsZero() {
-		p.grantShares(resource.Zero())
+		if p.guarantee || p.refusesMaximumAlone() {
+			p.grantShares(nil, p.wanted)
+		} else {
+			p.variants = append(p.variants, variant{guarantee: true, lead: "To be sure of room, give the queue a guarantee too."})
+		}
 	}
 	p.raiseMaximums()
 	p.raiseAppLimits()
@@ -23,17 +27,33 @@ func (p *planner) planCapacity() {
 	p.raiseUserLimits()
 }
 
+// refusesMaximumAlone reports whether Hadoop would want a capacity once a key names the label. It does for root,
+// whose children then have to divide all of it, and for a parent whose children have percentages of it already.
+func (p *planner) refusesMaximumAlone() bool {
+	hasPercentage := func(queue *cluster.Queue) bool {
+		return !hasWeight(queue) && on(queue, p.partition).Settings.Capacity.Value > 0
+	}
+	return p.nobodyHasLabel() || slices.ContainsFunc(p.lineage[1:], func(queue *cluster.Queue) bool {
+		return !hasWeight(queue) && !hasPercentage(queue) && slices.ContainsFunc(queue.Children, hasPercentage)
+	})
+}
+
 // setKey sets one of a queue's properties. A leaf of auto-create-child-queue has only its parent's template.
 func (p *planner) setKey(queue *cluster.Queue, name, value, why string) {
 	path := queue.Path
 	if queue.Settings.LegacyTemplate {
-		path, name = path[:strings.LastIndexByte(path, '.')], limits.LeafQueueTemplate+"."+name
+		path, name = p.parentOf(queue).Path, limits.LeafQueueTemplate+"."+name
 	}
-	p.set(Setting{Key: capacity.Prefix + path + "." + name, Value: value, Why: why})
+	p.set(Setting{Key: capacity.Prefix + path + "." + name, Value: value, Why: why, path: path})
+	p.changed[queue] = true
 }
 
 func (p *planner) setOnPartition(queue *cluster.Queue, name, value, why string) {
 	p.setKey(queue, capacity.PartitionKey(p.partition, name), value, why)
+}
+
+func (v *leafView) parentOf(queue *cluster.Queue) *cluster.Queue {
+	return v.Root.Find(queue.Path[:strings.LastIndexByte(queue.Path, '.')])
 }
 
 func (p *planner) grantAccess() {
@@ -50,69 +70,48 @@ func (p *planner) grantAccess() {
 // So it names the queue whose setting binds, which need not be the one that is at its maximum.
 func (p *planner) raiseMaximums() {
 	targets := p.maximumTargets()
-	parent := maximum{amounts: p.size(p.partition), fraction: 1}
-	for i, queue := range p.lineage[1:] {
-		part, target := on(queue, p.partition), targets[i+1]
-		if hasAmounts(queue) || hasMaxAmounts(part) {
-			parent = maximum{amounts: p.raiseMaxAmounts(queue, on(p.lineage[i], p.partition), parent.amounts, target)}
-		} else {
-			percent := part.Settings.MaxCapacity.Or(cluster.Some(100.0)).Value
-			enough := func(percent int) bool { return p.covers(p.percentOf(parent, float64(percent)).amounts, target) }
-			// Hadoop gives a maximum of 0 to a queue that has no key at all for a label.
-			unconfigured := part.Max.IsZero() && p.granted[place{queue, p.partition}] == nil && !part.Settings.MaxCapacity.Known
-			if unconfigured || percent < 100 && !p.covers(p.percentOf(parent, percent).amounts, target) {
-				raised, _ := limits.Smallest(int(percent), 100, enough)
-				percent = float64(raised)
-				p.setOnPartition(queue, limits.MaximumCapacity, number(percent), p.whyMaximum(queue))
-			}
-			parent = p.percentOf(parent, percent)
+	for i, queue := range p.lineage {
+		if i == 0 || targets[i] == nil {
+			continue
 		}
-		p.maximums[place{queue, p.partition}] = parent.amounts
+		d, parent := p.draft(), p.lineage[i-1]
+		keys, _ := d.keys(queue, parent)
+		_, maximum := d.amounts(queue)
+		if keys.MaxAmounts != nil {
+			maximum = p.least(maximum, keys.MaxAmounts.Values)
+		}
+		if p.covers(maximum, targets[i]) {
+			continue
+		}
+		// Legacy mode takes a maximum without a capacity, but only beside percentages and weights.
+		if keys.Vector == nil && (hasAmounts(queue) || slices.Contains(d.modes, false)) {
+			p.setNoShare(queue, parent)
+		}
+		value := p.editMaximum(queue, parent, maximum.Max(targets[i]))
+		_, raised := d.amounts(queue)
+		p.setOnPartition(queue, limits.MaximumCapacity, value, p.whyMaximum(queue, raised))
 	}
 }
 
-// raiseMaxAmounts returns the maximum that a queue in absolute mode will have. With none of its own it has its parent's.
-func (p *planner) raiseMaxAmounts(queue *cluster.Queue, parent *cluster.QueuePartition, inherited, target resource.Vector) resource.Vector {
-	part := on(queue, p.partition)
-	own := part.Settings.MaxAmounts
-	if own == nil && !part.Max.IsZero() && !slices.Equal(part.Max, parent.Max) {
-		own = part.Max // Outside legacy mode, a percentage can cap amounts.
+// editMaximum makes a queue's maximum in the draft cover a target, and returns the setting's value.
+func (p *planner) editMaximum(queue, parent *cluster.Queue, target resource.Vector) string {
+	d, part := p.draft(), on(queue, p.partition)
+	if hasMaxAmounts(queue, part) {
+		target = larger(target, part.Settings.MaxAmounts)
+		d.edit(queue, parent, func(keys *capacity.PartitionSetting) { keys.MaxAmounts, keys.MaxVector = d.inAmounts(target) })
+		return p.capacityAmounts(target)
 	}
-	if own == nil {
-		return inherited
+	setPercent := func(percent int) {
+		d.edit(queue, parent, func(keys *capacity.PartitionSetting) {
+			keys.MaxFraction, keys.MaxVector = float32(percent)/100, d.uniform(capacity.Percent, float64(percent))
+		})
 	}
-	if target != nil && !p.covers(own, target) {
-		own = own.Max(target)
-		p.setOnPartition(queue, limits.MaximumCapacity, p.capacityAmounts(own), p.whyMaximum(queue))
-	}
-	return p.least(own, inherited)
-}
-
-// maximum is a queue's, with the fraction of the partition that it comes from, or 0.
-type maximum struct {
-	amounts  resource.Vector
-	fraction float32
-}
-
-// percentOf takes the lower of what legacy mode and capacity vectors make of a percentage. The mode is not published.
-func (p *planner) percentOf(parent maximum, percent float64) maximum {
-	own := maximum{fraction: float32(percent) / 100 * parent.fraction}
-	own.amounts = parent.amounts.Map(func(_ int, amount int64) int64 { return int64(float64(amount) * percent / 100) })
-	if parent.fraction > 0 {
-		own.amounts = p.least(own.amounts, limits.Part(p.size(p.partition), own.fraction))
-	}
-	return own
-}
-
-// hasAmounts reports whether a queue is in absolute mode.
-func hasAmounts(queue *cluster.Queue) bool {
-	return slices.ContainsFunc(queue.Partitions, func(part cluster.QueuePartition) bool { return part.Settings.Amounts != nil })
-}
-
-// hasMaxAmounts reports whether a maximum in amounts is in force. Legacy mode ignores one beside a percentage.
-func hasMaxAmounts(part *cluster.QueuePartition) bool {
-	memory := at(part.Settings.MaxAmounts, resource.Memory)
-	return memory > 0 && memory == at(part.Max, resource.Memory)
+	percent, _ := p.search(1, 100, setPercent, func() bool {
+		_, raised := d.amounts(queue)
+		return p.covers(raised, target)
+	})
+	setPercent(percent)
+	return strconv.Itoa(percent)
 }
 
 // maximumTargets has what each maximum of the lineage has to cover, or nil. A parent's covers its child's.
@@ -152,8 +151,10 @@ func (p *planner) capacityAmounts(amounts resource.Vector) string {
 func (p *planner) leafLimits() (limits.Leaf, []limits.User) {
 	leaf, users := p.inspector.Limits(p.leaf, p.partition)
 	c := leaf.Calculator
-	leaf.Guaranteed = c.Of(p.guarantees[p.partition].Or(leaf.Guaranteed.Export()))
-	leaf.Max = c.Of(p.maximums[place{p.leaf, p.partition}].Or(leaf.Max.Export()))
+	if d := p.drafts[p.partition]; d != nil {
+		guaranteed, maximum := d.amounts(p.leaf)
+		leaf.Guaranteed, leaf.Max = c.Of(guaranteed), c.Of(maximum)
+	}
 	leaf.Minimum = c.Of(p.minimumAllocation())
 	leaf.UserLimitFactor = cmp.Or(p.factor, leaf.UserLimitFactor)
 	leaf.MinimumUserLimitPercent = cmp.Or(p.percent, leaf.MinimumUserLimitPercent)

@@ -3,7 +3,6 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -18,40 +17,48 @@ const defaultAMShare = 0.5
 func (p *planner) planFair() {
 	for _, queue := range p.lineage {
 		if wanted := p.maximumWanted(queue); wanted != nil {
-			p.setElement(queue, limits.MaxResources, p.fairAmounts(on(queue, p.partition).Max.Max(wanted)), p.whyMaximum(queue))
+			raised := on(queue, p.partition).Max.Max(wanted)
+			p.fairMaximums[queue] = raised
+			p.setElement(queue, limits.MaxResources, p.fairAmounts(on(queue, p.partition).Max, raised), p.whyMaximum(queue, raised))
 		}
 	}
 	p.raiseAppLimits()
-	p.liftUnseenUserAppLimits()
+	p.suspectUserAppLimits()
 	p.raiseAMShare()
 }
 
-// liftUnseenUserAppLimits is for unmanaged applications that have yet to get a container. Only the diagnostics show
+// suspectUserAppLimits is for unmanaged applications that have yet to get a container. Only the diagnostics show
 // a user's limit, and those have none.
-func (p *planner) liftUnseenUserAppLimits() {
+func (p *planner) suspectUserAppLimits() {
 	for _, a := range p.candidates {
 		app := a.Application
 		if app == nil || app.Waiting || app.HeldByUserAppLimit || !app.Containers.Known || app.Containers.Value > 0 {
 			continue
 		}
-		if count := p.countApplications(app.User); count > 1 {
-			why := fmt.Sprintf("Only needed if the user has a limit below %d, which Hadoop does not show", count)
-			p.setAppLimit(nil, app.User, math.MaxInt32, why)
+		switch {
+		case p.countApplications(app.User) <= 1:
+		case p.variant.suspect > 0:
+			p.raiseUserAppLimit(app.User)
+		default:
+			p.doubt = "Hadoop does not show whether the user's " + limits.MaxRunningApps + " holds an unmanaged application too."
+			p.variants = []variant{{suspect: 1, lead: "If the user has a lower " + limits.MaxRunningApps + ", raise that as well."}}
 		}
 	}
 }
 
 func (p *planner) setElement(queue *cluster.Queue, element, value, why string) {
 	p.set(Setting{Key: queue.Path + "." + element, Value: value, Why: why, Element: element, Queue: queue.Path})
+	p.changed[queue] = true
 }
 
-// fairAmounts leaves out an amount that is not known, which Fair takes for no limit.
-func (p *planner) fairAmounts(amounts resource.Vector) string {
+// fairAmounts leaves out an amount that limits nothing now, which Fair takes for no limit. Hadoop publishes a maximum
+// above the cluster's size as that size, so to repeat it would lower it.
+func (p *planner) fairAmounts(before, amounts resource.Vector) string {
 	var parts []string
 	for position, kind := range p.Types {
 		amount, known := amounts.At(position)
 		switch {
-		case !known:
+		case !known || at(before, position) >= at(p.size(p.partition), position):
 		case position == resource.Memory:
 			parts = append(parts, fmt.Sprintf("memory-mb=%d", amount))
 		default:
@@ -78,29 +85,33 @@ func (p *planner) raiseAMShare() {
 	// A leaf that has no fair share now gets at least its steady one once it runs something.
 	leaf := limits.FairLeaf{
 		FairShare: p.each(func(position int) int64 { return cmp.Or(at(part.FairShare, position), at(part.Guaranteed, position)) }),
-		Free:      p.known(p.size(p.partition).Sub(on(p.Root, p.partition).Allocated).Sub(ams)), Max: part.Max,
+		Free:      p.known(p.size(p.partition).Sub(on(p.Root, p.partition).Allocated).Sub(ams)), Max: larger(part.Max, p.fairMaximums[p.leaf]),
 	}
-	hundredths, reachable := limits.Smallest(1, 100, func(n int) bool { return p.covers(leaf.AMLimit(float32(n)/100), needed) })
-	share := float64(hundredths) / 100
-	if p.meets(wait.ReasonAMLimit) && at(ams, resource.Memory) == 0 {
-		reachable = false // The AM's size is hidden, and JMX does not have it yet.
-	}
-	why := p.why("Raises the limit on ApplicationMasters", wait.ReasonAMLimit)
-	// The limit is published only once an AM has been tried against it, and never if there is none.
+	// The limit is published only once an AM has been tried against it, and never with a maxAMShare of -1.
 	_, published := part.AMLimit.At(resource.Memory)
-	// A limit on applications keeps AMs from being tried, so the last one can date from another cluster size.
-	published = published && (at(part.AMUsed, resource.Memory) > 0 || !p.meets(wait.ReasonAppLimit))
+	running, why := at(part.AMUsed, resource.Memory) > 0, p.why("Raises the limit on ApplicationMasters", wait.ReasonAMLimit)
 	switch {
 	case p.meets(wait.ReasonAMLimit):
-	case published && p.covers(part.AMLimit, needed), !published && at(part.AMUsed, resource.Memory) > 0:
+	case !published && running:
 		return
-	case !published:
-		share = max(share, defaultAMShare)
-		why = "Makes sure of the limit on ApplicationMasters, which Hadoop does not show yet. A higher value or -1 can stay"
+	case !published || !running && p.meets(wait.ReasonAppLimit): // No AM has been tried, or none since the cluster changed.
+		if p.covers(leaf.AMLimit(defaultAMShare), needed) {
+			p.doubt = "Hadoop shows the queue's " + limits.MaxAMShare + " only once it has tried an ApplicationMaster. If the wait goes on, ask again."
+		} else { // Any number could be below the one that is set.
+			p.setElement(p.leaf, limits.MaxAMShare, number(limits.Unlimited), "Lets in an ApplicationMaster that is too large for Hadoop's default of 0.5")
+		}
+		return
+	case p.covers(part.AMLimit, needed):
+		return
+	default:
+		// The published limit can date from when the share was at its lowest. Start from there, or the value could fall.
+		leaf.FairShare = p.known(part.Guaranteed)
 	}
-	value := "-1"
-	if reachable {
-		value = number(share)
+	share := float64(limits.Unlimited)
+	// The size of a hidden AM is 0 until JMX has it.
+	hundredths, found := limits.Smallest(1, 100, func(n int) bool { return p.covers(leaf.AMLimit(float32(n)/100), needed) })
+	if found && at(ams, resource.Memory) > 0 {
+		share = float64(hundredths) / 100
 	}
-	p.setElement(p.leaf, limits.MaxAMShare, value, why)
+	p.setElement(p.leaf, limits.MaxAMShare, number(share), why)
 }

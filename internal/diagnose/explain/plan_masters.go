@@ -30,6 +30,7 @@ func (p *planner) amsToStart() waitingAMs {
 			ams.total = p.wanted.Max(p.inspector.AllocationStep())
 			return ams
 		default:
+			ams.total = resource.Zero()
 			last = max(last, slices.Index(applications, a.Application))
 			if !a.Application.Waiting {
 				ams.partition = wait.AMPartition(a.Application)
@@ -42,7 +43,7 @@ func (p *planner) amsToStart() waitingAMs {
 		}
 		if size := p.amSize(application, ams.partition); size != nil {
 			ams.count++
-			ams.total = size.Add(ams.total.Or(resource.Zero()))
+			ams.total = size.Add(ams.total)
 			ams.byUser[application.User] = size.Add(ams.byUser[application.User].Or(resource.Zero()))
 		}
 	}
@@ -82,7 +83,7 @@ func (p *planner) raiseAMLimits() {
 	}
 	if !there.admitAMs(ams) {
 		// With a guarantee of none of a resource, no percentage admits an AM that needs some.
-		there.grantShares(ams.total.Map(func(_ int, amount int64) int64 { return min(amount, 1) }))
+		there.grantShares(ams.total.Map(func(_ int, amount int64) int64 { return min(amount, 1) }), nil)
 		there.raiseMaximums()
 		there.admitAMs(ams)
 	}
@@ -155,7 +156,7 @@ func (p *planner) reachable(leaf limits.Leaf) limits.Vector {
 	}
 	limit := leaf.Partition
 	for i, queue := range p.lineage[1:] {
-		maximum := p.maximums[place{queue, p.partition}].Or(on(queue, p.partition).Max)
+		_, maximum := p.draft().amounts(queue)
 		limit = c.Ceiling(leaf.Cluster, c.RoundDown(c.Of(maximum), leaf.Minimum), c.ChildLimit(limit, used(p.lineage[i]), used(queue), leaf.Minimum))
 	}
 	return limit

@@ -1,6 +1,9 @@
 package explain
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,29 +13,36 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// grantShares gives the leaf a guarantee that covers least.
-func (p *planner) grantShares(least resource.Vector) {
-	// Root has to be given a label before any of its children, or they may not add up to 100 there.
-	given := func(queue *cluster.Queue) bool { return !on(queue, p.partition).Guaranteed.IsZero() }
-	if p.partition != cluster.DefaultPartition && !slices.ContainsFunc(p.Root.Children, given) {
+// grantShares gives the leaf a guarantee that covers least, and also the goal as far as an equal share does.
+func (p *planner) grantShares(least, goal resource.Vector) {
+	if p.nobodyHasLabel() {
 		p.setOnPartition(p.Root, limits.Capacity, "100", "Gives root the label, for its children to divide")
 	}
 	if hasAmounts(p.leaf) {
-		p.grantAmounts(least)
+		p.grantAmounts(least, goal)
 		return
 	}
-	guarantee := p.size(p.partition)
 	for i, queue := range p.lineage[1:] {
 		// Each level below leaves its other queues something.
-		guarantee = p.grantFraction(queue, p.lineage[i], guarantee, times(least, 1<<(len(p.lineage)-2-i)))
+		p.grantFraction(queue, p.lineage[i], times(least, 1<<(len(p.lineage)-2-i)), goal)
 	}
-	p.guarantees[p.partition] = guarantee
 }
 
-// grantFraction sets a percentage or a weight, unless the queue's is enough, and returns its guarantee.
-// The queue gets what is wanted, but no more than an equal share unless it must.
-func (p *planner) grantFraction(queue, parent *cluster.Queue, whole, least resource.Vector) resource.Vector {
-	weighted := hasWeight(queue)
+func (p *planner) nobodyHasLabel() bool {
+	given := func(queue *cluster.Queue) bool { return !on(queue, p.partition).Guaranteed.IsZero() }
+	return p.partition != cluster.DefaultPartition && !slices.ContainsFunc(p.Root.Children, given)
+}
+
+func (p *planner) guarantees(queue *cluster.Queue, amounts resource.Vector) func() bool {
+	return func() bool {
+		guaranteed, _ := p.draft().amounts(queue)
+		return p.covers(guaranteed, amounts)
+	}
+}
+
+// grantFraction sets a percentage or a weight, unless the queue's is enough.
+func (p *planner) grantFraction(queue, parent *cluster.Queue, least, goal resource.Vector) {
+	weighted, own := hasWeight(queue), p.configuredShare(queue)
 	var siblings []*cluster.Queue
 	var others float64
 	for _, sibling := range parent.Children {
@@ -41,104 +51,148 @@ func (p *planner) grantFraction(queue, parent *cluster.Queue, whole, least resou
 			siblings, others = append(siblings, sibling), others+share
 		}
 	}
-	own := p.configuredShare(queue)
-	part := func(percent float64) resource.Vector { return limits.Part(whole, float32(percent)/100) }
-	percent := own
-	if weighted && own > 0 {
-		percent = 100 * own / (own + others)
-	}
 	// A parent's children have to add up to 100 from the moment that it has the label.
 	addsUp := weighted || queue.Settings.LegacyTemplate || p.granted[place{parent, p.partition}] == nil || math.Abs(own+others-100) < 0.01
-	if own > 0 && addsUp && p.covers(part(percent), least) {
-		return part(percent)
+	if own > 0 && addsUp && p.guarantees(queue, least)() {
+		return
 	}
-	wanted, _ := limits.Smallest(1, max(100/(len(siblings)+1), 1), func(n int) bool { return p.covers(limits.Part(whole, float32(n)/100), p.wanted) })
-	needed, _ := limits.Smallest(wanted, 99, func(n int) bool { return p.covers(part(float64(n)), least) })
-	percent = min(max(float64(needed), math.Ceil(own/max(own+others, 100)*100)), 99)
-	if len(siblings) == 0 && !queue.Settings.LegacyTemplate {
-		percent = 100
-	}
-	p.granted[place{queue, p.partition}] = part(percent)
 	why := "Gives " + queue.Path + " a share of " + capacity.PartitionName(p.partition)
-	if weighted {
-		weight := 1.0
-		if len(siblings) > 0 {
-			weight = math.Floor(100*others*percent/(100-percent)+1) / 100
+	setPercent := func(percent int) {
+		switch part := float64(percent); {
+		case !weighted:
+			p.setShare(queue, parent, part, why)
+			p.shrinkSiblings(queue, parent, siblings, others, 100-part)
+		case len(siblings) == 0:
+			p.setShare(queue, parent, 1, why)
+		default:
+			p.setShare(queue, parent, math.Ceil(100*others*part/(100-part))/100, why)
 		}
-		p.setOnPartition(queue, limits.Capacity, number(weight)+"w", why)
-	} else {
-		p.setOnPartition(queue, limits.Capacity, number(percent), why)
-		p.shrinkSiblings(siblings, others, 100-percent)
 	}
-	return part(percent)
+	percent := 100
+	if len(siblings) > 0 || queue.Settings.LegacyTemplate {
+		// The queue keeps the part that it has.
+		lowest := min(int(own/cmp.Or(own+others, 1)*100)+1, 99)
+		if !weighted {
+			lowest = min(int(own)+1, 99)
+		}
+		percent, _ = p.search(1, max(100/(len(siblings)+1), 1), setPercent, p.guarantees(queue, goal))
+		percent = max(percent, lowest)
+		if needed, found := p.search(percent, 99, setPercent, p.guarantees(queue, least)); found {
+			percent = needed
+		}
+	}
+	setPercent(percent)
+	p.granted[place{queue, p.partition}], _ = p.draft().amounts(queue)
+}
+
+// setShare sets a queue's weight if it has one on any partition, and else its percentage.
+func (p *planner) setShare(queue, parent *cluster.Queue, share float64, why string) {
+	d, value := p.draft(), number(share)
+	d.edit(queue, parent, func(keys *capacity.PartitionSetting) {
+		if hasWeight(queue) {
+			keys.Weight, keys.Vector, value = float32(share), d.uniform(capacity.Weight, share), number(share)+"w"
+		} else {
+			keys.Fraction, keys.Vector = float32(share)/100, d.uniform(capacity.Percent, share)
+		}
+	})
+	p.setOnPartition(queue, limits.Capacity, value, why)
+}
+
+// setNoShare gives a queue a capacity of nothing, in the mode of its other capacities.
+func (p *planner) setNoShare(queue, parent *cluster.Queue) {
+	why := "Lets " + queue.Path + " have a maximum on " + capacity.PartitionName(p.partition) + ", with no guarantee"
+	// Legacy mode wants amounts on every label or on none. The other mode ignores amounts without memory.
+	d := p.draft()
+	if !hasAmounts(queue) || !d.modes[0] {
+		p.setShare(queue, parent, 0, why)
+		return
+	}
+	if len(d.modes) > 1 && p.publishesAppLimits() {
+		p.doubt = "If legacy-queue-mode.enabled is false, the queue needs a guarantee too."
+	}
+	d.edit(queue, parent, func(keys *capacity.PartitionSetting) { keys.Amounts, keys.Vector = d.inAmounts(nil) })
+	p.setOnPartition(queue, limits.Capacity, p.capacityAmounts(nil), why)
 }
 
 // shrinkSiblings keeps their proportions, in hundredths of a percent that add up exactly.
-func (p *planner) shrinkSiblings(siblings []*cluster.Queue, before, after float64) {
+// Those with a critical queue keep what they have, if the others can spare enough.
+func (p *planner) shrinkSiblings(queue, parent *cluster.Queue, siblings []*cluster.Queue, before, after float64) {
+	var spared float64
+	donors := slices.DeleteFunc(slices.Clone(siblings), func(sibling *cluster.Queue) bool {
+		critical := slices.ContainsFunc(slices.Collect(sibling.All()), p.isCritical)
+		if critical {
+			spared += p.configuredShare(sibling)
+		}
+		return critical
+	})
+	if len(donors) > 0 && after-spared >= 1 {
+		siblings, before, after = donors, before-spared, after-spared
+	}
 	var sum, given float64
 	for _, sibling := range siblings {
 		sum += p.configuredShare(sibling)
 		// A parent that fell to 0 would be refused, because its children have capacity.
 		hundredths := max(math.Round(100*after*sum/before)-given, 1)
 		given += hundredths
-		p.setOnPartition(sibling, limits.Capacity, number(hundredths/100), "Keeps the siblings' sum at 100")
+		p.setShare(sibling, parent, hundredths/100, fmt.Sprintf("Takes from the %.4g%% of %s, for %s", p.configuredShare(sibling), sibling.Path, queue.Path))
 	}
 }
 
 // configuredShare is a queue's weight or percentage on the partition, or 0.
+// Outside legacy mode only the vector has the percentage as it is written.
 func (p *planner) configuredShare(queue *cluster.Queue) float64 {
 	settings := on(queue, p.partition).Settings
 	if hasWeight(queue) {
 		return settings.Weight.Value
 	}
+	if vector := p.draft().parseVector(settings.Vector); vector != nil && vector[resource.Memory].Kind == capacity.Percent {
+		return vector[resource.Memory].Value
+	}
 	return settings.Capacity.Value
 }
 
-func hasWeight(queue *cluster.Queue) bool {
-	return slices.ContainsFunc(queue.Partitions, func(part cluster.QueuePartition) bool { return part.Settings.Weight.Known })
+// grantAmounts searches each resource by itself, since Hadoop scales amounts down that add up to more than the partition.
+func (p *planner) grantAmounts(least, goal resource.Vector) {
+	size, siblings := p.size(p.partition), int64(len(p.parentOf(p.leaf).Children))
+	amounts := p.each(func(position int) int64 {
+		equalShare := max(at(size, position)/siblings, 1)
+		return max(at(on(p.leaf, p.partition).Settings.Amounts, position), min(at(goal, position), equalShare), at(least, position))
+	})
+	for position := range amounts {
+		setAmount := func(amount int) {
+			tried := slices.Clone(amounts)
+			tried[position] = int64(amount)
+			p.setAmounts(tried)
+		}
+		wanted := make(resource.Vector, len(amounts))
+		wanted[position] = at(least, position)
+		const mostScaledDown = 100
+		if amount, found := p.search(int(amounts[position]), mostScaledDown*int(at(size, position)), setAmount, p.guarantees(p.leaf, wanted)); found {
+			amounts[position] = int64(amount)
+		}
+	}
+	maps.Copy(p.granted, p.setAmounts(amounts))
 }
 
-// grantAmounts goes from the leaf up, since Hadoop refuses children whose amounts add up to more than their parent's.
-// Under root it scales them down instead, so no sibling has to change.
-func (p *planner) grantAmounts(least resource.Vector) {
-	parent := p.lineage[len(p.lineage)-2]
-	amounts := p.each(func(position int) int64 {
-		equalShare := at(p.size(p.partition), position) / int64(len(parent.Children))
-		configured := at(on(p.leaf, p.partition).Settings.Amounts, position)
-		amount := max(configured, min(at(p.wanted, position), max(equalShare, 1)))
-		enough, _ := limits.Smallest(int(amount), int(amount+100*at(p.size(p.partition), position)), func(n int) bool {
-			return p.scaledDown(int64(n), position) >= at(least, position)
-		})
-		return int64(enough)
-	})
-	p.guarantees[p.partition] = amounts.Map(func(position int, amount int64) int64 { return p.scaledDown(amount, position) })
+// setAmounts goes from the leaf up, since Hadoop refuses children whose amounts add up to more than their parent's.
+// It returns what it has set.
+func (p *planner) setAmounts(amounts resource.Vector) map[place]resource.Vector {
+	d, set := p.draft(), map[place]resource.Vector{}
 	for i := len(p.lineage) - 1; i > 0 && hasAmounts(p.lineage[i]); i-- {
-		queue := p.lineage[i]
+		queue, parent := p.lineage[i], p.lineage[i-1]
 		configured := on(queue, p.partition).Settings.Amounts.Or(resource.Zero())
 		if !amounts.Exceeds(configured) {
-			return
+			break
 		}
 		amounts = amounts.Max(configured)
-		p.granted[place{queue, p.partition}] = amounts
-		why := "Gives " + queue.Path + " a share of " + capacity.PartitionName(p.partition)
-		p.setOnPartition(queue, limits.Capacity, p.capacityAmounts(amounts), why)
-		for _, sibling := range p.lineage[i-1].Children {
+		set[place{queue, p.partition}] = amounts
+		d.edit(queue, parent, func(keys *capacity.PartitionSetting) { keys.Amounts, keys.Vector = d.inAmounts(amounts) })
+		p.setOnPartition(queue, limits.Capacity, p.capacityAmounts(amounts), "Gives "+queue.Path+" a share of "+capacity.PartitionName(p.partition))
+		for _, sibling := range parent.Children {
 			if sibling != queue && !sibling.Settings.LegacyTemplate {
 				amounts = amounts.Add(on(sibling, p.partition).Settings.Amounts.Or(resource.Zero()))
 			}
 		}
 	}
-}
-
-// scaledDown is the least that is left of an amount for the leaf when root's children have more than the partition.
-// Each level rounds down.
-func (p *planner) scaledDown(amount int64, position int) int64 {
-	configured, size := amount, at(p.size(p.partition), position)
-	for _, child := range p.Root.Children {
-		configured += at(on(child, p.partition).Settings.Amounts, position)
-	}
-	if configured <= size {
-		return amount
-	}
-	return max(int64(float64(amount)*float64(size)/float64(configured))-int64(len(p.lineage)-2), 0)
+	return set
 }

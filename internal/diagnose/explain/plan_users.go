@@ -28,7 +28,7 @@ func (p *planner) raiseUserLimits() {
 			return amount * (1 - min(leaf.Guaranteed[position], 1))
 		})
 		if !lacking.IsZero() {
-			p.grantShares(lacking)
+			p.grantShares(lacking, nil)
 			p.raiseMaximums()
 			p.admitUser(user, steps)
 		}
@@ -51,6 +51,10 @@ func (p *planner) usageAhead(user cluster.User) []resource.Vector {
 // admitUser raises the settings that would stop a user at one of the steps. It reports false if none of them helps.
 func (p *planner) admitUser(user cluster.User, steps []resource.Vector) bool {
 	leaf, users := p.leafLimits()
+	// Before Hadoop 3.4 the factor also applies without a guarantee, to one minimum allocation.
+	if leaf.Guaranteed.IsZero() && !p.publishesAppLimits() {
+		leaf.Guaranteed = leaf.Minimum
+	}
 	own := slices.IndexFunc(p.leaf.Users, func(listed cluster.User) bool { return listed.Name == user.Name })
 	if own < 0 {
 		own, users = len(users), append(users, limits.User{Weight: 1})
@@ -65,7 +69,7 @@ func (p *planner) admitUser(user cluster.User, steps []resource.Vector) bool {
 		})
 	}
 	factor, percent, weight := leaf.UserLimitFactor, leaf.MinimumUserLimitPercent, users[own].Weight
-	open, why := openFactor(factor), p.why("Raises the limit for one user", wait.ReasonUserLimit)
+	open, why := openFactor(factor), p.why("Raises the limit for each user of "+p.leaf.Path, wait.ReasonUserLimit)
 	if !admits(open, percent, weight) {
 		// Hadoop refuses a weight above 100 over the percentage.
 		heaviest := slices.MaxFunc(users, func(a, b limits.User) int { return cmp.Compare(a.Weight, b.Weight) }).Weight

@@ -12,80 +12,47 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// bestCandidate finds the change to a request that leaves the least in its way, if the nodes are what stops it.
-// A request that only has to wait for room is changed only if that starts it at once.
-func (v *leafView) bestCandidate(d wait.Demand) candidate {
-	best := candidate{Demand: d}
-	if !best.lacksRoom() {
-		best.contested = len(d.Obstacles) > 0 && v.contested(best)
-		return best
-	}
-	if d.Need == nil || !v.Nodes.Known {
-		return best
-	}
-	impossible := best.LacksNodes()
-	for _, request := range v.alternatives(d) {
-		tried := candidate{Demand: d, change: v.difference(d, request)}
-		tried.Partition, tried.Need, tried.Request = request.Partition, request.Size, &request
-		tried.Obstacles = v.inspector.Try(v.leaf, d.Application, request)
-		tried.contested = !tried.lacksRoom() && v.contested(tried)
-		if (impossible || !tried.lacksRoom()) && v.cost(tried) < v.cost(best) {
-			best = tried
-		}
-	}
-	return best
-}
-
-// cost orders candidates: one that starts at once, one that needs an administrator, one that waits, and one that cannot.
-func (v *leafView) cost(a candidate) int {
-	switch {
-	case a.LacksNodes():
-		return 4
-	case a.lacksRoom():
-		return 3
-	case !v.canAccess(v.leaf, a.Partition):
-		return 2
-	case a.Meets(wait.ClassLimit):
-		return 1
-	}
-	return 0
-}
-
-// alternatives lists other requests, those that keep more of the original first.
-func (v *leafView) alternatives(d wait.Demand) (requests []cluster.Request) {
+// otherRequests lists what could be asked for instead, those that keep more of the original first.
+func (v *leafView) otherRequests(d wait.Demand) (requests []cluster.Request) {
 	relaxed := cluster.Request{Partition: d.Partition, Size: d.Need, Containers: max(d.Containers, 1)}
-	if d.Request != nil && d.Request.Strict {
+	if d.Request != nil && d.Request.Strict && d.Meets(wait.ClassNodes|wait.ClassRoom) {
 		requests = append(requests, relaxed)
 	}
 	var others []cluster.Request
-	if d.Meets(wait.ClassNodes) {
-		for _, partition := range v.Partitions {
-			// A request without a label gets the queue's default one.
-			unreachable := partition.Name == cluster.DefaultPartition && v.leaf.Settings.DefaultLabel != ""
-			if partition.Name != d.Partition && !unreachable {
-				elsewhere := relaxed
-				elsewhere.Partition = partition.Name
-				requests, others = append(requests, elsewhere), append(others, elsewhere)
-			}
+	for _, partition := range v.Partitions {
+		unlabelled := partition.Name == cluster.DefaultPartition
+		// A request without a label gets the queue's default one.
+		reachable := partition.Name != d.Partition && (!unlabelled || v.leaf.Settings.DefaultLabel == "")
+		if reachable && (d.Meets(wait.ClassNodes) || unlabelled && v.leavesIdle(d) && d.Meets(^wait.ClassAdmission)) {
+			elsewhere := relaxed
+			elsewhere.Partition = partition.Name
+			requests, others = append(requests, elsewhere), append(others, elsewhere)
 		}
 	}
-	if !d.Whole || !d.Meets(wait.ClassNodes) && !d.Has(wait.ReasonFragmented) {
+	if !d.Whole {
+		return requests
+	}
+	addSmaller := func(request cluster.Request, space func(*cluster.Node) resource.Vector) {
+		if request.Size = v.largestPart(request, space); request.Size != nil && !slices.Equal(request.Size, d.Need) {
+			requests = append(requests, request)
+		}
+	}
+	if slices.ContainsFunc(d.Obstacles, func(o wait.Obstacle) bool { return o.Permanent && o.Class == wait.ClassMaximum }) {
+		room := v.headroom(v.lineage, d.Partition, true)
+		addSmaller(relaxed, func(node *cluster.Node) resource.Vector { return v.least(node.Capacity, room) })
+	}
+	if !d.Meets(wait.ClassNodes) && !d.Has(wait.ReasonFragmented) {
 		return requests
 	}
 	whenEmpty := func(node *cluster.Node) resource.Vector { return node.Capacity }
-	now := func(node *cluster.Node) resource.Vector { return node.Free }
 	// Another label and a smaller size are advised together only if no label alone has a node that is large enough.
-	if slices.ContainsFunc(others, func(other cluster.Request) bool { return slices.Equal(v.largestPart(other, whenEmpty), d.Need) }) {
+	fitsWhole := func(other cluster.Request) bool { return slices.Equal(v.largestPart(other, whenEmpty), d.Need) }
+	if !d.Meets(wait.ClassNodes) || slices.ContainsFunc(others, fitsWhole) {
 		others = nil
 	}
 	for _, request := range append([]cluster.Request{relaxed}, others...) {
-		for _, space := range []func(*cluster.Node) resource.Vector{whenEmpty, now} {
-			if size := v.largestPart(request, space); size != nil && !slices.Equal(size, d.Need) {
-				smaller := request
-				smaller.Size = size
-				requests = append(requests, smaller)
-			}
-		}
+		addSmaller(request, whenEmpty)
+		addSmaller(request, func(node *cluster.Node) resource.Vector { return node.Free })
 	}
 	return requests
 }
@@ -135,7 +102,12 @@ func (v *leafView) describeChange(original wait.Demand, a candidate) string {
 		parts = append(parts, "relax locality")
 	}
 	text := fmt.Sprintf("Change the request: %s.", strings.Join(parts, ", and "))
-	if !original.LacksNodes() {
+	switch {
+	case a.change.Label != nil && v.leavesIdle(a.Demand):
+		text += fmt.Sprintf(" It asks for none of what %s is for, so it can keep work that does from starting.", v.partitionName(a.Partition))
+	case a.change.Label != nil && v.leavesIdle(original):
+		text += " It asks for none of the label's GPUs or other special resources."
+	case !original.LacksNodes() && !original.Meets(wait.ClassLimit):
 		text += " As it is, only time will help: it starts when other work ends."
 	}
 	return text

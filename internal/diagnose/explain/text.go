@@ -33,7 +33,10 @@ func (x *Explanation) WriteText(to io.Writer) error {
 			lines = append(lines, "    Held by "+holder.String())
 		}
 		if last := i == len(x.Waits)-1 || !x.Waits[i+1].SameRequest; last {
-			lines = append(lines, w.cureLines()...)
+			lines = append(lines, w.cureLines("Cure")...)
+			for _, other := range w.Alternatives {
+				lines = append(lines, other.cureLines("Or else")...)
+			}
 		}
 	}
 	if x.Diagnostics != "" {
@@ -52,8 +55,8 @@ func (x *Explanation) WriteText(to io.Writer) error {
 	return err
 }
 
-func (c Cure) cureLines() []string {
-	lines := []string{"  Cure: " + c.Advice}
+func (c Cure) cureLines(heading string) []string {
+	lines := []string{"  " + heading + ": " + c.Advice}
 	add := func(settings []Setting) {
 		for _, setting := range settings {
 			lines = append(lines, "    "+setting.String(), "      "+setting.Why+".")
@@ -63,6 +66,18 @@ func (c Cure) cureLines() []string {
 	if len(c.LaterSettings) > 0 {
 		lines = append(lines, "  Once there is room:")
 		add(c.LaterSettings)
+	}
+	switch {
+	case len(c.Effects) > 0:
+		lines = append(lines, "    Effects on other queues:")
+	case len(c.Settings)+len(c.LaterSettings) > 0:
+		lines = append(lines, "    Effects on other queues: none.")
+	}
+	for _, effect := range c.Effects {
+		lines = append(lines, "      "+effect.Text)
+	}
+	if c.Command != "" {
+		lines = append(lines, "    To apply it, run:", "      "+c.Command)
 	}
 	return lines
 }

@@ -41,6 +41,8 @@ func (v *leafView) covers(limit, amounts resource.Vector) bool {
 	})
 }
 
+func (v *leafView) same(a, b resource.Vector) bool { return v.covers(a, b) && v.covers(b, a) }
+
 // minimumAllocation is not published. All that is known is a multiple of it, so Hadoop's default is taken where it can be that.
 func (v *leafView) minimumAllocation() resource.Vector {
 	defaults := resource.Vector{1024, 1}

@@ -19,6 +19,9 @@ func (c *Collector) currentPolicy() (state policyState) {
 	return state
 }
 
+// Policy returns the last good content of the policy file, or nil if there is no file.
+func (c *Collector) Policy() *policy.Policy { return c.currentPolicy().policy }
+
 func eachQueuePolicy(s *scrape, yield func(path string, own policy.Queue)) {
 	if s.policyFile.policy == nil {
 		return

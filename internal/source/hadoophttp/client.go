@@ -67,6 +67,9 @@ func NewClient(base *url.URL, cfg Config) (*Client, error) {
 // Address names the daemon at a base URL in labels and logs, without any password.
 func Address(base *url.URL) string { return base.Host + base.Path }
 
+// Scheme is http or https.
+func (c *Client) Scheme() string { return c.base.Scheme }
+
 // Address is the address of the client's daemon.
 func (c *Client) Address() string { return Address(c.base) }
 

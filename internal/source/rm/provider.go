@@ -100,7 +100,7 @@ func (p *Provider) Snapshot(ctx context.Context, want cluster.Want) *cluster.Sna
 	for i, result := range election.Results {
 		address := p.clients[i].Address()
 		p.logOutcome(ctx, address, result.Status)
-		snapshot.ResourceManagers = append(snapshot.ResourceManagers, resourceManager(address, result))
+		snapshot.ResourceManagers = append(snapshot.ResourceManagers, resourceManager(p.clients[i], result))
 	}
 	return snapshot
 }
@@ -143,8 +143,8 @@ func (p *Provider) unread(want cluster.Want) (statuses []cluster.SourceStatus) {
 	return statuses
 }
 
-func resourceManager(address string, result ha.Result) cluster.ResourceManager {
-	manager := cluster.ResourceManager{Address: address, Err: result.Status.Err}
+func resourceManager(client *hadoophttp.Client, result ha.Result) cluster.ResourceManager {
+	manager := cluster.ResourceManager{Address: client.Address(), Scheme: client.Scheme(), Err: result.Status.Err}
 	if result.Info == nil {
 		return manager
 	}

@@ -25,18 +25,29 @@ type waitCase struct {
 	Queue    string
 	Requests []explain.Request
 	// Obstacles have no Request.
-	Obstacles      []explain.Wait
-	Cure           explain.Cure
-	Heading        badge
-	Edits, Delayed []edit
+	Obstacles []explain.Wait
+	// Cures has the one to take first, and then its alternatives.
+	Cures []cure
 }
+
+// cure is an explain.Cure, arranged for a page.
+type cure struct {
+	explain.Cure
+	Heading badge
+	Edits   []edit
+	// MoreEffects are folded away.
+	MoreEffects []explain.Effect
+}
+
+// shownEffects is how many effects a cure shows before it folds the rest.
+const shownEffects = 6
 
 // edit is the settings that belong in one place.
 type edit struct {
 	Place    string
 	Settings []explain.Setting
-	// XML is ready to paste there.
-	XML string
+	// Copy is ready to paste there, and Button says what it is. It is empty if a setting lacks a name that is withheld.
+	Copy, Button string
 }
 
 func newAnswer(explanation *explain.Explanation, link string, options Options) answer {
@@ -61,13 +72,32 @@ func (a *answer) add(waits []explain.Wait) {
 	i := slices.IndexFunc(a.Cases, func(c waitCase) bool { return reflect.DeepEqual(c.Obstacles, obstacles) })
 	if i < 0 {
 		i = len(a.Cases)
-		cure := waits[0].Cure
-		a.Cases = append(a.Cases, waitCase{
-			Queue: waits[0].Queue, Obstacles: obstacles, Cure: cure, Heading: remedyHeading(cure.Remedy),
-			Edits: newEdits(cure.Settings), Delayed: newEdits(cure.LaterSettings),
-		})
+		cures := []cure{newCure(waits[0].Cure)}
+		for _, other := range waits[0].Alternatives {
+			cures = append(cures, newCure(other))
+		}
+		a.Cases = append(a.Cases, waitCase{Queue: waits[0].Queue, Obstacles: obstacles, Cures: cures})
 	}
 	a.Cases[i].Requests = append(a.Cases[i].Requests, waits[0].Request)
+}
+
+func newCure(given explain.Cure) cure {
+	shown := cure{Cure: given, Heading: remedyHeading(given.Remedy), Edits: newEdits(slices.Concat(given.Settings, given.LaterSettings))}
+	if len(given.Effects) > shownEffects {
+		shown.Effects, shown.MoreEffects = given.Effects[:shownEffects], given.Effects[shownEffects:]
+	}
+	if slices.ContainsFunc(given.Effects, explain.Effect.Harms) {
+		shown.Heading.Tone = toneWarning
+	}
+	for i := range shown.Edits {
+		switch edit := &shown.Edits[i]; {
+		case given.NeedsUserName:
+			edit.Copy = ""
+		case given.Command != "":
+			edit.Place, edit.Copy, edit.Button = "the ResourceManager's store", given.Command, "Copy the command"
+		}
+	}
+	return shown
 }
 
 func remedyHeading(remedy explain.Remedy) badge {
@@ -90,10 +120,10 @@ func newEdits(settings []explain.Setting) (edits []edit) {
 		i := slices.IndexFunc(edits, func(e edit) bool { return e.Place == place })
 		if i < 0 {
 			i = len(edits)
-			edits = append(edits, edit{Place: place})
+			edits = append(edits, edit{Place: place, Button: "Copy as XML"})
 		}
 		edits[i].Settings = append(edits[i].Settings, setting)
-		edits[i].XML += xml
+		edits[i].Copy += xml
 	}
 	return edits
 }

@@ -88,7 +88,7 @@ func TestSettingsAreCopiedAsXMLForTheirPlace(t *testing.T) {
 		Name  string `xml:"name"`
 		Value string `xml:"value"`
 	}
-	err := xml.Unmarshal([]byte(newEdits([]explain.Setting{{Key: key, Value: "50"}})[0].XML), &property)
+	err := xml.Unmarshal([]byte(newEdits([]explain.Setting{{Key: key, Value: "50"}})[0].Copy), &property)
 	if err != nil || property.Name != key || property.Value != "50" {
 		t.Errorf("got %+v, error %v", property, err)
 	}
@@ -97,7 +97,7 @@ func TestSettingsAreCopiedAsXMLForTheirPlace(t *testing.T) {
 		{Element: "maxRunningApps", Value: "3", User: "ann"},
 		{Element: "maxRunningApps", Value: "4", Queue: "root.a"},
 	})
-	if len(fair) != 2 || fair[1].Place != "user ann" || fair[0].XML != "<maxAMShare>0.5</maxAMShare>\n<maxRunningApps>4</maxRunningApps>\n" {
+	if len(fair) != 2 || fair[1].Place != "user ann" || fair[0].Copy != "<maxAMShare>0.5</maxAMShare>\n<maxRunningApps>4</maxRunningApps>\n" {
 		t.Errorf("Fair's edits are %+v", fair)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/policy"
 )
 
 const (
@@ -29,6 +30,8 @@ type Options struct {
 	Timeout time.Duration
 	// Find looks up an application that the list does not have.
 	Find cluster.Finder
+	// Policy returns the policy file's present content, or nil.
+	Policy func() *policy.Policy
 	// Version is the exporter's.
 	Version string
 	// ShowUsers and ShowApplicationNames let the pages show names that /metrics gives only on request.
