@@ -92,7 +92,12 @@ func stuckAtMaximums() []stuck {
 		},
 		{
 			name: "aContainerOverTheMaximumInAmounts", settings: absolute(keys{"root.team.a.maximum-capacity": "[memory=8192,vcores=8]"}),
-			nodes: roomy, waiter: asks("team.a", 1, size{12, 1}), want: "queue_max", remedy: "settings", spares: "root.team.maximum-capacity",
+			nodes: roomy, waiter: asks("team.a", 1, size{12, 1}), want: "queue_max", remedy: "request", alternative: 1,
+			binds: "root.team.a.maximum-capacity", spares: "root.team.maximum-capacity",
+		},
+		{
+			name: "aContainerOverTheMaximum", settings: percentages(keys{"root.team.a.maximum-capacity": "25"}),
+			nodes: roomy, waiter: asks("team.a", 1, size{20, 1}), want: "queue_max", remedy: "request", only: keys{},
 		},
 	}
 }
@@ -102,14 +107,37 @@ func stuckOnLabels() []stuck {
 	shutOut := func(name string, settings keys, binds string) stuck {
 		return stuck{name: name, settings: settings, nodes: cpu, labelled: roomy, waiter: waiter.labelled(), want: "zero_max", remedy: "settings", binds: binds}
 	}
-	return []stuck{
-		// This comes first, since root never forgets a label.
-		shutOut("nobodyHasTheLabel", percentages(nil), "root"+onX+"capacity"),
+	// This comes first, since root never forgets a label.
+	cases := []stuck{shutOut("nobodyHasTheLabel", percentages(nil), "root"+onX+"capacity")}
+	cases = append(cases, shutOut("onlyTheLeafHasTheLabel", percentages(capacities("x", "", "100", "100", "")), "root.team"+onX+"capacity"))
+	for _, withGuarantee := range []stuck{
 		shutOut("anotherQueueHasAllOfTheLabel", percentages(capacities("x", "", "100", "", "")), "root.other"+onX+"capacity"),
 		shutOut("aSiblingHasAllOfTheParents", percentages(capacities("x", "30", "70", "", "100")), "root.team.b"+onX+"capacity"),
-		shutOut("onlyTheLeafHasTheLabel", percentages(capacities("x", "", "100", "100", "")), "root.team"+onX+"capacity"),
 		shutOut("noWeightOnTheLabel", weights(capacities("x", "", "3w", "", "")), "root.team"+onX+"capacity"),
 		shutOut("noAmountsOnTheLabel", absolute(capacities("x", "[memory=8192,vcores=8]", "[memory=8192,vcores=8]", "", "[memory=8192,vcores=8]")), "root.team"+onX+"capacity"),
+		shutOut("explicitZeros", percentages(merged(capacities("x", "0", "100", "0", "0"),
+			keys{"root.team" + onX + "maximum-capacity": "0", "root.team.a" + onX + "maximum-capacity": "0"})), "root.other"+onX+"capacity"),
+	} {
+		// The first cure takes nobody's guarantee.
+		maximumAlone := withGuarantee
+		maximumAlone.binds, maximumAlone.spares = "root.team.a"+onX+"maximum-capacity", "root.other"+onX+"capacity"
+		withGuarantee.name, withGuarantee.alternative = withGuarantee.name+"WithAGuarantee", 1
+		cases = append(cases, maximumAlone, withGuarantee)
+	}
+	return append(cases, []stuck{
+		{
+			name: "aMaximumOfZeroBesideACapacity", settings: percentages(merged(capacities("x", "50", "50", "100", ""), keys{"root.team.a" + onX + "maximum-capacity": "0"})),
+			nodes: cpu, labelled: roomy, waiter: waiter.labelled(), want: "zero_max", remedy: "settings",
+			only: keys{"root.team.a" + onX + "maximum-capacity": "38"}, // 3 of 8 GPUs are 37.5%.
+		},
+		{
+			name: "aGPULabelWithoutAGPU", settings: percentages(capacities("x", "", "100", "", "")), nodes: cpu, labelled: roomy,
+			waiter: asks("team.a", 2, size{2, 1}).labelled(), want: "zero_max", remedy: "request", only: keys{},
+		},
+		{
+			name: "theDefaultPartitionsNodeIsDown", settings: percentages(merged(capacities("x", "50", "50", "100", ""), noLimits)), nodes: []size{{2, 2}}, labelled: roomy,
+			waiter: asks("team.a", 2, size{2, 1}), lost: 1, want: "resource_absent", remedy: "nodes",
+		},
 		{
 			name: "aParentsMaximumOnTheLabel", settings: weights(merged(capacities("x", "1w", "3w", "1w", "1w"), noLimits, keys{"root.team" + onX + "maximum-capacity": "25"})),
 			nodes: cpu, labelled: roomy, waiter: waiter.labelled(), want: "queue_max ancestor_max", remedy: "settings",
@@ -121,14 +149,14 @@ func stuckOnLabels() []stuck {
 		},
 		{
 			name: "forgottenLabelThatTheQueueHasNoneOf", settings: weights(capacities("x", "", "2w", "", "")), nodes: cpu, labelled: roomy,
-			waiter: waiter, want: "resource_absent", remedy: "request", binds: "root.team" + onX + "capacity",
+			waiter: waiter, want: "resource_absent", remedy: "request", binds: "root.team" + onX + "maximum-capacity",
 		},
 		{
 			name:     "forgottenLabelThatTheQueueMayNotUse",
 			settings: percentages(merged(capacities("x", "", "100", "", ""), keys{"root.team.accessible-node-labels": " "})),
 			nodes:    cpu, labelled: roomy, waiter: waiter, want: "resource_absent", remedy: "request", binds: "root.team.accessible-node-labels",
 		},
-	}
+	}...)
 }
 
 func stuckAtLimits() []stuck {
@@ -245,11 +273,11 @@ func stuckInCreatedQueues() []stuck {
 		},
 		{
 			name: "legacyTemplateLacksTheLabel", settings: tree(capacities("x", "", "1w", "", "")),
-			nodes: roomy, labelled: roomy, waiter: waiter("legacy.two").by("Two").labelled(), want: "zero_max", remedy: "settings",
+			nodes: roomy, labelled: roomy, waiter: asks("legacy.two", 3, size{4, 1, 1}).by("Two").labelled(), want: "zero_max", remedy: "settings",
 		},
 		{
 			name: "flexibleTemplateLacksTheLabel", settings: tree(capacities("x", "", "1w", "", "")),
-			nodes: roomy, labelled: roomy, waiter: waiter("flexible.two").labelled(), want: "zero_max", remedy: "settings",
+			nodes: roomy, labelled: roomy, waiter: asks("flexible.two", 3, size{4, 1, 1}).labelled(), want: "zero_max", remedy: "settings",
 		},
 	}
 }
@@ -261,7 +289,7 @@ func stuckUnderCapacity() []stuck {
 			keys{"legacy-queue-mode.enabled": "false", "root.team.a.maximum-capacity": "[memory=12288,vcores=12,yarn.io/gpu=2]"}),
 	}
 	return slices.Concat(stuckOnLabels(), stuckAtMaximums(), stuckAtLimits(), stuckInHadoopsArithmetic(),
-		stuckForRoom(percentages(noLimits)), []stuck{vectors}, stuckInCreatedQueues())
+		stuckForRoom(percentages(noLimits)), []stuck{vectors})
 }
 
 // stuckAndHidden lets the exporter view no application, so it has only their sums and diagnostics.
@@ -326,6 +354,10 @@ func stuckUnderFair() []stuck {
 			first: []placedJob{asks("team.b", 1, size{1, 1}).on(-1)}, waiter: asks("team.a", 1, size{1, 1}), want: "app_limit", remedy: "settings",
 		},
 		stuck{
+			name: "noAMShareAndTheUsersLimit", settings: keys{"root.team.a.maxAMShare": "-1", "user.user.maxRunningApps": "1"}, nodes: roomy,
+			first: []placedJob{withAM("other", size{4, 1})}, waiter: am, want: "app_limit", remedy: "settings", only: keys{"user.user.maxRunningApps": "2"},
+		},
+		stuck{
 			name: "placeTakenAndTheAMOverItsShare", settings: keys{"root.team.maxRunningApps": "1"}, nodes: []size{{8, 8}},
 			first: []placedJob{asks("team.b", 1, size{1, 1})}, waiter: withAM("team.a", size{6, 1}),
 			want: "app_limit", remedy: "settings", binds: "root.team.a.maxAMShare",
@@ -333,7 +365,8 @@ func stuckUnderFair() []stuck {
 		oneAtATime("root.team.a.maxRunningApps"), oneAtATime("root.team.maxRunningApps"), oneAtATime("user.user.maxRunningApps"),
 		stuck{
 			name: "ownMaximum", settings: keys{"root.team.a.maxResources": "memory-mb=65536, vcores=64, yarn.io/gpu=3"}, nodes: roomy,
-			waiter: asks("team.a", 3, size{1, 1, 2}), want: "queue_max", remedy: "settings", binds: "root.team.a.maxResources",
+			waiter: asks("team.a", 3, size{1, 1, 2}), want: "queue_max", remedy: "settings",
+			only: keys{"root.team.a.maxResources": "yarn.io/gpu=6"},
 		},
 		stuck{
 			name: "parentsMaximum", settings: keys{"root.team.maxResources": "50% memory, 10% cpu"}, nodes: roomy,
@@ -349,4 +382,31 @@ func stuckUnderFair() []stuck {
 			want: "partition_full", remedy: "time",
 		},
 	)
+}
+
+// stuckBesidePreemption has root.other holding all of a partition.
+func stuckBesidePreemption() []stuck {
+	cpu, hog, waiter := []size{{64, 64}}, asks("other", 8, size{8, 8, 1}), asks("team.a", 2, size{8, 8, 1})
+	shutOut := stuck{
+		name: "aMaximumAlonePreemptsNothing", settings: percentages(merged(capacities("x", "", "100", "", ""), noLimits)), nodes: cpu, labelled: roomy,
+		first: []placedJob{hog.labelled()}, waiter: waiter.labelled(), want: "zero_max partition_full", remedy: "settings", spares: "root.other" + onX + "capacity",
+	}
+	withGuarantee := shutOut
+	withGuarantee.name, withGuarantee.alternative, withGuarantee.spares, withGuarantee.preempts = "aGuaranteePreempts", 1, "", "root.other"
+	return []stuck{
+		shutOut, withGuarantee,
+		{
+			name: "aLimitHoldsAQueueBelowItsGuarantee", settings: percentages(merged(noLimits, keys{"root.team.a.max-parallel-apps": "0"})), nodes: roomy,
+			first: []placedJob{hog}, waiter: asks("team.a", 1, size{4, 4}), want: "app_limit partition_full", remedy: "settings", preempts: "root.other",
+		},
+		{
+			name: "amounts", settings: absolute(keys{"root.team.a.maximum-capacity": "[memory=8192,vcores=8]"}),
+			nodes: roomy, waiter: asks("team.a", 3, size{4, 1}), want: "queue_max user_limit", remedy: "settings",
+		},
+		{
+			name:     "aListOfLabels",
+			settings: percentages(merged(capacities("x", "", "100", "", ""), keys{"root.team.accessible-node-labels": lenderLabel})),
+			nodes:    cpu, labelled: roomy, waiter: waiter, want: "resource_absent", remedy: "request", binds: "root.team.accessible-node-labels",
+		},
+	}
 }

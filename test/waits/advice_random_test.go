@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 )
 
 var (
-	randomWaits = flag.Int("waits", 0, "how many random waits to explain and cure")
+	randomWaits = flag.Int("waits", 3, "how many random waits to explain and cure on each ResourceManager")
 	firstSeed   = flag.Uint64("seed", 50001, "the seed of the first of them")
 )
 
@@ -47,7 +48,9 @@ func (d dice) capacitySettings(gpus bool) keys {
 		team, other, teamsWhole := d.shares(mode, 48)
 		a, b, _ := d.shares(mode, teamsWhole)
 		if label != "" && d.oneIn(3) {
-			team, a, b = "", "", ""
+			// The team has no key for the label, or explicit zeros.
+			team = []string{"", []string{"0", "0w", ""}[mode]}[d.IntN(2)]
+			a, b = team, team
 			if mode == 0 {
 				other = "100"
 			}
@@ -60,6 +63,8 @@ func (d dice) capacitySettings(gpus bool) keys {
 			}
 			switch {
 			case team == "" || !d.oneIn(3):
+			case mode != 2 && d.oneIn(4):
+				settings[key] = "0"
 			case mode == 2 && !gpus:
 				settings[key] = fmt.Sprintf("[memory=%d,vcores=%d]", teamsWhole*1024, teamsWhole)
 			case mode == 2:
@@ -102,8 +107,8 @@ func (d dice) fairSettings() keys {
 			settings[queue+".maxResources"] = fmt.Sprintf("memory-mb=%d, vcores=%d, %s=%d", d.between(8, 40)*1024, d.between(4, 20), gpu, d.between(2, 6))
 		}
 	}
-	if d.oneIn(3) {
-		settings["root.team.a.maxAMShare"] = "0.1"
+	if d.oneIn(2) {
+		settings["root.team.a.maxAMShare"] = []string{"0.1", "0.1", "0", "-1"}[d.IntN(4)]
 	}
 	if d.oneIn(4) {
 		settings[[]string{"root.team.a", "root.team", "user.user"}[d.IntN(3)]+".maxRunningApps"] = "1"
@@ -123,7 +128,7 @@ func (d dice) job(queue string, labels bool, gpus int64) placedJob {
 }
 
 func randomStuck(seed uint64, scheduler string) stuck {
-	d, fair, gpus := dice{rand.New(rand.NewPCG(seed, 0))}, scheduler == "fair", int64(1)
+	d, fair, gpus := dice{rand.New(rand.NewPCG(seed, uint64(len(scheduler))))}, scheduler == "fair", int64(1)
 	s := stuck{name: fmt.Sprint("seed", seed), settings: d.capacitySettings(scheduler != "Default")}
 	switch scheduler {
 	case "fair":
@@ -143,7 +148,7 @@ func randomStuck(seed uint64, scheduler string) stuck {
 	for range d.between(0, 3) {
 		s.first = append(s.first, d.job([]string{"team.a", "team.b", "other"}[d.IntN(3)], !fair, gpus).by([]string{"", "Two"}[d.IntN(2)]))
 	}
-	s.waiter = d.job("team.a", !fair, gpus)
+	s.waiter, s.defaultFlags = d.job("team.a", !fair, gpus), d.oneIn(2)
 	// No sum shows that a hidden request names hosts.
 	if s.waiter.count > 0 && s.waiter.label == "" && scheduler != "Default" && d.oneIn(8) {
 		s.waiter.node = []int{-1, 1}[d.IntN(2)]
@@ -151,20 +156,14 @@ func randomStuck(seed uint64, scheduler string) stuck {
 	return s
 }
 
-// TestAdviceCuresRandomWaits draws clusters until enough of them make the last application wait. A quarter are Fair's,
-// and in a quarter the calculator is the default one and ACLs hide the requests.
-func TestAdviceCuresRandomWaits(t *testing.T) {
-	if *randomWaits == 0 {
-		t.Skip("make advice runs this")
-	}
-	clinics := map[string]*clinic{}
-	advised, cured, waits := map[string]int{}, map[string]int{}, 0
-	for seed := *firstSeed; waits < *randomWaits; seed++ {
-		scheduler := []string{"fair", "Dominant", "Default", "Dominant"}[seed%4]
-		if clinics[scheduler] == nil {
-			clinics[scheduler] = startClinic(t, scheduler)
+// cureRandomWaits draws clusters until enough of them make the last application wait, and follows the advice.
+func (c *clinic) cureRandomWaits(t *testing.T) {
+	tally := map[string]int{}
+	for seed, waits := *firstSeed, 0; waits < *randomWaits; seed++ {
+		if seed-*firstSeed > 20*uint64(*randomWaits) {
+			t.Fatalf("only %d of the draws wait", waits)
 		}
-		c, s := clinics[scheduler], randomStuck(seed, scheduler)
+		s := randomStuck(seed, c.kind)
 		t.Run(s.name, func(t *testing.T) {
 			defer c.clear(t)
 			name, err := c.arrange(t, s)
@@ -173,25 +172,51 @@ func TestAdviceCuresRandomWaits(t *testing.T) {
 			} else if err != nil {
 				t.Fatal(err)
 			}
-			if c.containers(t, name) == max(s.waiter.count, 1) {
+			// The lab does not ask again for a container that is preempted.
+			if c.containers(t, name) == max(s.waiter.count, 1) || c.wasPreempted(t, name) {
 				return
 			}
 			waits++
-			given := c.explain(t, name)
-			if len(given.Waits) == 0 {
-				t.Fatalf("%+v waits, but:\n%s", s, given.text)
-			}
-			remedy := given.Waits[0].Remedy
-			advised[remedy]++
-			t.Logf("%+v\n%s", s, given.text)
-			switch {
-			case remedy == "unknown":
-			case c.follow(t, s, name, given):
-				cured[remedy]++
-			default:
-				t.Errorf("no container started:\n%s", c.explain(t, c.applications[len(c.applications)-1]).text)
-			}
+			t.Logf("%+v", s)
+			tally[c.cureRandomWait(t, s, name)]++
 		})
 	}
-	t.Logf("of %d waits, by remedy: %v; cured: %v", waits, advised, cured)
+	t.Logf("of %d waits: %v", *randomWaits, tally)
+}
+
+// cureRandomWait returns the outcome in words.
+func (c *clinic) cureRandomWait(t *testing.T, s stuck, name string) string {
+	given := c.explain(t, name)
+	if s.defaultFlags {
+		given = c.readPage(t, name, given)
+	}
+	if t.Log(given.text); len(given.Waits) == 0 {
+		t.Fatal("it waits, but the answer does not say so")
+	}
+	first := given.Waits[0].cure
+	if first.Remedy == "unknown" {
+		return "no advice"
+	}
+	if c.follow(t, s, name, given, first) {
+		return "cured by " + first.Remedy
+	}
+	// A cure that says that a hidden limit may bind too gets one more try: its alternative, or else a new answer.
+	name = c.applications[len(c.applications)-1]
+	again := c.explain(t, name)
+	if first.Uncertain && len(again.Waits) > 0 {
+		second := append(first.Alternatives, again.Waits[0].cure)[0]
+		if c.follow(t, s, name, again, second) {
+			return "cured at the second try"
+		}
+	}
+	t.Errorf("no container started:\n%s", again.text)
+	return "not cured"
+}
+
+func (c *clinic) wasPreempted(t *testing.T, name string) bool {
+	containers, err := c.Containers(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.ContainsFunc(containers, func(held lab.Container) bool { return held.Application == name && held.Preempted })
 }

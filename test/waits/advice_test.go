@@ -19,8 +19,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/internal/exporter"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )
 
@@ -48,6 +48,14 @@ type stuck struct {
 	want, remedy string
 	// binds is a key that the advice has to have, and spares one that it must not.
 	binds, spares string
+	// only is all that the settings may be, as keys and values.
+	only keys
+	// alternative, counted from 1, is followed in place of the first cure.
+	alternative int
+	// preempts is a queue that has to lose a container to the cure.
+	preempts string
+	// defaultFlags takes the cure from a page that shows no names.
+	defaultFlags bool
 }
 
 func (s stuck) status() string {
@@ -68,22 +76,35 @@ type placedJob struct {
 type advice struct {
 	Status string
 	Waits  []struct {
-		Reason, Remedy, Partition string
-		NeedsRoom                 bool `json:"needs_room"`
-		Contested                 bool
-		Settings                  []struct{ Key, Value string }
-		LaterSettings             []struct{ Key, Value string } `json:"later_settings"`
-		Holders, Blockers         []struct{ Application string }
-		RequestChange             *struct {
-			Label         *string
-			RelaxLocality bool `json:"relax_locality"`
-			Resources     []struct {
-				Resource, Unit string
-				Value          int64
-			}
-		} `json:"request_change"`
+		Reason, Queue, Partition string
+		Holders                  []struct{ Application string }
+		cure
 	}
 	text string
+}
+
+type cure struct {
+	Remedy, Command      string
+	NeedsRoom            bool `json:"needs_room"`
+	NeedsUserName        bool `json:"needs_user_name"`
+	Contested, Uncertain bool
+	Settings             []setting
+	LaterSettings        []setting `json:"later_settings"`
+	Blockers             []struct{ Application string }
+	RequestChange        *struct {
+		Label         *string
+		RelaxLocality bool `json:"relax_locality"`
+		Resources     []amount
+	} `json:"request_change"`
+	Effects      []effect
+	Alternatives []cure
+}
+
+type setting struct{ Key, Value string }
+
+type amount struct {
+	Resource, Unit string
+	Value          int64
 }
 
 func (a advice) reasons() string {
@@ -97,15 +118,17 @@ func (a advice) reasons() string {
 // clinic plays one stuck cluster after another on a ResourceManager.
 type clinic struct {
 	*bench
-	fair     bool
-	settings map[string]string
+	// kind is fair, Dominant, Default, or preempting. The last two have a mutable configuration store.
+	kind          string
+	fair, mutable bool
+	settings      map[string]string
 	// names are those of the live applications by their ids.
 	names map[string]string
 }
 
 func startClinic(t *testing.T, scheduler string) *clinic {
 	t.Helper()
-	c := &clinic{fair: scheduler == "fair"}
+	c := &clinic{kind: scheduler, fair: scheduler == "fair", mutable: scheduler == "Default"}
 	options := lab.Options{Version: *release, Files: gpuType(), YarnSite: lab.Properties{
 		"yarn.scheduler.include-port-in-node-name": "true", "yarn.acl.enable": "true", "yarn.admin.acl": "yarn",
 		"yarn.scheduler.maximum-allocation-mb": "262144", "yarn.scheduler.maximum-allocation-vcores": "256",
@@ -116,8 +139,16 @@ func startClinic(t *testing.T, scheduler string) *clinic {
 		c.bench = startBench(t, options)
 		return c
 	}
-	if scheduler == "Default" {
+	switch scheduler {
+	case "Default":
 		options.Files = map[string][]byte{}
+	case "preempting":
+		scheduler, c.mutable, options.SteppedPreemption = "Dominant", true, true
+		options.YarnSite["yarn.resourcemanager.scheduler.monitor.enable"] = "true"
+		options.YarnSite["yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round"] = "1"
+	}
+	if c.mutable {
+		options.YarnSite[lab.StoreKey] = "memory"
 	}
 	options.YarnSite["yarn.node-labels.enabled"] = "true"
 	options.YarnSite[capacityPrefix+"resource-calculator"] = "org.apache.hadoop.yarn.util.resource." + scheduler + "ResourceCalculator"
@@ -162,7 +193,14 @@ func (c *clinic) refresh(t *testing.T, context string) {
 			t.Fatal(err)
 		}
 	}
-	if err := c.Refresh(t.Context(), queues); err != nil {
+	var err error
+	if c.mutable { // Formatting a store fills it from the file.
+		harness.WriteFile(t, c.Dir, "capacity-scheduler.xml", string(queues))
+		err = c.SchedulerConf(t.Context(), "-format")
+	} else {
+		err = c.Refresh(t.Context(), queues)
+	}
+	if err != nil {
 		t.Fatalf("%v\n%s", err, context)
 	}
 }
@@ -301,104 +339,8 @@ func (c *clinic) eventually(t *testing.T, holds func() bool) bool {
 	return true
 }
 
-// follow does what the advice says, and reports whether a container of the waiter started because of it.
-// Where it says that room is needed, that is made by ending the work that it names, and then all the rest.
-func (c *clinic) follow(t *testing.T, s stuck, name string, given advice) bool {
-	t.Helper()
-	before, cure := c.containers(t, name), given.Waits[0]
-	for _, setting := range slices.Concat(cure.Settings, cure.LaterSettings) {
-		c.settings[strings.TrimPrefix(setting.Key, capacityPrefix)] = setting.Value
-	}
-	c.refresh(t, given.text)
-	if change := cure.RequestChange; change != nil {
-		j, each := s.waiter, s.waiter.asked()
-		if change.Label != nil {
-			j.label = *change.Label
-		}
-		if change.RelaxLocality {
-			j.node = 0
-		}
-		for _, amount := range change.Resources {
-			each[amount.Resource] = scenario.Amount{Value: amount.Value, Unit: resource.Unit(amount.Unit)}
-		}
-		// The new application has to get more containers than the old one had.
-		c.end(t, name)
-		name += "again"
-		if err := c.place(t, name, j, each); err != nil {
-			t.Fatalf("%v\n%s", err, given.text)
-		}
-	}
-	c.settle(t)
-	started := func() bool { return c.containers(t, name) > before }
-	if !cure.NeedsRoom {
-		return c.eventually(t, started)
-	}
-	if started() {
-		if cure.Remedy == "time" && !cure.Contested {
-			t.Errorf("it started, though only time was to help:\n%s", given.text)
-		}
-		return true
-	}
-	if cure.Remedy == "nodes" {
-		c.join(t, strings.TrimPrefix(cure.Partition, cluster.DefaultPartition), size{256, 256, 16})
-	} else {
-		before -= c.makeRoom(t, name, given)
-	}
-	c.settle(t)
-	// Other work that waited can have taken that room, or held the rest.
-	if !started() && cure.Remedy != "nodes" && len(c.applications) > 1 {
-		c.makeRoom(t, name, advice{})
-		c.settle(t)
-	}
-	return c.eventually(t, started)
-}
-
-// makeRoom returns how many of its own containers the waiter gave back.
-func (c *clinic) makeRoom(t *testing.T, waiter string, given advice) (released int) {
-	t.Helper()
-	var holders []string
-	for _, w := range given.Waits {
-		for _, holder := range slices.Concat(w.Holders, w.Blockers) {
-			if holder.Application != "" {
-				holders = append(holders, c.names[holder.Application])
-			}
-		}
-	}
-	for _, name := range slices.Clone(c.applications) {
-		switch {
-		case name != waiter && (len(holders) == 0 || slices.Contains(holders, name)):
-			c.end(t, name)
-		case name == waiter && slices.Contains(holders, name):
-			released = c.containers(t, name)
-			c.apply(t, scenario.Release{Application: name, Count: released})
-		}
-	}
-	return released
-}
-
-func (c *clinic) end(t *testing.T, name string) {
-	t.Helper()
-	c.apply(t, scenario.Kill{Application: name})
-	c.applications = slices.DeleteFunc(c.applications, func(other string) bool { return other == name })
-}
-
-// containers counts by the application's own account.
-func (c *clinic) containers(t *testing.T, name string) (count int) {
-	t.Helper()
-	held, err := c.Containers(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, container := range held {
-		if container.Application == name {
-			count++
-		}
-	}
-	return count
-}
-
-// cure checks the answer for each case, and follows its advice.
-func (c *clinic) cure(t *testing.T, cases ...stuck) {
+// cureAll checks the answer for each case, and follows its advice.
+func (c *clinic) cureAll(t *testing.T, cases ...stuck) {
 	for _, s := range cases {
 		t.Run(s.name, func(t *testing.T) {
 			defer c.clear(t)
@@ -415,19 +357,19 @@ func (c *clinic) cure(t *testing.T, cases ...stuck) {
 			if !right {
 				t.Fatalf("want %s for %s, cured by %s", s.status(), s.want, s.remedy)
 			}
-			has := func(key string) bool {
-				return slices.ContainsFunc(given.Waits[0].Settings, func(setting struct{ Key, Value string }) bool {
-					return strings.TrimPrefix(setting.Key, capacityPrefix) == key
-				})
-			}
+			chosen := append([]cure{given.Waits[0].cure}, given.Waits[0].Alternatives...)[s.alternative]
+			has := func(key string) bool { return asKeys(chosen.Settings)[key] != "" }
 			if s.binds != "" && !has(s.binds) || has(s.spares) {
 				t.Errorf("want %q and not %q among the settings", s.binds, s.spares)
 			}
-			if !c.follow(t, s, name, given) {
+			if s.only != nil && !maps.Equal(s.only, asKeys(chosen.Settings)) {
+				t.Errorf("want only %v", s.only)
+			}
+			if !c.follow(t, s, name, given, chosen) {
 				t.Fatalf("no container started:\n%s", c.explain(t, c.applications[len(c.applications)-1]).text)
 			}
 			allStarted := func() bool { return len(c.explain(t, name).Waits) == 0 }
-			if s.remedy == "settings" && !given.Waits[0].NeedsRoom && !c.eventually(t, allStarted) {
+			if chosen.Remedy == "settings" && !chosen.NeedsRoom && !c.eventually(t, allStarted) {
 				t.Errorf("some still wait:\n%s", c.explain(t, name).text)
 			}
 		})

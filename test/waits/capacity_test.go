@@ -181,7 +181,10 @@ func TestDominantCalculator(t *testing.T) {
 			c.run(t, tr)
 		}
 	})
-	t.Run("advice", func(t *testing.T) { c.cure(t, stuckUnderCapacity()...) })
+	t.Run("advice", func(t *testing.T) { c.cureAll(t, stuckUnderCapacity()...) })
+	t.Run("random", c.cureRandomWaits)
+	// These queues stay for good, and so come last.
+	t.Run("created", func(t *testing.T) { c.cureAll(t, stuckInCreatedQueues()...) })
 }
 
 // Under this calculator the nodes here run out of vcores long before the waiter stops, and it makes no difference.
@@ -207,6 +210,14 @@ func TestDefaultCalculator(t *testing.T) {
 		c.configure(t, trials)
 		c.run(t, trials...)
 	})
-	t.Run("advice", func(t *testing.T) { c.cure(t, stuckAndHidden()...) })
+	t.Run("advice", func(t *testing.T) { c.cureAll(t, stuckAndHidden()...) })
+	t.Run("random", c.cureRandomWaits)
 	t.Run("answers", func(t *testing.T) { testPlainAnswers(t, c) })
+}
+
+// This ResourceManager has preemption on, and a mutable configuration store.
+func TestCuresBesidePreemption(t *testing.T) {
+	c := startClinic(t, "preempting")
+	t.Run("advice", func(t *testing.T) { c.cureAll(t, stuckBesidePreemption()...) })
+	t.Run("random", c.cureRandomWaits)
 }

@@ -37,7 +37,8 @@ const allocations = `<allocations>
 func TestFair(t *testing.T) {
 	c := startClinic(t, "fair")
 	t.Run("reasons", func(t *testing.T) { testFairReasons(t, c.bench) })
-	t.Run("advice", func(t *testing.T) { c.cure(t, stuckUnderFair()...) })
+	t.Run("advice", func(t *testing.T) { c.cureAll(t, stuckUnderFair()...) })
+	t.Run("random", c.cureRandomWaits)
 }
 
 func testFairReasons(t *testing.T, b *bench) {
