@@ -34,7 +34,7 @@ func captureCommand(app *kingpin.Application) command {
 	const example = "--yarn.url http://localhost:8088 --anonymize"
 	return command{clause: clause, example: example, run: func(ctx context.Context, stdout, stderr io.Writer) error {
 		bar := newProgress(stderr)
-		captured, err := flags.capture(ctx, bar)
+		captured, err := flags.capture(ctx, bar, false)
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func captureCommand(app *kingpin.Application) command {
 	}}
 }
 
-func (f *captureFlags) capture(ctx context.Context, bar *progress) (*capture.Cluster, error) {
+func (f *captureFlags) capture(ctx context.Context, bar *progress, withStore bool) (*capture.Cluster, error) {
 	if len(f.urls) == 0 {
 		return nil, &exitError{exitUsage, errors.New("capture needs --yarn.url")}
 	}
@@ -59,7 +59,7 @@ func (f *captureFlags) capture(ctx context.Context, bar *progress) (*capture.Clu
 	}
 	defer provider.Close()
 	defer bar.clear()
-	captured, err := capture.Read(ctx, provider, capture.Options{Rate: f.rate, Timeout: f.timeout, Progress: bar.showRead})
+	captured, err := capture.Read(ctx, provider, capture.Options{Rate: f.rate, Timeout: f.timeout, WithStore: withStore, Progress: bar.showRead})
 	switch {
 	case ctx.Err() != nil:
 		return nil, errInterrupted

@@ -14,8 +14,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/check"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 )
 
 // exitUnreadable is check's status when it could not read what it was given.
@@ -24,6 +24,7 @@ const exitUnreadable = 2
 type checkFlags struct {
 	*connectionFlags
 	confDir, scenario, format string
+	all, asEdit               bool
 	// These are false for a value from the environment, which may be meant for another command.
 	scenarioGiven, urlGiven bool
 }
@@ -37,6 +38,8 @@ func checkCommand(app *kingpin.Application) command {
 		PlaceHolder("FILE").IsSetByUser(&flags.scenarioGiven).StringVar(&flags.scenario)
 	clause.Flag("format", "Format of the report: text or json.").
 		Default("text").EnumVar(&flags.format, "text", "json")
+	clause.Flag("all", "With --yarn.url, also list the amounts that stay as they are.").BoolVar(&flags.all)
+	addAsEditFlag(clause, &flags.asEdit)
 	flags.connectionFlags = addConnectionFlags(clause)
 	clause.GetFlag("yarn.url").IsSetByUser(&flags.urlGiven)
 	const example = "--hadoop.conf-dir /etc/hadoop/conf"
@@ -52,7 +55,7 @@ func (f *checkFlags) run(ctx context.Context, stdout, _ io.Writer) error {
 	var nodes *check.Nodes
 	var nodesErr error
 	if config.Root != nil && len(config.Errors) == 0 {
-		nodes, nodesErr = f.nodes(ctx, config.Types)
+		nodes, nodesErr = f.nodes(ctx, config)
 	}
 	if ctx.Err() != nil {
 		return &exitError{exitUnreadable, errInterrupted}
@@ -61,7 +64,7 @@ func (f *checkFlags) run(ctx context.Context, stdout, _ io.Writer) error {
 	if config.Root == nil && (f.scenario != "" || len(f.urls) > 0) {
 		report.NotChecked = append(report.NotChecked, "Amounts and present use, which need the Capacity Scheduler.")
 	}
-	write := report.WriteText
+	write := func(to io.Writer) error { return report.WriteText(to, f.all) }
 	if f.format == "json" {
 		write = report.WriteJSON
 	}
@@ -89,32 +92,41 @@ func (f *checkFlags) inspect() (*capacityconf.Config, error) {
 }
 
 // nodes returns nil if no flag gives any.
-func (f *checkFlags) nodes(ctx context.Context, types resource.Types) (*check.Nodes, error) {
+func (f *checkFlags) nodes(ctx context.Context, config *capacityconf.Config) (*check.Nodes, error) {
 	if f.scenario != "" {
 		loaded, err := scenario.Load(f.scenario)
 		if err != nil {
 			return nil, err
 		}
-		return check.ScenarioNodes(loaded, types)
+		return check.ScenarioNodes(loaded, config.Types)
 	}
 	if len(f.urls) == 0 {
 		return nil, nil
 	}
-	snapshot, err := f.liveCluster(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the live cluster: %w", err)
-	}
-	return check.LiveNodes(snapshot, types)
-}
-
-func (f *checkFlags) liveCluster(ctx context.Context) (*cluster.Snapshot, error) {
 	provider, err := f.connect()
 	if err != nil {
 		return nil, err
 	}
 	defer provider.Close()
+	snapshot, err := liveCluster(ctx, provider)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the live cluster: %w", err)
+	}
+	nodes, err := check.LiveNodes(snapshot, config.Types)
+	if stored := provider.StoredQueues(ctx, snapshot); stored != nil && err == nil {
+		nodes.CompareWithStore(config.CompareWithStore(stored, f.asEdit))
+	}
+	return nodes, err
+}
+
+func addAsEditFlag(clause *kingpin.CmdClause, target *bool) {
+	clause.Flag("as-edit", "With --yarn.url and a mutable configuration store, take all that capacity-scheduler.xml "+
+		"differs in for an edit, even if the file may be out of date.").BoolVar(target)
+}
+
+func liveCluster(ctx context.Context, provider *rm.Provider) (*cluster.Snapshot, error) {
 	// The scheduler alone does not give what a queue holds of custom resources.
-	snapshot := provider.Snapshot(ctx, cluster.WholeCluster|cluster.ApplicationUsage)
+	snapshot := provider.Snapshot(ctx, cluster.WholeCluster|cluster.ApplicationUsage|cluster.ConfigurationStore)
 	if snapshot.Has(cluster.SourceScheduler) {
 		return snapshot, nil
 	}

@@ -36,8 +36,8 @@ func TestCheckExitStatus(t *testing.T) {
 		return "--hadoop.conf-dir=" + dir
 	}
 	oneQueue := func(capacity string) string {
-		return directory(`<configuration><property name="yarn.scheduler.capacity.root.queues" value="a"/>
-			<property name="yarn.scheduler.capacity.root.a.capacity" value="` + capacity + `"/></configuration>`)
+		return directory(`<configuration><property name="yarn.scheduler.capacity.root.queues" value="default"/>
+			<property name="yarn.scheduler.capacity.root.default.capacity" value="` + capacity + `"/></configuration>`)
 	}
 	broken := replay.Start(t, "gpu-3.4.2")
 	broken.Handle("scheduler", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })

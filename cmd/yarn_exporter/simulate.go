@@ -27,7 +27,7 @@ type simulateFlags struct {
 	*webFlags
 	live              *captureFlags
 	confDir, scenario string
-	report            bool
+	report, asEdit    bool
 	confDirGiven      bool
 }
 
@@ -44,6 +44,7 @@ func simulateCommand(app *kingpin.Application) command {
 		PlaceHolder("FILE").StringVar(&flags.scenario)
 	clause.Flag("report", "Run to the end at full speed, as --once does, and print a table of the queues in place of the series.").BoolVar(&flags.report)
 	flags.webFlags = addWebFlags(clause, "gpu-usage")
+	addAsEditFlag(clause, &flags.asEdit)
 	flags.live = addCaptureFlags(clause)
 	// The variable may be set for serving, and must not turn a simulation into a visit to the cluster.
 	clause.GetFlag("yarn.url").NoEnvar().Help("Capture this cluster, and report what a refresh from --hadoop.conf-dir " +

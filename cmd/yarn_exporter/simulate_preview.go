@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/exporter"
@@ -35,7 +36,11 @@ func (f *simulateFlags) preview(ctx context.Context, stdout io.Writer, bar *prog
 	if err != nil {
 		return f.asRefusedRefresh(err)
 	}
-	captured, err := f.live.capture(ctx, bar)
+	captured, err := f.live.capture(ctx, bar, true)
+	if err != nil {
+		return err
+	}
+	config, lead, err := f.queuesToPreview(config, captured.Stored)
 	if err != nil {
 		return err
 	}
@@ -43,7 +48,11 @@ func (f *simulateFlags) preview(ctx context.Context, stdout io.Writer, bar *prog
 	caveats := append(f.missingSite(), captured.State.Unseen...)
 	warnings := warningsTo(logger, time.Now())
 	var unmodelled []hadoopconf.Property
-	warnings.Unmodelled = func(p hadoopconf.Property) { unmodelled = append(unmodelled, p) }
+	warnings.Unmodelled = func(p hadoopconf.Property) {
+		if p.Key != capacityconf.StoreKey || captured.Stored == nil {
+			unmodelled = append(unmodelled, p)
+		}
+	}
 	warnings.Refused = func(err error) { caveats = append(caveats, fmt.Sprintf("Left out: %s.", err)) }
 	simulated, err := preview.Refresh(config, captured.State, captured.Snapshot, warnings)
 	if err != nil {
@@ -54,7 +63,7 @@ func (f *simulateFlags) preview(ctx context.Context, stdout io.Writer, bar *prog
 	}
 	caveats = append(caveats, preview.NotModelled(unmodelled)...)
 	if f.once && !f.report {
-		for _, caveat := range caveats {
+		for _, caveat := range append(lead, caveats...) {
 			logger.Warn("The prediction may be off", "why", caveat)
 		}
 		yarn, err := exporter.Simulate(simulated, options)
@@ -65,12 +74,34 @@ func (f *simulateFlags) preview(ctx context.Context, stdout io.Writer, bar *prog
 	}
 	outcome := preview.NewOutcome(ctx, simulated, captured.Snapshot)
 	outcome.Caveats = caveats
-	if _, err := fmt.Fprintf(stdout, "%s It has %s and %s.\n", captured.State.Description,
+	var text strings.Builder
+	for _, line := range lead {
+		fmt.Fprintln(&text, wording.Printable(line))
+	}
+	if len(lead) > 0 {
+		fmt.Fprintln(&text)
+	}
+	if _, err := fmt.Fprintf(stdout, "%s%s It has %s and %s.\n", &text, captured.State.Description,
 		wording.Plural(len(captured.State.Nodes), "node"),
 		wording.Plural(len(captured.State.Applications), "application")); err != nil {
 		return err
 	}
 	return outcome.WriteText(stdout)
+}
+
+// queuesToPreview takes a mutable store's own queues in place of a file that may be stale, and says so.
+func (f *simulateFlags) queuesToPreview(file *capacityconf.Config, stored *cluster.StoredQueues) (*capacityconf.Config, []string, error) {
+	if stored == nil || file.Root == nil {
+		return file, nil, nil
+	}
+	switch comparison := file.CompareWithStore(stored, f.asEdit); {
+	case !comparison.MayBeStale:
+		return file, comparison.Lines(), nil
+	case comparison.Err != nil:
+		return nil, nil, errors.New(strings.Join(comparison.Lines(), "\n"))
+	default:
+		return comparison.Stored, append(comparison.Lines(), "What follows is for the store's own queues."), nil
+	}
 }
 
 // missingSite warns that defaults stand in for the cluster's own settings.

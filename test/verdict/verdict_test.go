@@ -92,7 +92,9 @@ func TestDirectories(t *testing.T) {
 				got = []string{err.Error()}
 			} else {
 				for _, f := range report.Findings {
-					got = append(got, string(f.Severity)+" "+f.Rule+" "+f.Message)
+					if f.Rule != "no-default-queue" { // Few of the directories have one.
+						got = append(got, string(f.Severity)+" "+f.Rule+" "+f.Message)
+					}
 				}
 			}
 			if !slices.EqualFunc(got, d.findings, strings.HasPrefix) || d.refused != (err != nil || report.Errors > 0) {

@@ -12,7 +12,9 @@ import (
 
 const (
 	// StoreKey chooses where the Capacity Scheduler keeps its configuration.
-	StoreKey       = "yarn.scheduler.configuration.store.class"
+	StoreKey = "yarn.scheduler.configuration.store.class"
+	// StoreUnchecked is among Config.Unchecked under a mutable store.
+	StoreUnchecked = "The configuration in the mutable store, and whether that store can be opened."
 	maxPriorityKey = "yarn.cluster.max-application-priority"
 
 	managerPackage  = "org.apache.hadoop.yarn.server.resourcemanager."
@@ -96,9 +98,8 @@ func (r reader) checkStore() {
 		r.Warn(store, "mutable-store",
 			fmt.Sprintf("With the %s store, %s only fills an empty store and is not the live configuration. "+
 				"refreshQueues is refused.", store.Value, hadoopconf.CapacityFile),
-			"Change queues with yarn schedulerconf. To check the live ones, save /ws/v1/cluster/scheduler-conf as "+
-				hadoopconf.CapacityFile+".")
-		r.Skip("The configuration in the " + store.Value + " store, and whether that store can be opened.")
+			"Change queues with yarn schedulerconf. With --yarn.url, check compares this file with the store.")
+		r.Skip(StoreUnchecked)
 	default:
 		r.Refuse(store, "bad-value", fmt.Sprintf("%q is not a store.", store.Value),
 			"Write file, memory, leveldb, zk or fs, with no space around it.")

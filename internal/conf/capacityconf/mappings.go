@@ -146,3 +146,13 @@ func (c *Config) targetFault(target string, byName queuesByName) string {
 	}
 	return ""
 }
+
+// HasMappings reports whether anything but its own request can place an application in a queue.
+func (c *Config) HasMappings() bool {
+	keys := []string{mappingsKey, nameMappingsKey}
+	if c.Lookup(capacity.Prefix+"mapping-rule-format").Value == "json" {
+		keys = []string{capacity.Prefix + "mapping-rule-json", capacity.Prefix + "mapping-rule-json-file"}
+	}
+	isOwnClass := strings.Contains(c.Lookup(rulesKey).Value, ".")
+	return isOwnClass || slices.ContainsFunc(keys, func(key string) bool { return hadoopconf.Trim(c.Lookup(key).Value) != "" })
+}

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -44,8 +45,15 @@ type Report struct {
 	LeftOut map[string]int `json:"left_out,omitempty"`
 	// NotChecked names, in sentences, what can still stop the ResourceManager or was not reviewed.
 	NotChecked []string `json:"not_checked"`
-	// Amounts is empty without nodes, and when there are errors.
+	// Amounts is empty without nodes, and when the files have errors.
 	Amounts []Amount `json:"amounts,omitempty"`
+	// Store is set for a live cluster with a mutable one.
+	Store cluster.Store `json:"store,omitempty"`
+	// Changes are from the live cluster: any key under a mutable store, and otherwise a few that it publishes.
+	Changes []capacityconf.Change `json:"changes,omitempty"`
+
+	// Lead is the lines that the text starts with.
+	Lead []string `json:"-"`
 }
 
 // Inspect reads the configuration of any scheduler, and fails only if a file cannot be read or is not XML.
@@ -66,8 +74,9 @@ func Inspect(source hadoopconf.Source) (*capacityconf.Config, error) {
 
 // review holds a configuration while its warnings are gathered.
 type review struct {
-	config   *capacityconf.Config
-	warnings findings
+	config           *capacityconf.Config
+	errors, warnings findings
+	changes          []capacityconf.Change
 }
 
 // warn reports a case that has its own cause.
@@ -85,7 +94,8 @@ func (r *review) warnOfKey(c cause, at hadoopconf.Property, message, fix string)
 // Review checks a configuration, on some nodes unless they are nil. With live nodes it counts the queues
 // that the cluster has auto-created. It changes neither argument.
 func Review(config *capacityconf.Config, nodes *Nodes) *Report {
-	r := &review{config: config, warnings: findings{severity: Warning}}
+	r := &review{config: config, errors: findings{severity: Error}, warnings: findings{severity: Warning}}
+	r.errors.addProblems(config.Errors)
 	r.warnings.addProblems(config.Warnings)
 	report := &Report{Findings: []Finding{}, NotChecked: notChecked(config, nodes)}
 	r.checkScheduler()
@@ -93,18 +103,40 @@ func Review(config *capacityconf.Config, nodes *Nodes) *Report {
 		r.checkKeys()
 	}
 	// What follows from a refused tree would be noise.
+	if len(config.Errors) == 0 {
+		r.checkNodeSizes(nodes)
+	}
 	if config.Root != nil && len(config.Errors) == 0 {
+		r.checkDefaultQueue()
 		r.checkPlacesOfSettings()
 		r.checkACLs()
 		report.Amounts = r.checkQueues(nodes)
 	}
+	if nodes != nil && nodes.store != nil {
+		r.reportStore(report, nodes.store)
+	} else if report.Changes = r.changes; len(r.changes) > 0 {
+		report.Lead = append([]string{"Settings that change:"}, capacityconf.ListChanges(r.changes)...)
+	}
 	if slices.ContainsFunc(report.Amounts, func(a Amount) bool { return a.TodayMax != nil && a.TodayAllocated == nil }) {
 		report.NotChecked = append(report.NotChecked, "Present use where the live cluster did not give it.")
 	}
-	errors := findings{severity: Error}
-	errors.addProblems(config.Errors)
-	report.Errors, report.Warnings = report.add(&errors), report.add(&r.warnings)
+	report.Errors, report.Warnings = report.add(&r.errors), report.add(&r.warnings)
 	return report
+}
+
+// reportStore replaces what the files alone say of the store with what the ResourceManager says.
+func (r *review) reportStore(report *Report, store *capacityconf.StoreComparison) {
+	report.Store, report.Changes, report.Lead = store.Store, store.Changes, store.Lines()
+	if store.Err == nil {
+		report.NotChecked = slices.DeleteFunc(report.NotChecked, func(item string) bool { return item == capacityconf.StoreUnchecked })
+	}
+	r.warnings.list = slices.DeleteFunc(r.warnings.list, func(f *Finding) bool { return f.Rule == "mutable-store" })
+	if store.MayBeStale {
+		report.Amounts = nil
+		r.warn(r.config.Root.Declared, "mutable-store",
+			fmt.Sprintf("This file may be older than the %s store, so it was not checked as a change to the live queues.", store.Store),
+			"Start from the store's configuration, or pass --as-edit.")
+	}
 }
 
 // checkScheduler warns where a report without errors could be taken for one on the Capacity Scheduler's queues.

@@ -21,7 +21,9 @@ import (
 
 const (
 	twoQueues = "root.queues=a,b root.a.capacity=70 root.b.capacity=30 "
-	labelX    = ".accessible-node-labels.x."
+	// mapped makes up for the lack of a default queue.
+	mapped = "queue-mappings=u:%user:%user "
+	labelX = ".accessible-node-labels.x."
 )
 
 // directory holds a cluster with GPUs. Its settings are apart by spaces, and the first is on line 2.
@@ -58,6 +60,9 @@ func wantFindings(t *testing.T, report *check.Report, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range report.Findings {
+		if f.Rule == "no-default-queue" {
+			continue // Few of the trees here have one. The rule has its own test.
+		}
 		got = append(got, fmt.Sprintf("%s %s %d %s", f.Severity, f.Rule, f.Line,
 			strings.TrimPrefix(f.Key, capacity.Prefix)))
 	}
@@ -141,7 +146,7 @@ steps:
 func wantText(t *testing.T, report *check.Report, want string) {
 	t.Helper()
 	var text strings.Builder
-	if err := report.WriteText(&text); err != nil {
+	if err := report.WriteText(&text, false); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(want, text.String()); diff != "" {
@@ -150,7 +155,7 @@ func wantText(t *testing.T, report *check.Report, want string) {
 }
 
 func TestAmountsOnAScenario(t *testing.T) {
-	config := inspect(t, "root.queues=a,b root.a.capacity=75 root.b.capacity=25 root.b.maximum-capacity=50")
+	config := inspect(t, "root.queues=a,b root.a.capacity=75 root.b.capacity=25 root.b.maximum-capacity=50 queue-mappings=u:%user:a")
 	wantText(t, check.Review(config, scenarioNodes(t, config)), `QUEUE   PARTITION  RESOURCE     GUARANTEE  MAXIMUM
 root    _default   memory       2048Mi     2048Mi
 root    _default   vcores       8          8
@@ -210,19 +215,18 @@ func TestAmountsBesideToday(t *testing.T) {
 		t.Fatal(err)
 	}
 	report := check.Review(config, nodes)
-	wantFindings(t, report, "warning refresh 0 root.old.state", "warning needs-restart 1 yarn.resource-types")
+	wantFindings(t, report, "error refresh 0 root.old.state", "warning needs-restart 1 yarn.resource-types")
 	report.Findings, report.NotChecked = nil, nil
 	wantText(t, report, `QUEUE     PARTITION  RESOURCE  GUARANTEE  MAXIMUM  GUARANTEE TODAY  MAXIMUM TODAY  ALLOCATED  CHANGE
-root      _default   memory    4096Mi     4096Mi   4096Mi           4096Mi         -          -
-root      _default   vcores    8          8        8                8              -          -
 root.ann  _default   memory    1024Mi     4096Mi   2048Mi           4096Mi         -          changed
 root.ann  _default   vcores    2          8        4                8              -          changed
 root.new  _default   memory    3072Mi     4096Mi   -                -              -          new
 root.new  _default   vcores    6          8        -                -              -          new
 root.old  _default   memory    -          -        2048Mi           4096Mi         -          removed
 root.old  _default   vcores    -          -        4                8              -          removed
+Not shown: 2 rows with no change. --all lists them.
 
-0 errors, 2 warnings
+1 error, 2 warnings
 `)
 
 	today.Partitions[0].Capacity = nil
@@ -234,7 +238,7 @@ root.old  _default   vcores    -          -        4                8           
 func TestNamesStayText(t *testing.T) {
 	report := check.Review(inspect(t, twoQueues+"root.x&#10;&#x9b;&lt;y.capacity=1"), nil)
 	var text, encoded strings.Builder
-	if err := report.WriteText(&text); err != nil || !strings.Contains(text.String(), `root.x\n\u009b<y.capacity`) {
+	if err := report.WriteText(&text, false); err != nil || !strings.Contains(text.String(), `root.x\n\u009b<y.capacity`) {
 		t.Errorf("got %q and %v", text.String(), err)
 	}
 	var decoded check.Report
@@ -306,7 +310,7 @@ func TestUnchangedFilesChangeNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	var text strings.Builder
-	if err := check.Review(config, nodes).WriteText(&text); err != nil || !strings.Contains(text.String(), "stays as it is") {
+	if err := check.Review(config, nodes).WriteText(&text, false); err != nil || !strings.Contains(text.String(), "stays as it is") {
 		t.Errorf("got %s and %v", text.String(), err)
 	}
 }

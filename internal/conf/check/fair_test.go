@@ -68,7 +68,7 @@ func TestCapacityQueuesUnderFairAreNotCapacity(t *testing.T) {
 }
 
 func TestAnOlderNameOfASettingIsToldItsSuccessor(t *testing.T) {
-	got := check.Review(inspect(t, twoQueues+"root.a.acl_administer_jobs=*"), nil).Findings
+	got := check.Review(inspect(t, twoQueues+mapped+"root.a.acl_administer_jobs=*"), nil).Findings
 	if len(got) != 1 || !strings.Contains(got[0].Fix, "Write acl_administer_queue,") {
 		t.Errorf("got %+v", got)
 	}

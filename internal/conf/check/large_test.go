@@ -24,13 +24,13 @@ func labelledQueues(queues, labels int) string {
 }
 
 func TestOneCauseIsOneFinding(t *testing.T) {
-	report := check.Review(inspect(t, labelledQueues(100, 20)), nil)
+	report := check.Review(inspect(t, mapped+labelledQueues(100, 20)), nil)
 	// On each of 20 labels, 99 queues have access and no share.
 	if len(report.Findings) != 1 || report.Findings[0].Cases != 20*99 {
 		t.Fatalf("got %+v", report.Findings)
 	}
 	var text strings.Builder
-	if err := report.WriteText(&text); err != nil || !strings.Contains(text.String(), "also: root.q2 on partition l0; ") ||
+	if err := report.WriteText(&text, false); err != nil || !strings.Contains(text.String(), "also: root.q2 on partition l0; ") ||
 		!strings.Contains(text.String(), "; and 1971 more\n") {
 		t.Errorf("got %s and %v", text.String(), err)
 	}
@@ -41,7 +41,7 @@ func TestARuleListsOnlySoManyCauses(t *testing.T) {
 	for i := range 60 {
 		fmt.Fprintf(&settings, "root.gone%d.capacity=1 root.gone%[1]d.state=RUNNING ", i)
 	}
-	report := check.Review(inspect(t, twoQueues+settings.String()), nil)
+	report := check.Review(inspect(t, twoQueues+mapped+settings.String()), nil)
 	if report.Warnings != 60 || len(report.Findings) != 50 || report.LeftOut["unknown-queue"] != 10 {
 		t.Errorf("got %d warnings, %d listed and %v left out", report.Warnings, len(report.Findings), report.LeftOut)
 	}

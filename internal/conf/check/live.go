@@ -8,6 +8,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/limits/entitlement"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
@@ -26,7 +27,7 @@ func (r *review) followLiveCluster(nodes *Nodes) {
 	if today.Scheduler != cluster.Capacity {
 		return
 	}
-	r.checkRefresh(today)
+	r.checkRefresh(nodes)
 	r.config = r.config.Clone()
 	for live := range today.Root.All() {
 		if live.Leaf && live.AutoCreated && !r.isReservation(live.Path) {
@@ -82,16 +83,22 @@ func (r *review) givesToday(nodes *Nodes) bool {
 	return true
 }
 
-// checkRefresh warns, since the same files would do for a restart.
-func (r *review) checkRefresh(today *cluster.Snapshot) {
-	_, err := r.config.AsRefreshOf(today)
+// checkRefresh finds what the live ResourceManager would refuse, though the same files would do for a restart.
+func (r *review) checkRefresh(nodes *Nodes) {
+	today, command := nodes.today, "refreshQueues"
+	if nodes.store != nil {
+		command = "yarn schedulerconf"
+	}
+	next, err := r.config.AsRefreshOf(today)
 	refusals, _ := errors.AsType[capacityconf.RefusedError](err)
 	for _, p := range refusals {
-		r.warn(p.Property, "refresh", "refreshQueues will fail: "+p.Message, p.Fix)
+		p.Rule, p.Message = "refresh", command+" will fail: "+p.Message
+		r.errors.addProblems([]hadoopconf.Problem{p})
 	}
 	if err != nil {
 		return
 	}
+	r.changes = changedSettings(next, today)
 	for live := range today.Root.All() {
 		applications := live.ActiveApplications.Value + live.PendingApplications.Value
 		if q := r.config.Queue(live.Path); live.Leaf && !live.AutoCreated && !r.isReservation(live.Path) &&

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
@@ -17,6 +18,22 @@ type Nodes struct {
 	sizes map[string]resource.Vector
 	// today is nil unless the cluster is live.
 	today *cluster.Snapshot
+	// store is nil unless that cluster has a mutable one.
+	store *capacityconf.StoreComparison
+	each  []namedNode
+}
+
+type namedNode struct {
+	name string
+	size resource.Vector
+}
+
+// CompareWithStore has the review go by a live cluster's mutable store.
+// A file that may be stale is not set beside today's queues, as that would show changes that nobody means.
+func (n *Nodes) CompareWithStore(comparison *capacityconf.StoreComparison) {
+	if n.store = comparison; comparison.MayBeStale {
+		n.today = nil
+	}
 }
 
 // ScenarioNodes returns the cluster of a scenario as it is when its first nodes have joined.
@@ -32,7 +49,7 @@ func ScenarioNodes(s *scenario.Scenario, types resource.Types) (*Nodes, error) {
 	for timeline := s.Timeline(); ; {
 		event, ok := timeline.Next(s.Steps[first].At)
 		if !ok {
-			return &Nodes{sizes: c.sizes()}, nil
+			return &Nodes{sizes: c.sizes(), each: c.joined}, nil
 		}
 		if err := c.apply(event.Action); err != nil {
 			return nil, event.Position.Wrap(err)
@@ -44,6 +61,7 @@ type scenarioCluster struct {
 	types  resource.Types
 	labels []string
 	nodes  map[string]scenarioNode
+	joined []namedNode
 }
 
 type scenarioNode struct {
@@ -66,6 +84,7 @@ func (c *scenarioCluster) apply(action scenario.Action) error {
 	case scenario.Join:
 		size, err := action.Resources.Vector(c.types)
 		c.nodes[action.Name] = scenarioNode{label: action.Label, size: size}
+		c.joined = append(c.joined, namedNode{action.Name, size})
 		return err
 	case scenario.Relabel:
 		change(action.Nodes, func(node *scenarioNode) { node.label = action.Label })
@@ -94,6 +113,11 @@ func LiveNodes(snapshot *cluster.Snapshot, types resource.Types) (*Nodes, error)
 		return nil, errors.New("the ResourceManager gave no partitions and queues")
 	}
 	nodes := &Nodes{sizes: map[string]resource.Vector{}, today: snapshot}
+	for _, node := range snapshot.Nodes.Value {
+		if node.State == cluster.NodeRunning {
+			nodes.each = append(nodes.each, namedNode{node.ID, node.Capacity})
+		}
+	}
 	for _, partition := range snapshot.Partitions {
 		size := make(resource.Vector, len(types))
 		for i, declared := range types {

@@ -23,11 +23,18 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	return encoder.Encode(r)
 }
 
-// WriteText writes the amounts, and then the findings and their count, so that those stay on the screen.
-func (r *Report) WriteText(w io.Writer) error {
+// WriteText writes what changes, and then the findings and their count, so that those stay on the screen.
+// Beside a live cluster it leaves out the amounts that stay as they are, unless all are wanted.
+func (r *Report) WriteText(w io.Writer, all bool) error {
 	out := bufio.NewWriter(w)
+	for _, line := range r.Lead {
+		fmt.Fprintln(out, wording.Printable(line))
+	}
+	if len(r.Lead) > 0 {
+		fmt.Fprintln(out)
+	}
 	if len(r.Amounts) > 0 {
-		if err := r.writeAmounts(out); err != nil {
+		if err := r.writeAmounts(out, all); err != nil {
 			return err
 		}
 		fmt.Fprintln(out)
@@ -54,15 +61,22 @@ func (r *Report) WriteText(w io.Writer) error {
 	return out.Flush()
 }
 
-func (r *Report) writeAmounts(w io.Writer) error {
+func (r *Report) writeAmounts(w io.Writer, all bool) error {
 	live := slices.ContainsFunc(r.Amounts, func(a Amount) bool { return a.TodayGuaranteed != nil || a.TodayMax != nil })
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	header := "QUEUE\tPARTITION\tRESOURCE\tGUARANTEE\tMAXIMUM"
 	if live {
 		header += "\tGUARANTEE TODAY\tMAXIMUM TODAY\tALLOCATED\tCHANGE"
 	}
-	fmt.Fprintln(table, header)
-	for _, a := range r.Amounts {
+	changed := slices.DeleteFunc(slices.Clone(r.Amounts), func(a Amount) bool { return a.change() == "-" })
+	rows := r.Amounts
+	if live && !all {
+		rows = changed
+	}
+	if len(rows) > 0 {
+		fmt.Fprintln(table, header)
+	}
+	for _, a := range rows {
 		cells := []string{wording.Printable(a.Queue), wording.Printable(a.Partition), wording.Printable(a.Resource),
 			formatAmount(a.Guaranteed, a.Unit), formatAmount(a.Max, a.Unit)}
 		if live {
@@ -71,8 +85,11 @@ func (r *Report) writeAmounts(w io.Writer) error {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	if live && !slices.ContainsFunc(r.Amounts, func(a Amount) bool { return a.change() != "-" }) {
-		fmt.Fprintln(table, "\nEvery guarantee and maximum stays as it is.")
+	if live && len(changed) == 0 {
+		fmt.Fprintln(table, "Every guarantee and maximum stays as it is.")
+	}
+	if hidden := len(r.Amounts) - len(rows); hidden > 0 {
+		fmt.Fprintf(table, "Not shown: %s with no change. --all lists them.\n", wording.Plural(hidden, "row"))
 	}
 	return table.Flush()
 }

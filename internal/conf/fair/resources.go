@@ -52,7 +52,7 @@ func (r *review) parseResources(p hadoopconf.Property, missing float64) *resourc
 	}
 	if err != nil {
 		r.Refuse(p, "bad-resources", fmt.Sprintf("Hadoop cannot read %q: %v.", p.Value, err),
-			`Write "memory-mb=8192, vcores=4" with no units, "8192 mb, 4 vcores", or a percentage such as "50%".`)
+			`Write a list with no units, such as "memory-mb=8192, vcores=4", or a percentage such as "50%".`)
 		return nil
 	}
 	return parsed

@@ -36,6 +36,8 @@ type Options struct {
 	Rate float64
 	// Timeout limits each request.
 	Timeout time.Duration
+	// WithStore also reads a mutable store's configuration.
+	WithStore bool
 	// Progress, if set, is told how many applications have been read.
 	Progress func(done, total int)
 }
@@ -45,11 +47,17 @@ type Cluster struct {
 	State *scenario.State
 	// Snapshot has the queues, partitions and nodes, as they were just before the applications were read.
 	Snapshot *cluster.Snapshot
+	// Stored is nil unless it was asked for, and the store is mutable.
+	Stored *cluster.StoredQueues
 }
 
 // Read captures the cluster of a provider.
 func Read(ctx context.Context, provider *rm.Provider, options Options) (*Cluster, error) {
-	snapshot := provider.Snapshot(ctx, sources)
+	want := cluster.Want(sources)
+	if options.WithStore {
+		want |= cluster.ConfigurationStore
+	}
+	snapshot := provider.Snapshot(ctx, want)
 	if err := checkSnapshot(ctx, snapshot); err != nil {
 		return nil, err
 	}
@@ -69,7 +77,7 @@ func Read(ctx context.Context, provider *rm.Provider, options Options) (*Cluster
 	state := build(snapshot, applications, last)
 	state.Description = fmt.Sprintf("Captured from %s at %s.", active.Client.Address(),
 		snapshot.Time.UTC().Format(time.RFC3339))
-	return &Cluster{State: state, Snapshot: snapshot}, nil
+	return &Cluster{State: state, Snapshot: snapshot, Stored: provider.StoredQueues(ctx, snapshot)}, nil
 }
 
 func checkSnapshot(ctx context.Context, snapshot *cluster.Snapshot) error {
