@@ -176,12 +176,12 @@ func TestSettingsThatAreNotModelledAreNamed(t *testing.T) {
 }
 
 func TestTheDocsListEverySettingThatIsNotModelled(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/guide/simulate.md")
+	page, err := os.ReadFile("../../../docs/reference/embedded-scheduler.md")
 	must(t, err)
 	for _, setting := range append(ignoredForCluster(), ignoredForQueues()...) {
 		key := strings.TrimPrefix(strings.TrimPrefix(setting.key, capacity.Prefix), preemptionPrefix)
 		if !strings.Contains(string(page), "`"+key+"`") {
-			t.Errorf("docs/guide/simulate.md lacks %s", key)
+			t.Errorf("docs/reference/embedded-scheduler.md lacks %s", key)
 		}
 	}
 }

@@ -1,5 +1,5 @@
 // Package scheduler is a capacity scheduler that behaves as Hadoop 3.4.2's does, on a virtual clock.
-// See docs/guide/simulate.md.
+// See docs/reference/embedded-scheduler.md.
 //
 // It is deterministic. Time moves from one event to the next: a step of the scenario, the end of a container,
 // or a round of preemption. After each, nodes send heartbeats until nothing changes, and these take no time.

@@ -11,7 +11,7 @@ import (
 
 const preemptionPrefix = "yarn.resourcemanager.monitor.capacity.preemption."
 
-// ignored is a setting that changes what Hadoop does and nothing here. docs/guide/simulate.md lists them all.
+// ignored is a setting that changes what Hadoop does and nothing here. docs/reference/embedded-scheduler.md lists them all.
 type ignored struct {
 	// key is the full key for the cluster, and the part after the path for a queue.
 	key string
