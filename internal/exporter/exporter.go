@@ -133,6 +133,9 @@ func (e *Exporter) Snapshot(ctx context.Context, want cluster.Want) *cluster.Sna
 
 // readForScrape also lets the pages keep their history, which so costs no request.
 func (e *Exporter) readForScrape(ctx context.Context, want cluster.Want) (*cluster.Snapshot, accounting.Result) {
+	if deadline, limited := ctx.Deadline(); limited && e.pages != nil {
+		e.pages.WaitAtLeast(time.Until(deadline))
+	}
 	snapshot, counted := e.read(ctx, want)
 	// What a caller missed by hanging up says nothing of the cluster.
 	if e.pages != nil && !errors.Is(ctx.Err(), context.Canceled) {

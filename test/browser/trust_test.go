@@ -139,7 +139,7 @@ func TestFailover(t *testing.T) {
 	expectError("OK")
 
 	harness.Must(t, first.Standby(t.Context()))
-	reach("Standby")
+	reach("None active")
 	expectError("Not read")
 	if rows := b.queues(); len(rows) > 0 {
 		t.Errorf("with no active ResourceManager, the page shows %q", rows)

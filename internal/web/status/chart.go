@@ -2,7 +2,6 @@ package status
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -11,16 +10,14 @@ import (
 // minChartSeconds keeps the first samples after a start from filling the whole width.
 const minChartSeconds = 600
 
-// chart is a series, drawn in a box that is Seconds wide and 100 high.
+// chart is a queue's last hour in one resource. Its width is in seconds.
 type chart struct {
-	Seconds int64
-	// Held, Waiting and Gaps are SVG paths. Waiting stands on Held.
-	Held, Waiting, Gaps   string
+	plot
 	PeakHeld, PeakWaiting amount
 }
 
 // Minutes is the time that the chart spans.
-func (c chart) Minutes() int64 { return c.Seconds / 60 }
+func (c chart) Minutes() int64 { return c.Width / 60 }
 
 // step is a point with its extent, in seconds from the chart's left edge.
 type step struct {
@@ -28,37 +25,42 @@ type step struct {
 	held, waiting amount
 }
 
-// newChart returns nil if there are no points. Its height is the highest point, or the guarantee if that is more.
-func newChart(points []point, now time.Time, unit resource.Unit, guaranteed amount) *chart {
+// newChart draws the samples, and at the right edge what the bar shows now, which can be newer than the last of them.
+// It returns nil if there are no samples. Its height is the highest point, or the guarantee if that is more.
+func newChart(points []point, now time.Time, unit resource.Unit, present bar) *chart {
 	if len(points) == 0 {
 		return nil
 	}
 	wholeMinutes := (now.Unix() - points[0].at + 59) / 60 * 60
-	c := &chart{Seconds: min(max(wholeMinutes, minChartSeconds), historySeconds)}
-	steps := stepsOf(points, now.Unix()-c.Seconds, c.Seconds, unit)
-	top := guaranteed.length()
+	c := &chart{plot: plot{Width: min(max(wholeMinutes, minChartSeconds), historySeconds)}}
+	edge := c.Width - c.Width/100
+	steps := append(stepsOf(points, now.Unix()-c.Width, edge, unit), step{edge, c.Width, present.Held, present.Waiting})
+	top := max(present.Guaranteed.declared, 0)
 	for _, s := range steps {
 		c.PeakHeld, c.PeakWaiting = larger(c.PeakHeld, s.held), larger(c.PeakWaiting, s.waiting)
-		top = max(top, s.held.length()+s.waiting.length())
+		top = max(top, max(s.held.declared, 0)+max(s.waiting.declared, 0))
 	}
-	var held, waiting, gaps strings.Builder
+	height := func(a amount) float64 { return 100 * float64(max(a.declared, 0)) / float64(max(top, 1)) }
+	held, waiting := &layer{Name: "held", Class: "held"}, &layer{Name: "waiting", Class: "accent"}
+	gaps, guarantee := gapLayer(), guaranteeLayer()
 	for _, s := range steps {
 		if !s.held.Known {
-			s.draw(&gaps, 0, 100)
+			gaps.box(s.from, s.to, 0, 100)
 			continue
 		}
-		var heldEnd float64
-		if s.held.Positive() {
-			heldEnd = 100 * s.held.length() / top
-			s.draw(&held, 0, heldEnd)
-		}
-		if !s.waiting.Known {
-			s.draw(&gaps, heldEnd, 100)
-		} else if s.waiting.Positive() {
-			s.draw(&waiting, heldEnd, heldEnd+100*s.waiting.length()/top)
+		held.box(s.from, s.to, 0, height(s.held))
+		if s.waiting.Known {
+			waiting.box(s.from, s.to, height(s.held), height(s.held)+height(s.waiting))
+		} else {
+			gaps.box(s.from, s.to, height(s.held), 100)
 		}
 	}
-	c.Held, c.Waiting, c.Gaps = held.String(), waiting.String(), gaps.String()
+	if present.Guaranteed.Positive() {
+		guarantee.line(0, c.Width, height(present.Guaranteed))
+	}
+	c.add(held, waiting, gaps, guarantee)
+	c.Label = fmt.Sprintf("Held and waiting in the last %d minutes", c.Minutes())
+	c.Scale, c.Times = []string{unit.Words(top), "0"}, []string{fmt.Sprintf("%d min ago", c.Minutes()), "now"}
 	return c
 }
 
@@ -77,13 +79,6 @@ func stepsOf(points []point, left, width int64, unit resource.Unit) []step {
 		}
 	}
 	return steps
-}
-
-// draw adds a rectangle between two heights, in percent.
-func (s step) draw(path *strings.Builder, bottom, top float64) {
-	if s.to > s.from && top > bottom {
-		fmt.Fprintf(path, "M%d %.1fH%dV%.1fH%dZ", s.from, 100-bottom, s.to, max(100-top, 0), s.from)
-	}
 }
 
 func larger(a, b amount) amount {

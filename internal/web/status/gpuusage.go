@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -9,9 +10,11 @@ import (
 )
 
 const (
-	maxIdleRows = 3
-	// minIdleGPUs keeps a job that is merely not at 100% off the list.
+	maxIdleRows = 5
+	// minIdleGPUs keeps a job that is merely not at 100% off the short list.
 	minIdleGPUs = 0.5
+	// whollyIdleBelow is the utilisation under which a holder does no work. An idle GPU can read a few percent.
+	whollyIdleBelow = 0.05
 )
 
 // gpuUsage is how many of the held GPUs are at work, on each partition that has nodes with GPUs.
@@ -21,11 +24,12 @@ type gpuUsage struct {
 	Measured, PossibleMIG    int
 	AtWork                   float64
 	Nodes, NodesNotAnswering int
-	Queues                   []idleHolder[string]
-	Applications             []idleHolder[application]
+	// Queues leave the most idle, and OtherQueues are all the rest that have a reading.
+	Queues, OtherQueues []idleHolder[string]
+	Applications        []idleHolder[application]
 }
 
-// idleHolder is a queue or an application that leaves some of its measured GPUs idle.
+// idleHolder is a queue or an application, with how many of its measured GPUs are idle.
 type idleHolder[T any] struct {
 	Holder   T
 	Idle     float64
@@ -33,7 +37,7 @@ type idleHolder[T any] struct {
 }
 
 func newGPUUsage(s *cluster.Snapshot, f filter, options Options) []gpuUsage {
-	if len(s.GPUNodes.Value) == 0 || f.Queue != "" {
+	if len(s.GPUNodes.Value) == 0 {
 		return nil
 	}
 	all := cluster.SumGPUUse(s, func(*cluster.Application) []string { return []string{""} })
@@ -45,13 +49,22 @@ func newGPUUsage(s *cluster.Snapshot, f filter, options Options) []gpuUsage {
 		use := all[cluster.GPUHolder[string]{Partition: partition.Name}]
 		usage := gpuUsage{
 			Partition: partition.Name, Measured: use.Measured, PossibleMIG: use.PossibleMIG, AtWork: tenths(use.Utilized),
-			Queues: mostIdle(byQueue, partition.Name, func(path string) string { return path }),
+		}
+		queues, most := idlestFirst(byQueue, partition.Name, f.matchesName)
+		for _, queue := range queues {
+			usage.Queues = append(usage.Queues, newIdleHolder(queue.Key, byQueue[queue]))
+		}
+		if f.Queue == "" {
+			usage.Queues, usage.OtherQueues = usage.Queues[:most], usage.Queues[most:]
 		}
 		if options.ShowApplicationNames {
-			usage.Applications = mostIdle(byApplication, partition.Name, func(id string) application { return newApplication(applications[id], options) })
+			holders, most := idlestFirst(byApplication, partition.Name, func(id string) bool { return f.matchesName(applications[id].Queue) })
+			for _, holder := range holders[:most] {
+				usage.Applications = append(usage.Applications, newIdleHolder(newApplication(applications[holder.Key], options), byApplication[holder]))
+			}
 		}
 		usage.countNodes(s)
-		if usage.Nodes > 0 && f.matchesPartition(partition.Name) {
+		if usage.Nodes > 0 && f.matchesPartition(partition.Name) && (f.Queue == "" || len(queues) > 0) {
 			usages = append(usages, usage)
 		}
 	}
@@ -71,21 +84,48 @@ func (u *gpuUsage) countNodes(s *cluster.Snapshot) {
 	}
 }
 
-func mostIdle[T any](uses map[cluster.GPUHolder[string]]cluster.GPUUse, partition string, show func(key string) T) []idleHolder[T] {
-	var ranking []cluster.GPUHolder[string]
+func newIdleHolder[T any](holder T, use cluster.GPUUse) idleHolder[T] {
+	return idleHolder[T]{Holder: holder, Idle: tenths(use.Idle()), Measured: use.Measured}
+}
+
+// idlestFirst puts the holders that do no work before the others, so that large busy ones cannot hide them.
+// It also returns how many belong on the short list.
+func idlestFirst(
+	uses map[cluster.GPUHolder[string]]cluster.GPUUse, partition string, wanted func(key string) bool,
+) (ranking []cluster.GPUHolder[string], most int) {
 	for holder, use := range uses {
-		if holder.Partition == partition && holder.Key != "" && use.Idle() >= minIdleGPUs {
+		if holder.Partition == partition && holder.Key != "" && use.Measured > 0 && wanted(holder.Key) {
 			ranking = append(ranking, holder)
+			if use.Idle() >= minIdleGPUs {
+				most++
+			}
 		}
 	}
-	slices.SortFunc(ranking, func(a, b cluster.GPUHolder[string]) int {
-		return cmp.Or(cmp.Compare(uses[b].Idle(), uses[a].Idle()), compareNames(a.Key, b.Key))
-	})
-	var rows []idleHolder[T]
-	for _, holder := range ranking[:min(len(ranking), maxIdleRows)] {
-		rows = append(rows, idleHolder[T]{Holder: show(holder.Key), Idle: tenths(uses[holder].Idle()), Measured: uses[holder].Measured})
+	working := func(use cluster.GPUUse) int {
+		if use.Utilized < whollyIdleBelow*float64(use.Measured) {
+			return 0
+		}
+		return 1
 	}
-	return rows
+	slices.SortFunc(ranking, func(a, b cluster.GPUHolder[string]) int {
+		return cmp.Or(
+			cmp.Compare(working(uses[a]), working(uses[b])), cmp.Compare(uses[b].Idle(), uses[a].Idle()), compareNames(a.Key, b.Key))
+	})
+	return ranking, min(most, maxIdleRows)
+}
+
+// atWork is a line for the page of a queue that has measured GPUs on a partition, those below it included.
+func atWork(s *cluster.Snapshot, queue *cluster.Queue, partition string) []limit {
+	keys := map[string][]string{}
+	for leaf := range queue.Leaves() {
+		keys[leaf.Path] = []string{queue.Path}
+	}
+	uses := cluster.SumGPUUse(s, func(a *cluster.Application) []string { return keys[a.Queue] })
+	use := uses[cluster.GPUHolder[string]{Key: queue.Path, Partition: partition}]
+	if use.Measured == 0 {
+		return nil
+	}
+	return []limit{{Name: "At work", Value: fmt.Sprintf("%v of %d measured", tenths(use.Utilized), use.Measured)}}
 }
 
 func tenths(value float64) float64 { return math.Round(value*10) / 10 }

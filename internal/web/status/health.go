@@ -1,6 +1,7 @@
 package status
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/ha"
 )
 
 // health says where the values come from, and how far to trust them.
@@ -16,8 +18,9 @@ type health struct {
 	Scheduler string
 	Notices   []notice
 	Sources   []source
-	// Age is that of the oldest value shown.
-	Age time.Duration
+	// Age is that of the oldest value shown, if the page HasValues.
+	HasValues bool
+	Age       time.Duration
 }
 
 type badge struct {
@@ -71,7 +74,7 @@ func (s *source) recall(last cluster.Failure, now time.Time) {
 }
 
 func presentHealth(s *cluster.Snapshot, wanted cluster.Want) health {
-	h := health{Scheduler: schedulerName(s.Scheduler)}
+	h := health{Scheduler: schedulerName(s.Scheduler), HasValues: s.Root != nil}
 	if s.Simulated {
 		h.Scheduler = "Embedded scheduler"
 		h.State = badge{"Simulated", toneNote}
@@ -85,26 +88,40 @@ func presentHealth(s *cluster.Snapshot, wanted cluster.Want) health {
 	for _, manager := range s.ResourceManagers {
 		h.Sources = append(h.Sources, managerSource(manager))
 	}
-	switch {
-	case !s.Up():
-		h.State = badge{"Down", toneBad}
-		h.Notices = []notice{{
-			"The ResourceManager is down.",
-			"The exporter gets no usable answer, so there are no metrics to show.",
-			toneBad, errorsOf(h.Sources),
-		}}
-	case s.Standby():
-		h.State = badge{"Standby", toneWarning}
-		h.Notices = []notice{{
-			"The ResourceManager is on standby.",
-			"Only the active one has metrics. That is normal beside the standby of an HA pair; " +
-				"otherwise nothing is being scheduled.",
-			toneWarning, errorsOf(h.Sources),
-		}}
-	default:
+	if s.Up() && !s.Standby() {
 		h.addActive(s, wanted)
+		return h
 	}
+	state, why := whyNoneIsActive(s)
+	why.Details = errorsOf(h.Sources)
+	h.State, h.Notices = badge{state, why.Tone}, []notice{why}
 	return h
+}
+
+func whyNoneIsActive(s *cluster.Snapshot) (state string, why notice) {
+	late := slices.ContainsFunc(s.ResourceManagers, func(m cluster.ResourceManager) bool { return errors.Is(m.Err, ha.ErrTimeout) })
+	switch {
+	case !s.Up() && late:
+		return "Timed out", notice{
+			Title: "The ResourceManager does not answer in time.", Tone: toneBad,
+			Text: "It may be down, or only very slow. This page waits for it as long as a scrape does.",
+		}
+	case !s.Up():
+		return "Down", notice{
+			Title: "The ResourceManager is down.", Tone: toneBad,
+			Text: "The exporter gets no usable answer, so there are no metrics to show.",
+		}
+	case len(s.ResourceManagers) > 1:
+		return "None active", notice{
+			Title: "No active ResourceManager answers.", Tone: toneBad,
+			Text: "Each one is on standby or gives no answer. Nothing is scheduled until one takes over.",
+		}
+	}
+	return "Standby", notice{
+		Title: "The ResourceManager is on standby.", Tone: toneWarning,
+		Text: "This exporter reads no other, so it cannot tell whether one is active. Open the page beside the other " +
+			"ResourceManager: if that is not active either, nothing is being scheduled.",
+	}
 }
 
 func (h *health) addActive(s *cluster.Snapshot, wanted cluster.Want) {
@@ -160,6 +177,8 @@ func managerSource(manager cluster.ResourceManager) source {
 		State: badge{"Standby", toneNeutral},
 	}
 	switch {
+	case errors.Is(manager.Err, ha.ErrTimeout):
+		found.State, found.Error = badge{"Timed out", toneBad}, manager.Err.Error()
 	case manager.Err != nil:
 		found.State, found.Error = badge{"Down", toneBad}, manager.Err.Error()
 	case manager.Active:

@@ -45,9 +45,9 @@ func TestHistoryHasGapsWhereNothingWasSeen(t *testing.T) {
 	if diff := cmp.Diff(want, got, cmp.AllowUnexported(point{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	c := newChart(got, now, "", amount{})
-	const gaps = "M178 100.0H600V0.0H178ZM630 100.0H660V0.0H630ZM718 100.0H1200V0.0H718Z"
-	if c.Minutes() != 20 || c.Gaps != gaps || c.PeakHeld.String() != "4" {
+	c := newChart(got, now, "", bar{Held: amountOf(resource.Vector{5}, 0, ""), Waiting: amountOf(resource.Zero(), 0, "")})
+	const gaps = "M178 100.0H600V0.0H178ZM630 100.0H660V0.0H630ZM718 100.0H1188V0.0H718Z"
+	if c.Minutes() != 20 || c.Layers[2].Path() != gaps || c.PeakHeld.String() != "5" || c.Scale[0] != "5" {
 		t.Errorf("the chart is %+v", c)
 	}
 }

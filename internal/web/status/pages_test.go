@@ -149,5 +149,5 @@ func TestTheSummaryIsShortAndLeadsToTheRest(t *testing.T) {
 		leaf.Partitions[0].Pending, leaf.Partitions[0].Max = resource.Vector{1024, 1}, resource.Zero()
 	}
 	expectText(t, render(t, s, "partition=_default"), "q2 +1 GiB memory on _default and 17 more The queue")
-	expectText(t, render(t, s, "waiting=zero_max"), "q11 +1 GiB memory on _default and 8 more below")
+	expectText(t, render(t, s, "waiting=zero_max"), "q11 +1 GiB memory on _default and 8 more")
 }

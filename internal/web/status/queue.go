@@ -137,10 +137,14 @@ func (p *Pages) newQueueOnPartition(
 			return w.Queue == queue.Path && w.Partition == part.Partition && w.LimitingResource == kind.Name
 		})
 		points := p.history.points(seriesKey{queue.Path, part.Partition, kind}, s.Time)
+		limits := resourceLimits(queue, part, position, kind.Unit)
+		if kind.Name == cluster.GPUResource {
+			limits = append(atWork(s, queue, part.Partition), limits...)
+		}
 		shown.Resources = append(shown.Resources, queueResource{
 			Bar:    drawn,
-			Limits: resourceLimits(queue, part, position, kind.Unit),
-			Chart:  newChart(points, s.Time, kind.Unit, drawn.Guaranteed),
+			Limits: limits,
+			Chart:  newChart(points, s.Time, kind.Unit, drawn),
 		})
 	}
 	return shown

@@ -15,9 +15,13 @@ var (
 	//go:embed assets/*.html assets/partials/*.html
 	templateFiles embed.FS
 	//go:embed assets/page.css
-	style string
+	pageStyle string
+	//go:embed assets/charts.css
+	chartStyle string
 	//go:embed assets/patch.js
 	patchScript string
+	//go:embed assets/place.js
+	placeScript string
 	//go:embed assets/page.js
 	pageScript string
 )
@@ -37,11 +41,24 @@ type view struct {
 // layout is what assets/layout.html shows.
 type layout struct {
 	view
+	// Page is the first part of the address, or "overview".
+	Page string
 	// Base leads from a page below / back to it.
 	Base    string
 	Version string
-	Time    time.Time
-	Health  health
+	// Live is false for a page that needs no snapshot, and so has no age and does not refresh.
+	Live   bool
+	Time   time.Time
+	Health health
+}
+
+// Navigation lists the pages that every page links to.
+func (l layout) Navigation() []choice {
+	return []choice{
+		{Label: "Overview", Link: "./", Chosen: l.Page == "overview" || l.Page == "queue"},
+		{Label: "Applications", Link: "applications", Chosen: l.Page == "applications" || l.Page == "application"},
+		{Label: "Usage", Link: "usage", Chosen: l.Page == "usage"},
+	}
 }
 
 // problem is the content of a page whose address is wrong.
@@ -61,7 +78,7 @@ type renderer struct {
 }
 
 func newRenderer() renderer {
-	script := patchScript + pageScript
+	style, script := pageStyle+chartStyle, patchScript+placeScript+pageScript
 	functions := template.FuncMap{
 		"style":           func() template.CSS { return template.CSS(style) },
 		"script":          func() template.JS { return template.JS(script) },

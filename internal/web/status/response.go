@@ -75,7 +75,8 @@ func errorResponse(code int, as format, cause error) response {
 func (r response) send(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", string(r.format)+"; charset=utf-8")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	w.Header().Set("Cache-Control", "no-store")
+	// With no-store, a browser would drop the page when the reader leaves it, and Back would lose the focus.
+	w.Header().Set("Cache-Control", "private, no-cache")
 	w.Header().Set("Vary", "Accept")
 	if r.code == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "3")

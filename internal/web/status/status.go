@@ -18,6 +18,8 @@ import (
 
 const (
 	defaultTimeout = 10 * time.Second
+	// maxTimeout stays under the minute for which a browser waits for a refresh.
+	maxTimeout = 50 * time.Second
 	// maxBuilders is how many pages are built at once. That takes only the CPU, so more would just cost memory.
 	maxBuilders = 2
 )
@@ -26,7 +28,7 @@ const (
 type Options struct {
 	// Sources are those that a page may ask for, so that it loads no source that is switched off. The default is all.
 	Sources cluster.Want
-	// Timeout is how long a page waits for its snapshot. The default is 10 s.
+	// Timeout is how long a page waits for its snapshot, unless the scrapes wait longer. The default is 10 s.
 	Timeout time.Duration
 	// Find looks up an application that the list does not have.
 	Find cluster.Finder
@@ -89,6 +91,12 @@ func (p *Pages) Observe(s *cluster.Snapshot) {
 	p.failures.record(s)
 }
 
+// WaitAtLeast makes the pages wait as long as a scrape does, so that both find a slow ResourceManager up.
+func (p *Pages) WaitAtLeast(timeout time.Duration) {
+	p.brief.waitAtLeast(min(timeout, maxTimeout))
+	p.detailed.waitAtLeast(min(timeout, maxTimeout))
+}
+
 // serve answers with what build makes of a fresh snapshot.
 func (p *Pages) serve(
 	w http.ResponseWriter, r *http.Request, from *sharedSnapshots, build func(*cluster.Snapshot) response,
@@ -116,15 +124,16 @@ func (p *Pages) buildInTurn(
 	return build(s), true
 }
 
-// draw puts a view into the layout.
+// draw puts a view of a snapshot into the layout.
 func (p *Pages) draw(r *http.Request, s *cluster.Snapshot, code int, content view) response {
-	page := layout{
-		view:    content,
-		Base:    strings.Repeat("../", strings.Count(r.URL.EscapedPath(), "/")-1),
-		Version: p.options.Version,
-		Time:    s.Time.UTC(),
-		Health:  newHealth(s, p.options.Sources, p.failures.all()),
-	}
+	return p.drawLayout(r, code, layout{
+		view: content, Live: true, Time: s.Time.UTC(), Health: newHealth(s, p.options.Sources, p.failures.all()),
+	})
+}
+
+func (p *Pages) drawLayout(r *http.Request, code int, page layout) response {
+	parts := strings.Split(r.URL.EscapedPath(), "/")[1:]
+	page.Page, page.Base, page.Version = cmp.Or(parts[0], "overview"), strings.Repeat("../", len(parts)-1), p.options.Version
 	return newResponse(code, formatHTML, func(to io.Writer) error {
 		return p.renderer.templates[page.template].Execute(to, page)
 	})

@@ -17,6 +17,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/ha"
 )
 
 type providerFunc func(context.Context, cluster.Want) *cluster.Snapshot
@@ -187,7 +188,7 @@ func TestStates(t *testing.T) {
 	empty := func(s *cluster.Snapshot, managers ...cluster.ResourceManager) {
 		*s = cluster.Snapshot{ResourceManagers: managers}
 	}
-	notices := []string{"simulated", "is down", "on standby", "sources failed", "More than one", "old."}
+	notices := []string{"simulated", "is down", "is on standby.", "No active", "in time.", "sources failed", "More than one", "old."}
 	for name, c := range map[string]struct {
 		change         func(*cluster.Snapshot)
 		notice, detail string
@@ -195,11 +196,13 @@ func TestStates(t *testing.T) {
 		"healthy":   {func(*cluster.Snapshot) {}, "", "scheduler Queues and their limits OK 2.0 s 40 ms none"},
 		"simulated": {func(s *cluster.Snapshot) { s.Simulated = true }, "simulated", "no real cluster"},
 		"down":      {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1", Err: refused}) }, "is down", "rm1: connection refused"},
-		"standby": {
+		"slow":      {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1", Err: ha.ErrTimeout}) }, "in time.", "Timed out"},
+		"standby":   {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1"}) }, "is on standby.", "cannot tell whether one is active"},
+		"the active of a pair is down": {
 			func(s *cluster.Snapshot) {
 				empty(s, cluster.ResourceManager{Address: "rm1"}, cluster.ResourceManager{Address: "rm2", Err: refused})
 			},
-			"on standby", "rm2: connection refused",
+			"No active", "rm2: connection refused",
 		},
 		"two active": {func(s *cluster.Snapshot) {
 			s.ResourceManagers = append(s.ResourceManagers, cluster.ResourceManager{Address: "rm2", Active: true})

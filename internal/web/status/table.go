@@ -49,7 +49,7 @@ func newTables(s *cluster.Snapshot, top *cluster.Queue, partitions []string, wai
 	var tables []table
 	for _, name := range partitions {
 		limit := max(rowsPerPage/len(partitions), minRowsPerTable)
-		if t := newTable(s, name, newTree(top, name, waits, f), f, limit); len(t.Rows) > 0 {
+		if t := newTable(s, name, newTree(s, top, name, waits, f), f, limit); len(t.Rows) > 0 {
 			tables = append(tables, t)
 		}
 	}

@@ -14,6 +14,8 @@ type branch struct {
 	part             *cluster.QueuePartition
 	reason           *reason
 	limitingResource string
+	// waitSize is 0 unless the queue has a reason.
+	waitSize float64
 	// parent is a position in the tree, or -1.
 	parent, depth int
 	// wanted is true if the filter asks for the queue itself, and not only for one below it.
@@ -23,7 +25,7 @@ type branch struct {
 // tree lists the queues, parents first.
 type tree []branch
 
-func newTree(root *cluster.Queue, partition string, waits []wait.Wait, f filter) tree {
+func newTree(s *cluster.Snapshot, root *cluster.Queue, partition string, waits []wait.Wait, f filter) tree {
 	waiting := map[string]wait.Wait{}
 	for _, w := range waits {
 		if w.Partition == partition {
@@ -41,6 +43,7 @@ func newTree(root *cluster.Queue, partition string, waits []wait.Wait, f filter)
 		}
 		if w.Reason != "" {
 			b.reason = new(reasonOf(w, known))
+			b.waitSize, _ = waitSize(s, b.part)
 		}
 		// Hadoop lists a label for every queue that may name it, even if the queue can never run there.
 		shutOut := partition != cluster.DefaultPartition && parent >= 0 && b.part.Max.IsZero()
@@ -78,7 +81,8 @@ func (t tree) choose(limit int) []branch {
 		}
 	}
 	slices.SortStableFunc(wanted, func(i, j int) int {
-		return cmp.Or(cmp.Compare(t[i].urgency(), t[j].urgency()), cmp.Compare(t[i].depth, t[j].depth))
+		return cmp.Or(
+			cmp.Compare(t[i].urgency(), t[j].urgency()), cmp.Compare(t[j].waitSize, t[i].waitSize), cmp.Compare(t[i].depth, t[j].depth))
 	})
 	kept, count := make([]bool, len(t)), 0
 	for _, i := range wanted {

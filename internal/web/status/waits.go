@@ -24,18 +24,20 @@ type waitSummary struct {
 type waitGroup struct {
 	Reason reason
 	Waits  []waitLine
-	// More counts those that are left out, and MoreLink shows them. It is empty on the page that it would lead to.
+	// More counts those that are left out, and MoreLink shows them.
 	More     int
 	MoreLink string
 }
 
 type waitLine struct {
 	wait.Wait
-	// Pending is of the limiting resource.
-	Pending amount
+	// Pending is of Resource: the limiting one, or else the one of which the most is asked for.
+	Pending  amount
+	Resource string
+	size     float64
 }
 
-// newWaitSummary covers the leaves that pass the filter. What can never start comes first.
+// newWaitSummary covers the leaves that pass the filter. What can never start comes first, and in each group the largest.
 func newWaitSummary(s *cluster.Snapshot, waits []wait.Wait, f filter) waitSummary {
 	var summary waitSummary
 	leaves := map[string]*cluster.Queue{}
@@ -56,7 +58,7 @@ func newWaitSummary(s *cluster.Snapshot, waits []wait.Wait, f filter) waitSummar
 	}
 	for shown, lines := range byReason {
 		slices.SortFunc(lines, func(a, b waitLine) int {
-			return cmp.Or(compareNames(a.Queue, b.Queue), compareNames(a.Partition, b.Partition))
+			return cmp.Or(cmp.Compare(b.size, a.size), compareNames(a.Queue, b.Queue), compareNames(a.Partition, b.Partition))
 		})
 		summary.Groups = append(summary.Groups, newWaitGroup(shown, lines, f))
 	}
@@ -67,23 +69,50 @@ func newWaitSummary(s *cluster.Snapshot, waits []wait.Wait, f filter) waitSummar
 }
 
 func newWaitGroup(shown reason, lines []waitLine, f filter) waitGroup {
-	group, most := waitGroup{Reason: shown}, waitsPerChosenGroup
-	if f.Waiting != shown.Name {
+	most := waitsPerGroup
+	switch {
+	case f.Waiting != shown.Name:
 		f.Waiting = shown.Name
-		group.MoreLink, most = f.link(), waitsPerGroup
+	case f.All:
+		most = len(lines)
+	default:
+		most, f.All = waitsPerChosenGroup, true
 	}
-	group.Waits = lines[:min(len(lines), most)]
-	group.More = len(lines) - len(group.Waits)
-	return group
+	most = min(most, len(lines))
+	return waitGroup{Reason: shown, Waits: lines[:most], More: len(lines) - most, MoreLink: f.link()}
 }
 
 func newWaitLine(w wait.Wait, leaf *cluster.Queue, s *cluster.Snapshot) waitLine {
-	line := waitLine{Wait: w}
-	position, named := s.Types.Index(w.LimitingResource)
-	if part := leaf.Partition(w.Partition); part != nil && named {
-		line.Pending = amountOf(part.Pending, position, s.Types[position].Unit)
+	line := waitLine{Wait: w, Resource: w.LimitingResource}
+	part := leaf.Partition(w.Partition)
+	if part == nil {
+		return line
 	}
+	var position int
+	line.size, position = waitSize(s, part)
+	if limiting, named := s.Types.Index(w.LimitingResource); named {
+		position = limiting
+	} else if line.size == 0 {
+		return line
+	}
+	line.Resource, line.Pending = s.Types[position].Name, amountOf(part.Pending, position, s.Types[position].Unit)
 	return line
+}
+
+// waitSize is the largest share of the cluster that a queue waits for in any resource, and that resource's position.
+func waitSize(s *cluster.Snapshot, part *cluster.QueuePartition) (share float64, position int) {
+	for i := range s.Types {
+		var whole int64
+		for _, partition := range s.Partitions {
+			size, _ := partition.Capacity.At(i)
+			whole += max(size, 0)
+		}
+		pending, known := part.Pending.At(i)
+		if own := float64(pending) / float64(max(whole, 1)); known && own > share {
+			share, position = own, i
+		}
+	}
+	return share, position
 }
 
 // demandUnknown reports whether a leaf could wait without its values showing it.

@@ -1,18 +1,18 @@
 // @ts-check
 // The server draws the page. This fetches it again, on a timer and as the reader types, and says how old it is.
-// It follows patch.js in the same script.
+// It follows patch.js and place.js in the same script.
 
 const refreshMilliseconds = 1000 * Number(document.body.dataset.refreshSeconds);
 const staleMilliseconds = 3 * refreshMilliseconds;
 const typingMilliseconds = 200;
 const patienceMilliseconds = 60_000;
-const applicationID = /^application_\d+_\d+$/;
+const applicationID = /(application|container|attempt|job|task)_(e\d+_)?\d+_\d+/;
 
 /** @param {string} id */
 const byID = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const header = /** @type {HTMLElement} */ (document.querySelector("header"));
 const search = /** @type {HTMLInputElement} */ (document.querySelector("input[name=queue]"));
-const nested = document.querySelector("base") !== null;
+const isOverview = document.body.dataset.page === "overview";
 
 let paused = false;
 let timer = 0;
@@ -23,6 +23,8 @@ let title = document.title;
 let received = clocks();
 /** How long the last page took to arrive. Its values can have aged by as much on the way. */
 let transit = performance.now();
+/** Back can bring a page from the browser's disk, and nothing then says how old it is. */
+let undated = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"))[0]?.type === "back_forward";
 
 /** The monotonic clock stops while a phone sleeps, and the wall clock can be set back, so an age takes both. */
 function clocks() {
@@ -45,13 +47,14 @@ function formatAge(milliseconds) {
 /** Says how old the values are. Once they may no longer hold, that takes the place of the ResourceManager's state. */
 function showAge() {
   const waited = since(received);
-  const age = waited + Math.max(transit, Number(byID("state").dataset.ageMilliseconds));
-  const stale = lostCause !== "" || waited >= staleMilliseconds;
+  const age = waited + Math.max(transit, Number(byID("state").dataset.ageMilliseconds ?? 0));
+  const stale = lostCause !== "" || undated || waited >= staleMilliseconds;
   let doubt = "";
   if (lostCause) doubt = "No answer";
   else if (paused) doubt = "Paused";
   else if (stale) doubt = "Out of date";
 
+  byID("age").hidden = undated || !("ageMilliseconds" in byID("state").dataset);
   byID("age").textContent = `${formatAge(age)} old`;
   byID("age").classList.toggle("old", age >= staleMilliseconds);
   byID("state").hidden = doubt !== "";
@@ -71,7 +74,7 @@ function schedule(action, delay) {
 /** A page that nobody looks at must not load the ResourceManager. */
 function tick() {
   showAge();
-  if (paused || document.hidden) schedule(tick, refreshMilliseconds);
+  if ((paused && !undated) || document.hidden) schedule(tick, refreshMilliseconds);
   else refresh();
 }
 
@@ -115,10 +118,24 @@ function show(fresh) {
     for (const part of document.querySelectorAll("[data-live]")) patch(part, fresh.getElementById(part.id) ?? part);
     title = fresh.title;
     received = clocks();
+    undated = false;
   }
   byID("lost").hidden = lostCause === "";
   byID("lost").lastElementChild?.replaceChildren(`(${lostCause})`);
   document.body.classList.remove("loading");
+  showAge();
+}
+
+/** A pause lasts from page to page in this tab. @param {boolean} [chosen] is missing to take it over. */
+function pause(chosen) {
+  paused = chosen ?? paused;
+  try {
+    if (chosen === undefined) paused = sessionStorage.getItem("paused") === "true";
+    else sessionStorage.setItem("paused", String(chosen));
+  } catch {
+    // A browser that blocks cookies blocks this too.
+  }
+  byID("pause").textContent = paused ? "Resume" : "Pause";
   showAge();
 }
 
@@ -134,6 +151,7 @@ function applyFilter() {
   if (search.value && !typedApplication()) query.set("queue", search.value);
   history.replaceState(null, "", `?${query}`);
   document.body.classList.add("loading");
+  forgetPlace();
   scrollTo(0, 0);
   inFlight.abort();
   schedule(refresh, typingMilliseconds);
@@ -160,29 +178,29 @@ byID("main").addEventListener("click", ({ target }) => {
 });
 search.addEventListener("input", () => {
   byID("open").hidden = !typedApplication();
-  if (!nested) applyFilter();
+  if (isOverview) applyFilter();
 });
 search.form?.addEventListener("submit", (event) => {
-  if (nested || typedApplication()) return;
+  if (!isOverview || typedApplication()) return;
   event.preventDefault();
   applyFilter();
 });
 byID("pause").addEventListener("click", () => {
-  paused = !paused;
-  byID("pause").textContent = paused ? "Resume" : "Pause";
+  pause(!paused);
   tick();
 });
+addEventListener("pageshow", () => pause());
 document.addEventListener("visibilitychange", tick);
 new ResizeObserver(() => document.documentElement.style.setProperty("--header", `${header.offsetHeight}px`)).observe(header);
 
 // A proxy may serve the page at /prefix, without the slash that a relative link needs.
-if (!nested && !location.pathname.endsWith("/")) {
+if (isOverview && !location.pathname.endsWith("/")) {
   const slashed = new URL(document.URL);
   slashed.pathname += "/";
-  history.replaceState(null, "", slashed);
+  history.replaceState(history.state, "", slashed);
 }
 document.documentElement.classList.add("scripted");
 byID("pause").hidden = false;
-showAge();
+pause();
 setInterval(showAge, 1000);
-schedule(tick, refreshMilliseconds);
+schedule(tick, undated ? 0 : refreshMilliseconds);

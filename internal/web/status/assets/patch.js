@@ -15,7 +15,8 @@ function patch(old, fresh) {
     return;
   }
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    // What the reader has unfolded stays open.
+    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) !== value) old.setAttribute(name, value);
@@ -52,26 +53,3 @@ function patchChildren(old, fresh) {
     else old.insertBefore(child, next);
   }
 }
-
-/** Makes a change, and leaves the reader where they were. @param {number} coveredHeight @param {() => void} change */
-function keepingPlace(coveredHeight, change) {
-  const focused = document.activeElement;
-  const links = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-live] :is(a, button)")]);
-  const landmarks = [...document.querySelectorAll("main :is(tbody tr, li, h2, .resource, nav)")]
-    .map((element) => ({ element, box: element.getBoundingClientRect() }))
-    .filter(({ box }) => box.bottom > coveredHeight);
-  // At the very top, a new notice must come into view.
-  const scrolled = scrollY > 0;
-
-  change();
-
-  const left = landmarks.filter(({ element }) => element.isConnected);
-  const anchor = left.find(({ element, box }) => element.contains(focused) && box.top < innerHeight) ?? left[0];
-  if (scrolled && anchor) scrollBy(0, anchor.element.getBoundingClientRect().top - anchor.box.top);
-  const position = links.findIndex((link) => link === focused);
-  if (position >= 0 && document.activeElement !== focused) {
-    const nearestFirst = [...links.slice(position), ...links.slice(0, position).reverse()];
-    nearestFirst.find((link) => link.isConnected)?.focus({ preventScroll: true });
-  }
-}
-
