@@ -81,7 +81,7 @@ func (f *reportFlags) query(now time.Time) (report.Query, error) {
 	case err != nil:
 		return query, err
 	case query.From.After(query.To):
-		return query, fmt.Errorf("--from %s is after --to %s", ledger.Day(query.From), ledger.Day(query.To))
+		return query, fmt.Errorf("--from %s is after --to %s", query.From.Format(time.DateOnly), query.To.Format(time.DateOnly))
 	case f.by != report.ByTeam:
 		return query, nil
 	case f.policyFile == "":

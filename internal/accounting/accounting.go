@@ -27,6 +27,9 @@ import (
 // Needs are the sources without which nothing can be counted.
 const Needs = cluster.SourceScheduler | cluster.SourceApps | cluster.SourceEnded
 
+// LedgerWants are the sources for all that a ledger records: partitions, nodes, containers and the reasons of waits.
+const LedgerWants = Needs | cluster.WholeCluster | cluster.ApplicationUsage | cluster.SourceRequests
+
 const (
 	// maxPause is the longest that the duty cycle puts off a poll.
 	maxPause = time.Minute
@@ -116,6 +119,14 @@ func (a *Accountant) Close() {
 		a.recorder.finish()
 	}
 	a.stop()
+}
+
+// Wants are the sources that a snapshot for Count should have.
+func (a *Accountant) Wants() cluster.Want {
+	if a.recorder != nil {
+		return LedgerWants
+	}
+	return Needs
 }
 
 // Count brings the totals up to a snapshot that was made with the Needs.

@@ -30,6 +30,7 @@ type counters struct {
 	// preemptedUnseen is Totals.PreemptedUnseen. filteredAt is when ACLs last kept a leaf's applications unlisted.
 	preemptedUnseen map[string]bool
 	filteredAt      map[string]time.Time
+	longestWait     map[string]time.Duration
 	preempted       preemptedCounts
 	preemptedBefore map[string]*QueueTotals
 }
@@ -85,6 +86,7 @@ func (c *counters) observe(reading *tracker.Reading, snapshot *cluster.Snapshot)
 		c.missed.PageUnread += c.pages.forget(c.following, reading.Time)
 	}
 	c.noteUnseen(snapshot.Root, reading.Time)
+	c.noteLongestWaits(reading)
 	c.baseline = false
 }
 
@@ -101,6 +103,17 @@ func (c *counters) addPreempted(entry *tracker.Entry, reading *tracker.Reading, 
 	}
 	if !c.baseline {
 		c.queues.addPreempted(account.Queue, entry, containers)
+	}
+}
+
+func (c *counters) noteLongestWaits(reading *tracker.Reading) {
+	c.longestWait = map[string]time.Duration{}
+	for i := range reading.Live {
+		if waited := c.following.WaitingFor(reading.Live[i].ID); waited.Known {
+			for path := range c.queues.including(reading.Live[i].Queue) {
+				c.longestWait[path] = max(c.longestWait[path], waited.Value)
+			}
+		}
 	}
 }
 
@@ -136,7 +149,9 @@ func (c *counters) add(entry *tracker.Entry, reading *tracker.Reading) {
 		if entry.Recovered {
 			entry.Consumed = nil
 		}
-		entry.Launched = entry.Launched && !entry.Account.Launched.Before(reading.Epoch)
+		if launched := entry.Account.Launched; !launched.IsZero() && launched.Before(reading.Epoch) {
+			entry.StartedAfter.Known = false
+		}
 	}
 	c.queues.add(entry)
 	c.users.add(entry, reading.Time)
@@ -148,7 +163,7 @@ func (c *counters) add(entry *tracker.Entry, reading *tracker.Reading) {
 // publish returns totals that nothing will change, and the status of the pages.
 func (c *counters) publish() (*Totals, cluster.SourceStatus) {
 	totals := &Totals{
-		Queues: c.queues.publish(), Missed: c.missed,
+		Queues: c.queues.publish(), Missed: c.missed, LongestWait: c.longestWait,
 		PagesUnread: map[string]bool{}, PreemptedUnseen: c.preemptedUnseen,
 		PreemptedBefore: c.preemptedBefore, Incomplete: c.preempted.incomplete,
 	}

@@ -10,15 +10,17 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/policy"
 )
 
 // The defaults of a LedgerConfig.
 const (
 	DefaultInterval  = 20 * time.Second
-	DefaultRetention = 2 * 365 * 24 * time.Hour
+	DefaultRetention = 2 * 365 * day
 )
 
 const (
+	day = 24 * time.Hour
 	// maxUnwritten is how many rows are kept in memory while the ledger cannot be written.
 	maxUnwritten = 50_000
 	// openPatience is how long a start waits to learn whether the ledger opens, and closePatience an end for its last write.
@@ -37,7 +39,9 @@ type LedgerConfig struct {
 	Interval time.Duration
 	// Retention is how long a day is kept. Zero is for ever.
 	Retention time.Duration
-	Logger    *slog.Logger
+	// Policy gives the teams as they are now. It may return nil.
+	Policy func() *policy.Policy
+	Logger *slog.Logger
 }
 
 // recorder keeps the ledger. Only its own goroutine uses the fields after health.
@@ -57,7 +61,7 @@ type recorder struct {
 	spanBegan  time.Time
 	unlistedAt time.Time
 	reopenAt   time.Time
-	prunedOn   string
+	prunedOn   time.Time
 	started    time.Time
 }
 
@@ -110,24 +114,23 @@ func (r *recorder) finish() {
 
 func (r *recorder) run(polling context.Context) {
 	defer r.closeFile()
-	// The scheduler's count of ended applications helps to tell how many were evicted while the exporter was down.
-	r.poll(polling, cluster.SettledAmounts|cluster.SourceJMX|cluster.QueueMBeans)
+	r.poll(polling)
 	for polling.Err() == nil || len(r.polls) > 0 {
 		select {
 		case poll := <-r.polls:
 			r.record(poll)
 		case <-time.After(r.Interval):
 			r.open(r.accountant.lifetime)
-			r.poll(polling, 0)
+			r.poll(polling)
 		case <-polling.Done():
 		}
 	}
 }
 
-func (r *recorder) poll(polling context.Context, more cluster.Want) {
+func (r *recorder) poll(polling context.Context) {
 	ctx, cancel := context.WithTimeout(polling, r.accountant.policy.Timeout)
 	defer cancel()
-	snapshot := r.accountant.source.Snapshot(ctx, Needs|more)
+	snapshot := r.accountant.source.Snapshot(ctx, LedgerWants)
 	r.accountant.count(ctx, snapshot)
 	if snapshot.Standby() {
 		r.health.standby()
@@ -161,9 +164,10 @@ func (r *recorder) open(ctx context.Context) {
 }
 
 func (r *recorder) record(poll finishedPoll) {
+	// A migration takes as long as it takes.
+	r.open(r.accountant.lifetime)
 	ctx, cancel := context.WithTimeout(r.accountant.lifetime, r.accountant.policy.Timeout)
 	defer cancel()
-	r.open(ctx)
 	if r.checkpoint == nil || !r.observe(ctx, poll) {
 		return
 	}
@@ -191,7 +195,8 @@ func (r *recorder) observe(ctx context.Context, poll finishedPoll) bool {
 		return false
 	}
 	pause := reading.Time.Sub(following.ReadAt)
-	if r.spanBegan.IsZero() || !following.Epoch.Equal(reading.Epoch) || pause > 2*max(r.Interval, maxPause) {
+	follows := !r.spanBegan.IsZero() && following.Epoch.Equal(reading.Epoch) && pause <= 2*max(r.Interval, maxPause)
+	if !follows {
 		r.spanBegan = reading.Time
 	} else if r.unlistedChanged(&reading) {
 		r.spanBegan = following.ReadAt
@@ -199,7 +204,10 @@ func (r *recorder) observe(ctx context.Context, poll finishedPoll) bool {
 	if reading.Unlisted > 0 {
 		r.unlistedAt = reading.Time
 	}
-	r.unwritten.Observe(following, &reading, r.spanBegan)
+	if teams := r.Policy(); teams != nil {
+		r.unwritten.Team = func(queue string) string { return teams.Of(queue).Team }
+	}
+	enter(&r.unwritten, r.checkpoint, poll.snapshot, reading, r.spanBegan, follows)
 	return true
 }
 
@@ -232,14 +240,14 @@ func (r *recorder) write(ctx context.Context) {
 	// A clock that leaps ahead must not prune what is still to be kept.
 	today := slices.MinFunc([]time.Time{now.Round(0), r.started.Round(0).Add(now.Sub(r.started))}, time.Time.Compare)
 	err := r.file.Write(ctx, &r.unwritten, r.checkpoint)
-	if err == nil && r.Retention > 0 && r.prunedOn != ledger.Day(today) {
+	if err == nil && r.Retention > 0 && !r.prunedOn.Equal(today.Truncate(day)) {
 		err = r.file.Prune(ctx, today.Add(-r.Retention))
 	}
 	if err != nil {
 		r.fail(err)
 		return
 	}
-	r.prunedOn = ledger.Day(today)
+	r.prunedOn = today.Truncate(day)
 	r.health.written(now)
 }
 

@@ -20,6 +20,8 @@ type Result struct {
 type Totals struct {
 	// Queues is by path, and a parent includes its children. A queue that has used nothing has no entry.
 	Queues map[string]*QueueTotals
+	// LongestWait is by path, among the applications that wait now: the longest wait since one last had a worker.
+	LongestWait map[string]time.Duration
 	// Users is by user and leaf.
 	Users map[UserQueue]cluster.Amounts
 	// PagesUnread has the queues whose preempted custom resources wait for an application's page.

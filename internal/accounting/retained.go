@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -15,22 +14,22 @@ var ErrStandby = errors.New("the ResourceManager is standby")
 
 // Retained returns a ledger in memory, with all that a ResourceManager still retains.
 func Retained(ctx context.Context, source Source) (*ledger.Ledger, error) {
-	snapshot := source.Snapshot(ctx, Needs)
+	snapshot := source.Snapshot(ctx, Needs|cluster.ApplicationUsage)
 	if snapshot.Root == nil || !snapshot.Accounts.Known {
 		return nil, unreadable(snapshot)
 	}
-	reading := NewReading(source, snapshot)
-	if err := ReadEnded(ctx, source, snapshot, reading, time.Time{}); err != nil {
-		return nil, fmt.Errorf("%s: %w", cluster.EndedSourceName, err)
-	}
-	var checkpoint ledger.Checkpoint
-	var batch ledger.Batch
-	batch.Observe(&checkpoint.Tracker, reading, reading.Time)
 	retained, err := ledger.InMemory(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := retained.Write(ctx, &batch, &checkpoint); err != nil {
+	recording, err := NewRecording(ctx, retained, nil)
+	if err == nil {
+		err = recording.Add(ctx, source, snapshot)
+	}
+	if err == nil {
+		err = recording.Flush(ctx)
+	}
+	if err != nil {
 		retained.Close()
 		return nil, err
 	}

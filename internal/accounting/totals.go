@@ -127,7 +127,7 @@ func (q *queueTotals) add(entry *tracker.Entry) {
 		if entry.Ended {
 			own.Ended[entry.Account.FinalStatus]++
 		}
-		observe(&own.Wait, entry.Wait())
+		observe(&own.Wait, entry.StartedAfter)
 		observe(&own.Run, entry.Run())
 	}
 }

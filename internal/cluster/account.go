@@ -3,6 +3,7 @@ package cluster
 import (
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -11,7 +12,8 @@ import (
 //
 // Its times are by the scheduler's clock, and zero where they are not known.
 type Account struct {
-	ID, Name, User string
+	ID, Name, User, Type string
+	Tags                 []string
 	// Queue is the full path of its leaf. If that cannot be told, it is the name that the application gives.
 	Queue string
 	// Epoch is when the ResourceManager that gave the account became active.
@@ -32,6 +34,13 @@ type Account struct {
 	// Preempted is the size of the preempted containers, in memory and vcores.
 	Preempted           [resource.FirstCustom]int64
 	PreemptedContainers int64
+
+	// State is the scheduler's, in lower case. Cause is empty until it has ended.
+	State    string
+	Cause    outcome.Cause
+	Attempts int
+	// Diagnostics is what Hadoop said of an end that was no success. AMNode and AMLogsURL are of the last attempt.
+	Diagnostics, AMNode, AMLogsURL string
 }
 
 // Amounts are by resource name, in base units. Unlike a Vector, they outlast a change of the cluster's types.

@@ -80,6 +80,7 @@ func Open(cfg Config) (*Exporter, error) {
 	}
 	if cfg.Ledger.File != "" {
 		cfg.Ledger.Interval = cmp.Or(cfg.Ledger.Interval, accounting.DefaultInterval)
+		cfg.Ledger.Policy = e.Series.Policy
 		e.accountant.KeepLedger(cfg.Ledger)
 	}
 	return e, nil
@@ -146,6 +147,9 @@ func (e *Exporter) readForScrape(ctx context.Context, want cluster.Want) (*clust
 
 // read asks each part in turn.
 func (e *Exporter) read(ctx context.Context, want cluster.Want) (*cluster.Snapshot, accounting.Result) {
+	if want.Contains(accounting.Needs) {
+		want |= e.accountant.Wants()
+	}
 	given := e.cluster.Snapshot(ctx, want)
 	snapshot, counted := *given, accounting.Result{Ledger: e.accountant.Ledger(given)}
 	if want.Contains(accounting.Needs) {

@@ -133,16 +133,18 @@ func TestAnUnusableFileStopsNoMetricAndIsLeftAlone(t *testing.T) {
 		}, ledger.ErrNotLedger},
 		"newer": {func(t *testing.T, file string) {
 			create(t, file)
-			execute(t, file, "PRAGMA user_version = 2")
+			execute(t, file, "PRAGMA user_version = 3")
 		}, ledger.ErrNewer},
 		"cut short": {func(t *testing.T, file string) {
 			create(t, file)
 			harness.Must(t, os.Truncate(file, 9000))
 		}, ledger.ErrDamaged},
-		"a bad page": {func(t *testing.T, file string) {
+		"bad pages": {func(t *testing.T, file string) {
 			create(t, file)
 			content := []byte(harness.ReadFile(t, file))
-			copy(content[4096:], bytes.Repeat([]byte{0xff}, 100))
+			for page := 4096; page < len(content); page += 4096 {
+				copy(content[page:], bytes.Repeat([]byte{0xff}, 100))
+			}
 			write(string(content))(t, file)
 		}, ledger.ErrDamaged},
 	} {

@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"slices"
 	"time"
 
@@ -11,98 +10,90 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
 
-// index tells a tracker which applications the ledger has, oldest first.
-func (l *Ledger) index(ctx context.Context, following *tracker.Tracker) error {
-	const query = "SELECT application, count(final_status) > 0 FROM usage GROUP BY application"
-	return l.readQuery(ctx, query, func(rows *sql.Rows) error {
-		var application string
-		var ended bool
-		err := rows.Scan(&application, &ended)
-		following.Index(application, ended)
-		return err
-	})
-}
-
 // Recall gives a tracker what the ledger has of some applications.
 func (l *Ledger) Recall(
 	ctx context.Context, following *tracker.Tracker, accounts []*cluster.Account, reading *tracker.Reading,
 ) error {
+	if len(accounts) == 0 {
+		return nil
+	}
+	r, err := NewReader(ctx, []*Ledger{l})
+	if err != nil {
+		return err
+	}
 	for _, account := range accounts {
-		rows, err := scanAll(l.db.QueryContext(ctx, "SELECT "+rowColumns+" FROM usage WHERE application = ?", account.ID))
+		a, err := r.Application(ctx, account.ID)
 		if err != nil {
-			return l.explain(err)
+			return err
 		}
 		var past tracker.Past
-		for _, row := range rows {
-			past.Consumed = tracker.Add(past.Consumed, row.Consumed)
-			past.PreemptedSeconds = tracker.Add(past.PreemptedSeconds, row.PreemptedSeconds)
-			past.Launched, past.Ended = past.Launched || row.Wait.Known, past.Ended || row.FinalStatus != ""
-			past.ReadAt, _ = time.Parse(time.DateOnly, row.Day)
+		if a != nil {
+			var consumed, preempted Amounts
+			for _, run := range a.Usage {
+				consumed, preempted, past.ReadAt = consumed.Plus(run.Consumed), preempted.Plus(run.Preempted), run.From
+			}
+			past.Consumed, past.PreemptedSeconds = byName(consumed, r.Types), byName(preempted, r.Types)
+			past.Launched, past.Ended, past.Waited = !a.Launched.IsZero(), a.FinalStatus != "", a.Wait.Value
 		}
 		following.Recall(account, past, reading)
 	}
 	return nil
 }
 
-func scanAll(rows *sql.Rows, err error) (all []*Row, _ error) {
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var scanned scannedRow
-	for rows.Next() {
-		row, err := scanned.scan(rows)
-		if err != nil {
-			return nil, err
+// correct takes out what a clock that was ahead has added, and brings back what it has put into the future.
+func (s *store) correct(correction tracker.Correction) {
+	for id, excess := range correction.Excess {
+		own, _ := keyOf(id)
+		if a := s.load(own, true); a != nil {
+			a.takeOut(byPosition(excess.Consumed, s.types), excess.Wait)
+			s.replace(a)
 		}
-		all = append(all, &row)
 	}
-	return all, rows.Err()
+	if correction.Leap == 0 {
+		return
+	}
+	now := correction.Now.UnixMilli()
+	for _, a := range s.loadWhere("last > ?1", now) {
+		a.bringBack(correction.Now, correction.Leap)
+		s.replace(a)
+	}
+	s.exec("DELETE FROM partition_samples WHERE first > ?", now)
+	s.exec("DELETE FROM queue_samples WHERE first > ?", now)
+	s.exec("UPDATE OR REPLACE limits SET first = ?1 WHERE first > ?1", now)
 }
 
-func writeCorrections(ctx context.Context, tx *sql.Tx, batch *Batch) error {
-	remove := func(condition, value string) ([]*Row, error) {
-		return scanAll(tx.QueryContext(ctx, "DELETE FROM usage WHERE "+condition+" RETURNING "+rowColumns, value))
+// takeOut takes usage out of the latest runs, and time out of the longest wait.
+func (a *Application) takeOut(excess Amounts, waited time.Duration) {
+	slices.SortStableFunc(a.Usage, func(a, b Usage) int { return cmp.Or(cmp.Compare(a.Epoch, b.Epoch), a.From.Compare(b.From)) })
+	for i := range slices.Backward(a.Usage) {
+		run := &a.Usage[i]
+		run.Consumed, excess = run.Consumed.above(excess), excess.above(run.Consumed)
 	}
-	for application, excess := range batch.excess {
-		rows, err := remove("application = ?", application)
-		if err != nil {
-			return err
-		}
-		if err := writeRows(ctx, tx, without(rows, excess)); err != nil {
-			return err
-		}
+	a.Usage = slices.DeleteFunc(a.Usage, func(run Usage) bool { return run.isEmpty() })
+	if len(a.Waits) > 0 {
+		longest := slices.MaxFunc(a.Waits, func(a, b Wait) int { return cmp.Compare(a.Duration, b.Duration) })
+		waited = min(waited, longest.Duration)
+		a.Waits[slices.Index(a.Waits, longest)].Duration -= waited
+		a.Wait.Value -= waited
 	}
-	if batch.lastDay != "" {
-		rows, err := remove("day > ?", batch.lastDay)
-		if err != nil {
-			return err
-		}
-		for _, row := range rows {
-			row.Day = batch.lastDay
-		}
-		if err := writeRows(ctx, tx, rows); err != nil {
-			return err
-		}
-	}
-	for _, lastRead := range batch.found {
-		const statements = `UPDATE evictions SET applications = applications - 1
-WHERE rowid = (SELECT min(rowid) FROM evictions WHERE reading_after >= ?1);
-DELETE FROM evictions WHERE applications <= 0`
-		if _, err := tx.ExecContext(ctx, statements, lastRead.UnixMilli()); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
-// without takes amounts out of an application's rows, from the latest back, and drops the rows that this empties.
-func without(rows []*Row, excess cluster.Amounts) []*Row {
-	slices.SortFunc(rows, func(a, b *Row) int { return cmp.Compare(b.Day, a.Day) })
-	for _, row := range rows {
-		row.Consumed, excess = tracker.Above(row.Consumed, excess), tracker.Above(excess, row.Consumed)
+// bringBack moves the times after now: events by the size of the leap, and usage to now.
+func (a *Application) bringBack(now time.Time, leap time.Duration) {
+	for _, event := range [...]*time.Time{&a.Submitted, &a.Launched, &a.Ended} {
+		if event.Sub(now) > leap/2 {
+			*event = event.Add(-leap)
+		}
 	}
-	return slices.DeleteFunc(rows, func(row *Row) bool {
-		return len(row.Consumed)+len(row.PreemptedSeconds) == 0 && !row.Wait.Known && row.FinalStatus == "" && !row.Hidden
-	})
+	runs := a.Usage
+	a.Usage = nil
+	for _, run := range runs {
+		if run.From.After(now) {
+			run.From = now
+		}
+		if run.To.After(now) {
+			run.To = now
+		}
+		a.addUsage(run)
+	}
 }

@@ -1,16 +1,15 @@
-// Package ledger keeps each application's usage by queue and day in an SQLite file. See docs/guide/accounting.md.
+// Package ledger keeps the applications and the queues' history in an SQLite file. See docs/reference/ledger.md.
 //
 // Its invariants:
 //
 //   - Usage and the tracker's state that led to it are written in one transaction. So after a crash at any moment,
 //     the next reading adds exactly what the file lacks.
 //   - A write succeeds only on the revision that its writer has read, so two writers cannot add the same usage.
-//   - A file that is not a sound ledger of this version is never changed.
+//   - A file that is not a sound ledger of a known format is never changed. One of format 1 is only changed by a writer.
 //   - A reader holds its lock only for a moment at a time.
 package ledger
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"database/sql"
@@ -18,7 +17,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -30,15 +28,19 @@ import (
 
 const (
 	// Version is that of the format, and the file's user_version.
-	Version = 1
+	Version = 2
 	// applicationID is "YARN" in ASCII.
 	applicationID = 0x5941524e
 	// lockPatience is how long another program's lock is waited for.
 	lockPatience = 3 * time.Second
+	fileMode     = 0o640
 )
 
 //go:embed schema.sql
 var schema string
+
+//go:embed views.sql
+var views string
 
 // The reasons for which a file cannot be used.
 var (
@@ -55,11 +57,19 @@ var (
 type Ledger struct {
 	name string
 	db   *sql.DB
+	// names and numbers are the table of names, as far as a writer has read and written it.
+	names   []string
+	numbers map[string]int64
 }
 
-// Create opens a ledger for writing, and starts one if the file is missing or empty.
+// Create opens a ledger for writing, and starts one if the file is missing or empty. It migrates an older format.
 func Create(ctx context.Context, path string) (*Ledger, error) {
-	if err := inspect(path, os.O_RDWR|os.O_CREATE); err != nil {
+	if created, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, fileMode); err == nil {
+		_ = created.Close() // It is empty.
+	} else if !errors.Is(err, os.ErrExist) {
+		return nil, fmt.Errorf("ledger: %w", err)
+	}
+	if err := inspect(path); err != nil {
 		return nil, err
 	}
 	return open(ctx, path, "mode=rw&_txlock=immediate", (*Ledger).prepare)
@@ -67,31 +77,48 @@ func Create(ctx context.Context, path string) (*Ledger, error) {
 
 // Open opens a ledger for reading.
 func Open(ctx context.Context, path string) (*Ledger, error) {
-	if err := inspect(path, os.O_RDONLY); err != nil {
+	if err := inspect(path); err != nil {
 		return nil, err
 	}
 	// With mode=ro, SQLite could not roll back the write that a crash has interrupted.
 	return open(ctx, path, "mode=rw&_pragma=query_only(1)", (*Ledger).checkFormat)
 }
 
-// inspect looks at a file before SQLite does. SQLite does not say why it cannot open one, takes one of a single byte
-// for an empty one, and applies another program's log of pending writes.
-func inspect(path string, flag int) error {
-	file, err := os.OpenFile(path, flag, 0o640)
+// inspect looks at a file before SQLite does, which takes one of a single byte for an empty one, and applies another
+// program's log of pending writes. It opens no ledger: closing that would drop all of this process's locks on it.
+func inspect(path string) error {
+	info, err := os.Stat(path)
 	if err != nil {
 		return fmt.Errorf("ledger: %w", err)
 	}
-	defer file.Close()
-	const idOffset = 68
-	header := make([]byte, idOffset+4)
-	n, err := file.ReadAt(header, 0)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return fmt.Errorf("ledger: %w", err)
+	foreign := info.Size() == 1
+	if _, err := os.Stat(path + "-wal"); err == nil {
+		const idOffset = 68
+		header := make([]byte, idOffset+4)
+		file, err := os.Open(path)
+		if err != nil {
+			return fmt.Errorf("ledger: %w", err)
+		}
+		defer file.Close()
+		n, _ := file.ReadAt(header, 0) // A short header has no ID.
+		foreign = n > 0 && binary.BigEndian.Uint32(header[idOffset:]) != applicationID
 	}
-	if n == 1 || bytes.HasPrefix(header, []byte("SQLite format 3")) && binary.BigEndian.Uint32(header[idOffset:]) != applicationID {
+	if foreign || info.IsDir() {
 		return fmt.Errorf("ledger %s: %w", path, ErrNotLedger)
 	}
 	return nil
+}
+
+// whyUnopened gives the system's reason where SQLite only says that it cannot open a file.
+func whyUnopened(path string, err error) error {
+	if failure, ok := errors.AsType[*sqlite.Error](err); !ok || failure.Code()&0xff != codes.SQLITE_CANTOPEN {
+		return err
+	}
+	file, cause := os.Open(path)
+	if cause == nil {
+		_ = file.Close() // Nothing was written.
+	}
+	return cmp.Or(cause, err)
 }
 
 // InMemory returns an empty ledger that has no file.
@@ -114,7 +141,7 @@ func open(ctx context.Context, path, options string, check func(*Ledger, context
 	l := &Ledger{name: path, db: db}
 	if err := check(l, ctx); err != nil {
 		l.Close()
-		return nil, l.explain(err)
+		return nil, l.explain(whyUnopened(path, err))
 	}
 	return l, nil
 }
@@ -131,7 +158,7 @@ func (l *Ledger) prepare(ctx context.Context) error {
 	if pages == 0 {
 		header := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, Version)
 		return l.transact(ctx, func(tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, header+schema)
+			_, err := tx.ExecContext(ctx, header+schema+views)
 			return err
 		})
 	}
@@ -145,21 +172,33 @@ func (l *Ledger) prepare(ctx context.Context) error {
 	if verdict != "ok" {
 		return fmt.Errorf("%w: %q", ErrDamaged, verdict)
 	}
+	if format, err := readFormat(ctx, l.db); err != nil || format == Version {
+		return err
+	}
+	if err := l.transact(ctx, func(tx *sql.Tx) error { return l.migrate(ctx, tx) }); err != nil {
+		return fmt.Errorf("it stays in format 1, as its migration failed: %w", err)
+	}
 	return nil
 }
 
 func (l *Ledger) checkFormat(ctx context.Context) error {
-	var id, version int
-	err := l.db.QueryRowContext(ctx, "SELECT * FROM pragma_application_id, pragma_user_version").Scan(&id, &version)
-	switch {
-	case err != nil:
-		return err
-	case id != applicationID || version < 1:
-		return ErrNotLedger
-	case version > Version:
-		return fmt.Errorf("%w: its format is version %d, and this release knows version %d", ErrNewer, version, Version)
-	}
-	return nil
+	_, err := readFormat(ctx, l.db)
+	return err
+}
+
+func readFormat(ctx context.Context, from querier) (version int, err error) {
+	var id int
+	const query = "SELECT * FROM pragma_application_id, pragma_user_version"
+	err = eachRow(ctx, from, query, nil, []any{&id, &version}, func() error {
+		switch {
+		case id != applicationID || version < 1:
+			return ErrNotLedger
+		case version > Version:
+			return fmt.Errorf("%w: its format is version %d, and this release knows version %d", ErrNewer, version, Version)
+		}
+		return nil
+	})
+	return version, err
 }
 
 func (l *Ledger) transact(ctx context.Context, work func(*sql.Tx) error) error {
@@ -167,11 +206,14 @@ func (l *Ledger) transact(ctx context.Context, work func(*sql.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback() // After most errors SQLite has done so itself.
-		return err
+	if err = work(tx); err == nil {
+		err = tx.Commit()
 	}
-	return tx.Commit()
+	if err != nil {
+		_ = tx.Rollback() // After most errors SQLite has done so itself.
+		l.names, l.numbers = nil, nil
+	}
+	return err
 }
 
 // explain names the file, and the cause in an operator's words.
@@ -183,6 +225,7 @@ func (l *Ledger) explain(err error) error {
 		causes := map[int]error{
 			codes.SQLITE_BUSY: ErrLocked, codes.SQLITE_CORRUPT: ErrDamaged, codes.SQLITE_FULL: ErrFull,
 			codes.SQLITE_NOTADB:             fmt.Errorf("%w, or %w", ErrDamaged, ErrNotLedger),
+			codes.SQLITE_READONLY:           errors.New("it is read-only"),
 			codes.SQLITE_READONLY_DIRECTORY: errors.New("its folder is not writable, which its journal needs"),
 			codes.SQLITE_READONLY_DBMOVED:   errors.New("it has been moved or deleted"),
 			codes.SQLITE_READONLY_ROLLBACK:  errors.New("a write was interrupted: start the exporter, or report as a user who may write to it"),

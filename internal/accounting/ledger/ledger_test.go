@@ -3,6 +3,7 @@ package ledger
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -34,13 +35,40 @@ func create(t *testing.T) *Ledger {
 	return l
 }
 
+func readAll(t *testing.T, selection Selection, ledgers ...*Ledger) (all []*Application) {
+	t.Helper()
+	r, err := NewReader(t.Context(), ledgers)
+	harness.Must(t, err)
+	for a, err := range r.Applications(t.Context(), selection) {
+		harness.Must(t, err)
+		all = append(all, a)
+	}
+	return all
+}
+
+func vcoreSeconds(a *Application, from, to time.Time) (sum float64) {
+	for _, run := range a.Usage {
+		sum += run.Share(from, to) * run.Consumed.At(resource.VCores)
+	}
+	return sum
+}
+
 func expectDays(t *testing.T, l *Ledger, want ...string) {
 	t.Helper()
 	var got []string
-	for rows, err := range l.Applications(t.Context(), "0000", "9999") {
-		harness.Must(t, err)
-		for _, row := range rows {
-			got = append(got, fmt.Sprintf("%s used %v waited %v %s", row.Day, row.Consumed[vcores]/3600, row.Wait.Value/3600, row.FinalStatus))
+	a := readAll(t, Selection{}, l)[0]
+	for day := 1; day < 10; day++ {
+		from, to := march(day, 0), march(day+1, 0)
+		within := func(t time.Time) bool { return !t.Before(from) && t.Before(to) }
+		waited, status := 0.0, ""
+		if within(a.WaitCountsAt()) {
+			waited = a.Wait.Value.Hours()
+		}
+		if within(a.Ended) {
+			status = a.FinalStatus
+		}
+		if used := vcoreSeconds(a, from, to); used > 0 {
+			got = append(got, fmt.Sprintf("%s used %v waited %v %s", from.Format(time.DateOnly), used/3600, waited, status))
 		}
 	}
 	if !slices.Equal(got, want) {
@@ -59,6 +87,10 @@ func TestPruningKeepsTheWholeDayOfItsTime(t *testing.T) {
 	harness.Must(t, writeJob(t, l, &Checkpoint{}))
 	harness.Must(t, l.Prune(t.Context(), march(3, 23)))
 	expectDays(t, l, "2026-03-03 used 24 waited 0 ", "2026-03-04 used 5 waited 0 failed")
+	harness.Must(t, l.Prune(t.Context(), march(5, 0)))
+	if left := readAll(t, Selection{}, l); len(left) > 0 {
+		t.Errorf("%+v is left", left[0])
+	}
 }
 
 func TestAWriteOnAnOldRevisionAddsNothing(t *testing.T) {
@@ -71,4 +103,36 @@ func TestAWriteOnAnOldRevisionAddsNothing(t *testing.T) {
 	harness.Must(t, err)
 	harness.Must(t, writeJob(t, l, stored))
 	expectDays(t, l, "2026-03-02 used 1 waited 2 ", "2026-03-03 used 24 waited 0 ", "2026-03-04 used 5 waited 0 failed")
+}
+
+func TestABackupIsWholeAndReplacesNothing(t *testing.T) {
+	l, target := create(t), filepath.Join(t.TempDir(), "copy's.db")
+	harness.Must(t, writeJob(t, l, &Checkpoint{}))
+	harness.Must(t, Backup(t.Context(), l.name, target))
+	if err := Backup(t.Context(), l.name, target); !errors.Is(err, os.ErrExist) {
+		t.Errorf("a second copy to the same file gives %v", err)
+	}
+	if files := harness.Glob(t, filepath.Dir(target)+"/*"); len(files) != 1 {
+		t.Errorf("the folder has %q", files)
+	}
+	copied, err := Open(t.Context(), target)
+	harness.Must(t, err)
+	defer copied.Close()
+	expectDays(t, copied, "2026-03-02 used 1 waited 2 ", "2026-03-03 used 24 waited 0 ", "2026-03-04 used 5 waited 0 failed")
+}
+
+func TestADamagedRecordIsAnError(t *testing.T) {
+	l := create(t)
+	harness.Must(t, writeJob(t, l, &Checkpoint{}))
+	var record string
+	harness.Must(t, l.db.QueryRowContext(t.Context(), "SELECT record FROM records").Scan(&record))
+	for _, damaged := range []string{record[:len(record)/2], record[1:], "[1,999999" + record[4:], "[]", "null", record + "]"} {
+		_, err := l.db.ExecContext(t.Context(), "UPDATE records SET record = ?", damaged)
+		harness.Must(t, err)
+		r, err := NewReader(t.Context(), []*Ledger{l})
+		harness.Must(t, err)
+		if _, err := r.Application(t.Context(), key{march(1, 0).UnixMilli(), 1}.String()); !errors.Is(err, ErrDamaged) {
+			t.Errorf("%s gives %v", damaged, err)
+		}
+	}
 }

@@ -1,174 +1,239 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
-	"fmt"
 	"iter"
+	"math"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// pageRows is about how many rows are read under one lock.
-const pageRows = 2000
+// pageBlocks is how many blocks are read under one lock.
+const pageBlocks = 20
 
-const rowColumns = `application, epoch, day, queue, recovered, user, name,
-  memory_byte_seconds, vcore_seconds, custom_seconds,
-  preempted_memory_byte_seconds, preempted_vcore_seconds, preempted_custom_seconds, wait_seconds, final_status, hidden`
-
-const selectRows = `SELECT ` + rowColumns + `
-FROM usage WHERE application > ? AND day BETWEEN ? AND ? ORDER BY application, epoch, day, queue, recovered`
-
-// Contents is what a ledger has beside its rows.
+// Contents is what a ledger has beside its applications and its history.
 type Contents struct {
+	Format    int
 	Types     resource.Types
 	Spans     []Span
 	Evictions []Eviction
 }
 
-// Contents reads the small tables.
-func (l *Ledger) Contents(ctx context.Context) (contents Contents, err error) {
-	var kind resource.Type
-	var from, to, epoch, number int64
-	readType := func(rows *sql.Rows) error {
-		err := rows.Scan(&kind.Name, &kind.Unit)
-		contents.Types = append(contents.Types, kind)
-		return err
+// Reader reads some ledgers of one cluster as one, with each second once. One goroutine at a time may use it.
+type Reader struct {
+	// Types gives meaning to all Amounts. The custom ones are in order of name.
+	Types resource.Types
+	// Contents has an entry for each ledger.
+	Contents []Contents
+	sources  []*source
+}
+
+// source is one ledger of a Reader.
+type source struct {
+	*Ledger
+	Contents
+	// words are the file's names, as far as they have been read.
+	words []string
+}
+
+// Selection says which applications to read, and how much of each.
+type Selection struct {
+	// Those are read that were alive at some time from From until just before To. A zero time is no limit.
+	From, To time.Time
+	// Details and Diagnostics add the fields that Application marks so.
+	Details, Diagnostics bool
+	NewestFirst          bool
+}
+
+// NewReader reads the ledgers' small tables.
+func NewReader(ctx context.Context, ledgers []*Ledger) (*Reader, error) {
+	r := &Reader{Types: resource.NewTypes()}
+	for _, l := range ledgers {
+		contents, err := l.contents(ctx)
+		if err != nil {
+			return nil, l.explain(err)
+		}
+		r.Types, r.Contents = withTypes(r.Types, contents.Types), append(r.Contents, contents)
+		r.sources = append(r.sources, &source{Ledger: l, Contents: contents})
 	}
-	readSpan := func(rows *sql.Rows) error {
-		err := rows.Scan(&from, &to, &epoch, &number)
-		span := Span{time.UnixMilli(from), time.UnixMilli(to), time.UnixMilli(epoch), number}
-		contents.Spans = append(contents.Spans, span)
-		return err
+	slices.SortFunc(r.Types[resource.FirstCustom:], func(a, b resource.Type) int { return cmp.Compare(a.Name, b.Name) })
+	return r, nil
+}
+
+func (l *Ledger) contents(ctx context.Context) (contents Contents, err error) {
+	if contents.Format, err = readFormat(ctx, l.db); err != nil {
+		return contents, err
 	}
-	readEviction := func(rows *sql.Rows) error {
-		err := rows.Scan(&from, &to, &number)
+	if contents.Types, err = readTypes(ctx, l.db, contents.Format); err != nil {
+		return contents, err
+	}
+	if contents.Spans, err = readSpans(ctx, l.db); err != nil {
+		return contents, err
+	}
+	var from, to, number int64
+	err = eachRow(ctx, l.db, "SELECT * FROM evictions", nil, []any{&from, &to, &number}, func() error {
 		contents.Evictions = append(contents.Evictions, Eviction{time.UnixMilli(from), time.UnixMilli(to), number})
-		return err
-	}
-	for table, read := range map[string]func(*sql.Rows) error{
-		"resources": readType, "coverage": readSpan, "evictions": readEviction,
-	} {
-		if err := l.readQuery(ctx, "SELECT * FROM "+table, read); err != nil {
-			return Contents{}, l.explain(err)
-		}
-	}
-	return contents, nil
+		return nil
+	})
+	return contents, err
 }
 
-func (l *Ledger) readQuery(ctx context.Context, query string, read func(*sql.Rows) error) error {
-	rows, err := l.db.QueryContext(ctx, query)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := read(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
+func readSpans(ctx context.Context, from querier) (spans []Span, err error) {
+	var first, last, epoch, unlisted int64
+	err = eachRow(ctx, from, "SELECT * FROM coverage", nil, []any{&first, &last, &epoch, &unlisted}, func() error {
+		spans = append(spans, Span{time.UnixMilli(first), time.UnixMilli(last), time.UnixMilli(epoch), unlisted})
+		return nil
+	})
+	return spans, err
 }
 
-// Applications yields the rows of one application after another, in order of ID, from one day to another.
-// It holds no lock while it yields, so a slow reader does not hold up the exporter.
-func (l *Ledger) Applications(ctx context.Context, firstDay, lastDay string) iter.Seq2[[]Row, error] {
-	return func(yield func([]Row, error) bool) {
-		// The next page is read while the caller works on this one.
-		var next []Row
-		var nextErr error
-		var reading sync.WaitGroup
-		defer reading.Wait()
-		readAfter := func(application string) {
-			reading.Go(func() { next, nextErr = l.readPage(ctx, application, firstDay, lastDay) })
-		}
-		readAfter("")
-		for {
-			reading.Wait()
-			page, err := next, nextErr
-			if err != nil {
-				yield(nil, l.explain(err))
-				return
-			}
-			if len(page) == 0 {
-				return
-			}
-			readAfter(page[len(page)-1].Application)
-			for start, end := 0, 1; start < len(page); end++ {
-				if end < len(page) && page[end].Application == page[start].Application {
-					continue
-				}
-				if !yield(page[start:end:end], nil) {
-					return
-				}
-				start = end
-			}
-		}
-	}
+// bounds are a period's limits in milliseconds.
+func bounds(from, to time.Time) (first, end int64) {
+	return milliseconds(from), cmp.Or(milliseconds(to), math.MaxInt64)
 }
 
-// readPage returns the rows of some whole applications.
-func (l *Ledger) readPage(ctx context.Context, after, firstDay, lastDay string) ([]Row, error) {
-	rows, err := l.db.QueryContext(ctx, selectRows, after, firstDay, lastDay)
-	if err != nil {
+// Application returns all that is known of one application, or nil.
+func (r *Reader) Application(ctx context.Context, id string) (*Application, error) {
+	own, ok := keyOf(id)
+	if !ok {
+		return nil, nil
+	}
+	found, err := r.fetch(ctx, page{issued: own.issued, first: own.number, last: own.number, details: true, diagnostics: true})()
+	if len(found) == 0 {
 		return nil, err
 	}
-	defer rows.Close()
-	page := make([]Row, 0, pageRows)
-	var scanned scannedRow
-	for rows.Next() {
-		row, err := scanned.scan(rows)
+	return found[0], err
+}
+
+// Applications yields applications in order of ID, each with the usage of its whole life.
+// It holds no lock while it yields, so a slow reader does not hold up the exporter.
+func (r *Reader) Applications(ctx context.Context, selection Selection) iter.Seq2[*Application, error] {
+	return func(yield func(*Application, error) bool) {
+		pages, err := r.pages(ctx, selection)
 		if err != nil {
+			yield(nil, err)
+			return
+		}
+		// The next page is fetched while this one is decoded and used.
+		var next func() ([]*Application, error)
+		var fetching sync.WaitGroup
+		defer fetching.Wait()
+		for i := range len(pages) + 1 {
+			fetching.Wait()
+			decode := next
+			if i < len(pages) {
+				fetching.Go(func() { next = r.fetch(ctx, pages[i]) })
+			}
+			if decode != nil && !r.yieldPage(decode, selection, yield) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Reader) yieldPage(decode func() ([]*Application, error), selection Selection, yield func(*Application, error) bool) bool {
+	applications, err := decode()
+	if err != nil {
+		yield(nil, err)
+		return false
+	}
+	if selection.NewestFirst {
+		slices.Reverse(applications)
+	}
+	from, to := bounds(selection.From, selection.To)
+	for _, a := range applications {
+		if first, last := a.life(); (first == 0 || first < to && last >= from) && !yield(a, nil) {
+			return false
+		}
+	}
+	return true
+}
+
+// pages divides the blocks that any ledger has in a period.
+func (r *Reader) pages(ctx context.Context, selection Selection) (pages []page, _ error) {
+	from, to := bounds(selection.From, selection.To)
+	var blocks []key
+	for _, s := range r.sources {
+		own, err := readBlocks(ctx, s.db, s.Format, from, to)
+		if err != nil {
+			return nil, s.explain(err)
+		}
+		blocks = append(blocks, own...)
+	}
+	slices.SortFunc(blocks, key.compare)
+	if len(r.sources) > 1 {
+		// What two ledgers have in common shows only in an application's whole life.
+		from, to = 0, 0
+	}
+	for _, block := range slices.Compact(blocks) {
+		first, last := block.number*blockSize, block.number*blockSize+blockSize-1
+		if i := len(pages) - 1; i >= 0 && pages[i].issued == block.issued && pages[i].last+1 == first &&
+			last-pages[i].first < pageBlocks*blockSize {
+			pages[i].last = last
+			continue
+		}
+		pages = append(pages, page{
+			issued: block.issued, first: first, last: last, from: from, to: to,
+			details: selection.Details || len(r.sources) > 1, diagnostics: selection.Diagnostics,
+		})
+	}
+	if selection.NewestFirst {
+		slices.Reverse(pages)
+	}
+	return pages, nil
+}
+
+func readBlocks(ctx context.Context, db querier, format int, from, to int64) (blocks []key, err error) {
+	if format == 1 {
+		return readFormat1Blocks(ctx, db, from, to)
+	}
+	var own key
+	const query = "SELECT issued, hundred FROM blocks WHERE last >= ? AND first < ?"
+	err = eachRow(ctx, db, query, []any{from, to}, []any{&own.issued, &own.number}, func() error {
+		blocks = append(blocks, own)
+		return nil
+	})
+	return blocks, err
+}
+
+// fetch reads a page from every ledger, and returns the rest of the work: to decode and merge it.
+func (r *Reader) fetch(ctx context.Context, p page) func() ([]*Application, error) {
+	decoders := make([]func() ([]*Application, error), len(r.sources))
+	for i, s := range r.sources {
+		decoders[i] = s.fetch(ctx, p, r.Types)
+	}
+	return func() ([]*Application, error) {
+		lists, errs := make([][]*Application, len(decoders)), make([]error, len(decoders))
+		for i, decode := range decoders {
+			lists[i], errs[i] = decode()
+			errs[i] = r.sources[i].explain(errs[i])
+		}
+		if err := errors.Join(errs...); err != nil {
 			return nil, err
 		}
-		if len(page) >= pageRows && row.Application != page[len(page)-1].Application {
-			break
-		}
-		page = append(page, row)
+		return r.mergeLists(lists), nil
 	}
-	return page, rows.Err()
 }
 
-// scannedRow has a place for each column, which all rows of a page use in turn.
-type scannedRow struct {
-	row                                 Row
-	consumed, preempted                 [resource.FirstCustom]float64
-	custom, preemptedCustom, finalState sql.NullString
-	wait                                sql.NullFloat64
-}
-
-func (s *scannedRow) scan(rows *sql.Rows) (Row, error) {
-	r := &s.row
-	err := rows.Scan(&r.Application, &r.Epoch, &r.Day, &r.Queue, &r.Recovered, &r.User, &r.Name,
-		&s.consumed[resource.Memory], &s.consumed[resource.VCores], &s.custom,
-		&s.preempted[resource.Memory], &s.preempted[resource.VCores], &s.preemptedCustom,
-		&s.wait, &s.finalState, &r.Hidden)
+func (s *source) fetch(ctx context.Context, p page, types resource.Types) func() ([]*Application, error) {
+	if s.Format == 1 {
+		applications, err := readFormat1(ctx, s.db, p, types, s.Spans)
+		return func() ([]*Application, error) { return applications, err }
+	}
+	raw, words, err := p.fetchAtOnce(ctx, s.db, s.words)
 	if err != nil {
-		return Row{}, err
+		return func() ([]*Application, error) { return nil, err }
 	}
-	r.Wait, r.FinalStatus = cluster.Optional[float64]{Value: s.wait.Float64, Known: s.wait.Valid}, s.finalState.String
-	var preemptedErr error
-	r.Consumed, err = readAmounts(s.consumed[resource.Memory], s.consumed[resource.VCores], s.custom.String)
-	r.PreemptedSeconds, preemptedErr = readAmounts(
-		s.preempted[resource.Memory], s.preempted[resource.VCores], s.preemptedCustom.String)
-	return *r, errors.Join(err, preemptedErr)
+	s.words = words
+	d := s.decoder(types)
+	return func() ([]*Application, error) { return raw.decode(d) }
 }
 
-func readAmounts(memorySeconds, vcoreSeconds float64, custom string) (amounts cluster.Amounts, err error) {
-	if memorySeconds > 0 || vcoreSeconds > 0 {
-		amounts = cluster.Amounts{memory: memorySeconds, vcores: vcoreSeconds}
-	}
-	if custom == "" {
-		return amounts, nil
-	}
-	if err := json.Unmarshal([]byte(custom), &amounts); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
-	}
-	return amounts, nil
+func (s *source) decoder(types resource.Types) decoder {
+	return decoder{names: s.words, positions: positionsIn(types, s.Types), width: len(types)}
 }

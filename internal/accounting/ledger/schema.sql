@@ -1,30 +1,88 @@
-CREATE TABLE usage (
-  application TEXT NOT NULL,
-  epoch INTEGER NOT NULL,     -- when the ResourceManager that was read became active, in ms since 1970
-  day TEXT NOT NULL,          -- YYYY-MM-DD, in UTC
-  queue TEXT NOT NULL,
-  recovered INTEGER NOT NULL, -- 1 if the seconds may date from an earlier epoch
-  user TEXT NOT NULL,
+-- Times are in ms since 1970. docs/reference/ledger.md explains the JSON arrays.
+
+-- One row for each application_ISSUED_NUMBER, which was alive from first to last.
+CREATE TABLE records (
+  issued INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  first INTEGER NOT NULL,
+  last INTEGER NOT NULL,
+  record TEXT NOT NULL,       -- JSON: all that a bill needs, in one column because each column costs time
   name TEXT NOT NULL,
-  memory_byte_seconds REAL NOT NULL,
-  vcore_seconds REAL NOT NULL,
-  custom_seconds TEXT,        -- JSON, by resource, in base units
-  preempted_memory_byte_seconds REAL NOT NULL,
-  preempted_vcore_seconds REAL NOT NULL,
-  preempted_custom_seconds TEXT,
-  wait_seconds REAL,          -- in the row of the first launch
-  final_status TEXT,          -- in the row of the end
-  hidden INTEGER NOT NULL,    -- 1 if ACLs kept the exporter from viewing the application
-  PRIMARY KEY (application, epoch, day, queue, recovered)
+  tags TEXT NOT NULL,         -- separated by commas
+  details TEXT NOT NULL,      -- JSON: its waits and containers
+  PRIMARY KEY (issued, number)
 ) STRICT, WITHOUT ROWID;
+
+-- The older usage of long applications, which no reading has to write again.
+CREATE TABLE earlier_usage (
+  issued INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  part INTEGER NOT NULL,
+  usage TEXT NOT NULL,        -- JSON, as in a record
+  PRIMARY KEY (issued, number, part)
+) STRICT;
+
+-- What Hadoop says of the applications that did not succeed.
+CREATE TABLE endings (
+  issued INTEGER NOT NULL,
+  number INTEGER NOT NULL,
+  diagnostics TEXT NOT NULL,
+  node TEXT NOT NULL,
+  logs_url TEXT NOT NULL,
+  PRIMARY KEY (issued, number)
+) STRICT;
+
+-- When the applications of each hundred numbers were alive, so that a period is found without reading them all.
+CREATE TABLE blocks (
+  issued INTEGER NOT NULL,
+  hundred INTEGER NOT NULL,
+  first INTEGER NOT NULL,
+  last INTEGER NOT NULL,
+  PRIMARY KEY (issued, hundred)
+) STRICT, WITHOUT ROWID;
+
+-- The JSON has numbers for users, queues, teams, partitions and other words. 0 is the empty one.
+CREATE TABLE names (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL
+) STRICT;
+
+INSERT INTO names VALUES (0, '');
 
 CREATE TABLE resources (
   name TEXT PRIMARY KEY,
-  unit TEXT NOT NULL          -- as the cluster declares it
+  unit TEXT NOT NULL,         -- as the cluster declares it
+  position INTEGER NOT NULL   -- in the JSON's amounts, which are in base units, but memory in MiB
 ) STRICT;
 
--- The spans in which the cluster was read without a break. Times are in ms since 1970.
-CREATE TABLE coverage (
+INSERT INTO resources VALUES ('memory', 'Mi', 0), ('vcores', '', 1);
+
+-- One row in each of these two for every quarter of an hour that was read.
+CREATE TABLE partition_samples (
+  first INTEGER PRIMARY KEY,
+  last INTEGER NOT NULL,
+  partitions TEXT NOT NULL    -- JSON
+) STRICT;
+
+CREATE TABLE queue_samples (
+  first INTEGER PRIMARY KEY,
+  last INTEGER NOT NULL,
+  leaves TEXT NOT NULL        -- JSON, without the idle ones
+) STRICT;
+
+-- Each change of a queue's guarantee and maximum.
+CREATE TABLE limits (
+  queue TEXT NOT NULL,
+  partition TEXT NOT NULL,
+  first INTEGER NOT NULL,
+  leaf INTEGER NOT NULL,
+  gone INTEGER NOT NULL,      -- 1 if the queue was removed
+  amounts TEXT NOT NULL,      -- JSON: the guarantee, and the maximum
+  PRIMARY KEY (queue, partition, first)
+) STRICT, WITHOUT ROWID;
+
+-- The spans in which the cluster was read without a break.
+CREATE TABLE IF NOT EXISTS coverage (
   first_reading INTEGER PRIMARY KEY,
   last_reading INTEGER NOT NULL,
   epoch INTEGER NOT NULL,
@@ -32,16 +90,16 @@ CREATE TABLE coverage (
 ) STRICT;
 
 -- Applications that the ResourceManager forgot between two readings, before their end was read.
-CREATE TABLE evictions (
+CREATE TABLE IF NOT EXISTS evictions (
   reading_before INTEGER NOT NULL,
   reading_after INTEGER NOT NULL,
   applications INTEGER NOT NULL
 ) STRICT;
 
 -- Where the exporter goes on from. It has one row.
-CREATE TABLE tracker (
+CREATE TABLE IF NOT EXISTS tracker (
   revision TEXT NOT NULL,
   state TEXT NOT NULL
 ) STRICT;
 
-INSERT INTO tracker VALUES ('', '{}');
+INSERT INTO tracker SELECT '', '{}' WHERE NOT EXISTS (SELECT * FROM tracker);

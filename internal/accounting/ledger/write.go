@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"database/sql"
@@ -14,32 +13,14 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
-
-const selectCustom = `SELECT custom_seconds, preempted_custom_seconds FROM usage
-WHERE application = ? AND epoch = ? AND day = ? AND queue = ? AND recovered = ?`
-
-const upsertRow = `INSERT INTO usage VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?)
-ON CONFLICT DO UPDATE SET
-  memory_byte_seconds = memory_byte_seconds + excluded.memory_byte_seconds,
-  vcore_seconds = vcore_seconds + excluded.vcore_seconds,
-  custom_seconds = coalesce(excluded.custom_seconds, custom_seconds),
-  preempted_memory_byte_seconds = preempted_memory_byte_seconds + excluded.preempted_memory_byte_seconds,
-  preempted_vcore_seconds = preempted_vcore_seconds + excluded.preempted_vcore_seconds,
-  preempted_custom_seconds = coalesce(excluded.preempted_custom_seconds, preempted_custom_seconds),
-  wait_seconds = coalesce(wait_seconds, excluded.wait_seconds),
-  final_status = coalesce(final_status, excluded.final_status),
-  hidden = excluded.hidden`
-
-const upsertSpan = `INSERT INTO coverage VALUES (?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET last_reading = excluded.last_reading, unlisted = max(unlisted, excluded.unlisted)`
 
 // Checkpoint is where a writer goes on from.
 type Checkpoint struct {
 	// Revision names the write that the tracker's state builds on.
 	Revision string
 	Tracker  tracker.Tracker
+	History  History
 }
 
 // Checkpoint reads the state of the latest write.
@@ -52,12 +33,19 @@ func (l *Ledger) Checkpoint(ctx context.Context) (*Checkpoint, error) {
 	if err := json.Unmarshal(state, &checkpoint.Tracker.State); err != nil {
 		return nil, l.explain(fmt.Errorf("%w: %w", ErrDamaged, err))
 	}
+	r, err := NewReader(ctx, []*Ledger{l})
+	if err != nil {
+		return nil, err
+	}
 	if checkpoint.Tracker.NeedsIndex() {
-		if err := l.index(ctx, &checkpoint.Tracker); err != nil {
-			return nil, l.explain(err)
+		for a, err := range r.Applications(ctx, Selection{}) {
+			if err != nil {
+				return nil, err
+			}
+			checkpoint.Tracker.Index(a.ID, a.FinalStatus != "")
 		}
 	}
-	return &checkpoint, nil
+	return &checkpoint, checkpoint.History.resume(ctx, r)
 }
 
 // Write adds a batch, which the checkpoint's tracker has made. It does all of that or nothing.
@@ -68,122 +56,78 @@ func (l *Ledger) Write(ctx context.Context, batch *Batch, checkpoint *Checkpoint
 		return l.explain(err)
 	}
 	revision := rand.Text()
-	err = l.transact(ctx, func(tx *sql.Tx) error {
-		const update = "UPDATE tracker SET revision = ?, state = ? WHERE revision = ? RETURNING revision"
-		err := tx.QueryRowContext(ctx, update, revision, string(state), checkpoint.Revision).Scan(&revision)
-		if errors.Is(err, sql.ErrNoRows) {
-			return ErrOvertaken
+	err = l.change(ctx, batch.types, func(s *store) {
+		s.advance(checkpoint.Revision, revision, string(state))
+		// In order, the rows fill their pages.
+		for _, own := range slices.SortedFunc(maps.Keys(batch.applications), key.compare) {
+			stored := s.load(own, false)
+			if stored == nil {
+				stored = &Application{key: own}
+			}
+			stored.absorb(batch.applications[own])
+			s.save(stored)
 		}
-		if err != nil {
-			return err
+		s.saveCoverage(batch)
+		s.saveHistory(batch)
+		for _, correction := range batch.corrections {
+			s.correct(correction)
 		}
-		if err := writeRows(ctx, tx, slices.Collect(maps.Values(batch.rows))); err != nil {
-			return err
-		}
-		if err := writeCoverage(ctx, tx, batch); err != nil {
-			return err
-		}
-		return writeCorrections(ctx, tx, batch)
 	})
 	if err == nil {
-		*batch, checkpoint.Revision = Batch{}, revision
+		*batch, checkpoint.Revision = Batch{Team: batch.Team}, revision
 	}
-	return l.explain(err)
-}
-
-func writeRows(ctx context.Context, tx *sql.Tx, rows []*Row) error {
-	lookUp, err := tx.PrepareContext(ctx, selectCustom)
-	if err != nil {
-		return err
-	}
-	defer lookUp.Close()
-	upsert, err := tx.PrepareContext(ctx, upsertRow)
-	if err != nil {
-		return err
-	}
-	defer upsert.Close()
-	// In order, the rows fill their pages. A context that can end would cost a goroutine for each.
-	inOrder := func(a, b *Row) int { return cmp.Compare(a.Application, b.Application) }
-	slices.SortStableFunc(rows, inOrder)
-	for _, row := range rows {
-		if err := writeRow(context.WithoutCancel(ctx), lookUp, upsert, row); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func writeRow(ctx context.Context, lookUp, upsert *sql.Stmt, row *Row) error {
-	var custom, preemptedCustom sql.NullString
-	more, morePreempted := onlyCustom(row.Consumed), onlyCustom(row.PreemptedSeconds)
-	if len(more)+len(morePreempted) > 0 {
-		stored := lookUp.QueryRowContext(ctx, row.Application, row.Epoch, row.Day, row.Queue, row.Recovered)
-		if err := stored.Scan(&custom, &preemptedCustom); err != nil && !errors.Is(err, sql.ErrNoRows) {
-			return err
-		}
-		if err := errors.Join(addJSON(&custom, more), addJSON(&preemptedCustom, morePreempted)); err != nil {
-			return err
-		}
-	}
-	_, err := upsert.ExecContext(ctx, row.Application, row.Epoch, row.Day, row.Queue, row.Recovered, row.User, row.Name,
-		row.Consumed[memory], row.Consumed[vcores], custom,
-		row.PreemptedSeconds[memory], row.PreemptedSeconds[vcores], preemptedCustom,
-		sql.NullFloat64{Float64: row.Wait.Value, Valid: row.Wait.Known}, row.FinalStatus, row.Hidden)
 	return err
 }
 
-func onlyCustom(amounts cluster.Amounts) cluster.Amounts {
-	custom := maps.Clone(amounts)
-	delete(custom, memory)
-	delete(custom, vcores)
-	return custom
+func (s *store) advance(from, to, state string) {
+	if s.err != nil {
+		return
+	}
+	const update = "UPDATE tracker SET revision = ?, state = ? WHERE revision = ? RETURNING revision"
+	if s.err = s.tx.QueryRowContext(s.ctx, update, to, state, from).Scan(&to); errors.Is(s.err, sql.ErrNoRows) {
+		s.err = ErrOvertaken
+	}
 }
 
-func addJSON(column *sql.NullString, more cluster.Amounts) error {
-	if len(more) == 0 {
-		return nil
-	}
-	stored, err := readAmounts(0, 0, column.String)
-	if err != nil {
-		return err
-	}
-	text, err := json.Marshal(tracker.Add(stored, more), json.Deterministic(true))
-	*column = sql.NullString{String: string(text), Valid: true}
-	return err
-}
-
-func writeCoverage(ctx context.Context, tx *sql.Tx, batch *Batch) error {
-	for _, kind := range batch.types {
-		const upsert = "INSERT INTO resources VALUES (?, ?) ON CONFLICT DO UPDATE SET unit = excluded.unit"
-		if _, err := tx.ExecContext(ctx, upsert, kind.Name, string(kind.Unit)); err != nil {
-			return err
-		}
+func (s *store) saveCoverage(batch *Batch) {
+	for _, kind := range batch.declared {
+		s.exec("UPDATE resources SET unit = ?2 WHERE name = ?1 AND unit != ?2", kind.Name, string(kind.Unit))
 	}
 	for _, span := range batch.spans {
-		_, err := tx.ExecContext(ctx, upsertSpan,
+		s.exec(`INSERT INTO coverage VALUES (?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET last_reading = excluded.last_reading, unlisted = max(unlisted, excluded.unlisted)`,
 			span.First.UnixMilli(), span.Last.UnixMilli(), span.Epoch.UnixMilli(), span.Unlisted)
-		if err != nil {
-			return err
-		}
 	}
 	for _, lost := range batch.evictions {
-		const insert = "INSERT INTO evictions VALUES (?, ?, ?)"
-		_, err := tx.ExecContext(ctx, insert, lost.From.UnixMilli(), lost.To.UnixMilli(), lost.Applications)
-		if err != nil {
-			return err
-		}
+		s.exec("INSERT INTO evictions VALUES (?, ?, ?)", lost.From.UnixMilli(), lost.To.UnixMilli(), lost.Applications)
 	}
-	return nil
+	for _, lastRead := range batch.found {
+		s.exec(`UPDATE evictions SET applications = applications - 1
+WHERE rowid = (SELECT min(rowid) FROM evictions WHERE reading_after >= ?)`, lastRead.UnixMilli())
+		s.exec("DELETE FROM evictions WHERE applications <= 0")
+	}
 }
 
-// Prune deletes the days before that of a time, and their coverage. The file uses the space again.
+// Prune deletes all before the UTC day of a time. The file uses the space again.
 func (l *Ledger) Prune(ctx context.Context, before time.Time) error {
-	const statements = `DELETE FROM usage WHERE day < ?1;
-DELETE FROM evictions WHERE reading_after < ?2;
-DELETE FROM coverage WHERE last_reading < ?2;
-UPDATE OR REPLACE coverage SET first_reading = ?2 WHERE first_reading < ?2;`
-	return l.explain(l.transact(ctx, func(tx *sql.Tx) error {
-		_, err := tx.ExecContext(ctx, statements, Day(before), before.Truncate(24*time.Hour).UnixMilli())
-		return err
-	}))
+	cut := before.Truncate(day)
+	return l.change(ctx, nil, func(s *store) {
+		const old = `(issued, number) IN (SELECT r.issued, r.number FROM blocks b CROSS JOIN records r
+ON r.issued = b.issued AND r.number BETWEEN b.hundred * 100 AND b.hundred * 100 + 99 WHERE b.first < ?1 AND r.last < ?1)`
+		for _, statement := range []string{
+			"DELETE FROM earlier_usage WHERE " + old, "DELETE FROM endings WHERE " + old, "DELETE FROM records WHERE " + old,
+			"DELETE FROM blocks WHERE last < ?1",
+			"DELETE FROM partition_samples WHERE first < ?1", "DELETE FROM queue_samples WHERE first < ?1",
+			`DELETE FROM limits WHERE first < ?1 AND (gone OR EXISTS (SELECT * FROM limits later
+WHERE later.queue = limits.queue AND later.partition = limits.partition AND later.first > limits.first AND later.first <= ?1))`,
+			"DELETE FROM evictions WHERE reading_after < ?1", "DELETE FROM coverage WHERE last_reading < ?1",
+			"UPDATE OR REPLACE coverage SET first_reading = ?1 WHERE first_reading < ?1",
+		} {
+			s.exec(statement, cut.UnixMilli())
+		}
+		for _, a := range s.loadWhere("first < ?1", cut.UnixMilli()) {
+			a.Usage = slices.DeleteFunc(a.Usage, func(run Usage) bool { return run.From.Before(cut) })
+			s.replace(a)
+		}
+	})
 }

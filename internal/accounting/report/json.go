@@ -5,11 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
 
@@ -75,7 +75,7 @@ func (r *Report) WriteJSON(ctx context.Context, to io.Writer) error {
 	for _, kind := range r.Types {
 		units[kind.Name] = hoursUnit(kind)
 	}
-	fmt.Fprintf(buffered, `{"from":%q,"to":%q,"by":%q,"units":`, ledger.Day(r.From), ledger.Day(r.To), r.By)
+	fmt.Fprintf(buffered, `{"from":%q,"to":%q,"by":%q,"units":`, r.From.Format(time.DateOnly), r.To.Format(time.DateOnly), r.By)
 	if err := json.MarshalWrite(buffered, units, options); err != nil {
 		return err
 	}

@@ -4,7 +4,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"math"
@@ -53,23 +52,6 @@ type Line struct {
 	waits []float64
 }
 
-func (l *Line) add(row *ledger.Row) {
-	l.Consumed = tracker.Add(l.Consumed, row.Consumed)
-	l.PreemptedSeconds = tracker.Add(l.PreemptedSeconds, row.PreemptedSeconds)
-	if row.Wait.Known {
-		l.waits = append(l.waits, row.Wait.Value)
-	}
-	if row.FinalStatus != "" {
-		l.Jobs++
-	}
-	switch row.FinalStatus {
-	case "failed":
-		l.Failed++
-	case "killed":
-		l.Killed++
-	}
-}
-
 // Waits returns the median and the 95th percentile. Between two waits it interpolates, as a spreadsheet does.
 func (l *Line) Waits() (median, p95 cluster.Optional[float64]) {
 	if len(l.waits) == 0 {
@@ -93,34 +75,17 @@ type Report struct {
 	Total Line
 	Gaps  []Gap
 
-	ledgers []source
-}
-
-// source is a ledger, and the spans in which it was reading, in order.
-type source struct {
-	*ledger.Ledger
-	spans []ledger.Span
+	reader *ledger.Reader
 }
 
 // New reads what the ledgers cover.
 func New(ctx context.Context, ledgers []*ledger.Ledger, query Query) (*Report, error) {
-	r := &Report{Query: query, Types: resource.NewTypes()}
-	var contents []ledger.Contents
-	for _, l := range ledgers {
-		own, err := l.Contents(ctx)
-		if err != nil {
-			return nil, err
-		}
-		contents, r.ledgers = append(contents, own), append(r.ledgers, source{l, own.Spans})
-		for _, kind := range own.Types {
-			if _, known := r.Types.Index(kind.Name); !known {
-				r.Types = append(r.Types, kind)
-			}
-		}
+	reader, err := ledger.NewReader(ctx, ledgers)
+	if err != nil {
+		return nil, err
 	}
-	slices.SortFunc(r.Types[resource.FirstCustom:], func(a, b resource.Type) int { return cmp.Compare(a.Name, b.Name) })
-	r.Gaps = findGaps(contents, query.From, query.End(), query.Now)
-	return r, nil
+	gaps := findGaps(reader.Contents, query.From, query.End(), query.Now)
+	return &Report{Query: query, Types: reader.Types, Gaps: gaps, reader: reader}, nil
 }
 
 // Columns names the lines' labels.
@@ -135,17 +100,15 @@ func (r *Report) Columns() []string {
 func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
 	var hidden int64
 	lines := map[string]*Line{}
-	for rows, err := range applications(ctx, r.ledgers, r.Period) {
+	for a, err := range r.reader.Applications(ctx, ledger.Selection{From: r.From, To: r.End(), Details: r.By == ByApplication}) {
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(rows, func(row ledger.Row) bool { return row.Hidden }) {
+		if a.Hidden {
 			hidden++
 		}
-		for i := range rows {
-			r.lineOf(lines, &rows[i]).add(&rows[i])
-			r.Total.add(&rows[i])
-		}
+		r.add(a, func(queue string) *Line { return r.lineOf(lines, a, queue) })
+		r.add(a, func(string) *Line { return &r.Total })
 		if r.By != ByApplication {
 			continue
 		}
@@ -159,19 +122,46 @@ func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
 	return flush(lines, take)
 }
 
-func (r *Report) lineOf(lines map[string]*Line, row *ledger.Row) *Line {
-	key := row.Queue
+func (r *Report) add(a *ledger.Application, lineOf func(queue string) *Line) {
+	for _, run := range a.Usage {
+		if share := run.Share(r.From, r.End()); share > 0 {
+			line := lineOf(run.Queue)
+			for i, kind := range r.Types {
+				line.Consumed = tracker.Add(line.Consumed, cluster.Amounts{kind.Name: share * run.Consumed.At(i)})
+				line.PreemptedSeconds = tracker.Add(line.PreemptedSeconds, cluster.Amounts{kind.Name: share * run.Preempted.At(i)})
+			}
+		}
+	}
+	within := func(t time.Time) bool { return !t.Before(r.From) && t.Before(r.End()) }
+	if a.Wait.Known && within(a.WaitCountsAt()) {
+		line := lineOf(a.LaunchedIn.Queue)
+		line.waits = append(line.waits, a.Wait.Value.Seconds())
+	}
+	if a.FinalStatus != "" && within(a.Ended) {
+		line := lineOf(a.Queue)
+		line.Jobs++
+		switch a.FinalStatus {
+		case "failed":
+			line.Failed++
+		case "killed":
+			line.Killed++
+		}
+	}
+}
+
+func (r *Report) lineOf(lines map[string]*Line, a *ledger.Application, queue string) *Line {
+	key := queue
 	switch r.By {
 	case ByUser:
-		key = row.User
+		key = a.User
 	case ByTeam:
-		key = r.Team(row.Queue)
+		key = r.Team(queue)
 	}
 	line := lines[key]
 	if line == nil {
 		line = &Line{Labels: []string{key}}
 		if r.By == ByApplication {
-			line.Labels = []string{row.Application, row.Name, row.User, row.Queue}
+			line.Labels = []string{a.ID, a.Name, a.User, queue}
 		}
 		lines[key] = line
 	}

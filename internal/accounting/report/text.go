@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
@@ -76,7 +76,7 @@ func (r *Report) WriteCSV(ctx context.Context, to io.Writer) error {
 // WriteTable writes the lines, their total and the gaps for a terminal.
 func (r *Report) WriteTable(ctx context.Context, to io.Writer) error {
 	buffered := bufio.NewWriter(to)
-	fmt.Fprintf(buffered, "Usage by %s from %s to %s (UTC)\n\n", r.By, ledger.Day(r.From), ledger.Day(r.To))
+	fmt.Fprintf(buffered, "Usage by %s from %s to %s (UTC)\n\n", r.By, r.From.Format(time.DateOnly), r.To.Format(time.DateOnly))
 	table := tabwriter.NewWriter(buffered, 0, 0, 2, ' ', 0)
 	writeCells := func(cells []string) error {
 		for i, cell := range cells {

@@ -33,8 +33,17 @@ type application struct {
 	// Hadoop's cache repeats it until a container ends or the clock gets there.
 	Leapt cluster.Amounts `json:"leapt,omitzero"`
 	Stale cluster.Amounts `json:"stale,omitzero"`
+	// LeaptSeconds is the same for its wait.
+	LeaptSeconds float64 `json:"leapt_seconds,omitzero"`
 	// Unchecked is true while its marks may hold a leap of which the size was not noted.
 	Unchecked bool `json:"unchecked,omitzero"`
+
+	// Standing is from its latest reading, and nil if that had none.
+	Standing *Standing  `json:"standing,omitzero"`
+	Master   Containers `json:"master,omitzero"`
+	// WorkersOn are the partitions on which it has been seen to have workers.
+	WorkersOn []string `json:"workers_on,omitzero"`
+	Wait      waiting  `json:"wait,omitzero"`
 
 	Hidden   bool `json:"hidden,omitzero"`
 	Launched bool `json:"launched,omitzero"`
@@ -108,6 +117,7 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 	if known.Absences == givenUp {
 		entry.LostAfter = known.ReadAt
 	}
+	t.noteStanding(known, &entry, reading)
 	known.Epoch, known.ReadAt, known.Time = t.Epoch, reading.Time, later(known.Time, now)
 	known.HeldMemory, known.Hidden = account.HeldMemory, account.Hidden
 	known.Launched = known.Launched || entry.Launched
@@ -118,8 +128,9 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 	if own := parseID(account.ID); entry.Ended && own.Number() > 0 {
 		t.Counted = t.Counted.with(own, own)
 	}
-	amounts := len(entry.Consumed) + len(entry.Preempted) + len(entry.PreemptedSeconds)
-	return entry, amounts > 0 || entry.Launched || entry.Ended || isNew && account.Hidden || !entry.LostAfter.IsZero()
+	amounts := len(entry.Consumed) + len(entry.Preempted) + len(entry.PreemptedSeconds) + len(entry.Waits)
+	happened := entry.Launched || entry.Ended || entry.StartedAfter.Known || !entry.LostAfter.IsZero()
+	return entry, amounts > 0 || happened || isNew && account.Hidden
 }
 
 // wasRecovered reports whether an application was submitted in an earlier epoch.

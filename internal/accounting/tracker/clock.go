@@ -2,6 +2,7 @@ package tracker
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -86,10 +87,14 @@ func (t *Tracker) noteLeap(reading *Reading, entries []Entry) {
 	}
 	t.LeapSeconds = step.Seconds()
 	for _, known := range t.Applications {
-		known.Leapt = nil
+		known.Leapt, known.LeaptSeconds = nil, 0
 	}
 	for i := range entries {
-		t.Applications[entries[i].Account.ID].Leapt = leapShare(&entries[i], step, reading.Types)
+		known := t.Applications[entries[i].Account.ID]
+		known.Leapt = leapShare(&entries[i], step, reading.Types)
+		if slices.ContainsFunc(entries[i].Waits, func(wait Wait) bool { return wait.Duration > step/2 }) {
+			known.LeaptSeconds = step.Seconds()
+		}
 	}
 }
 
@@ -108,29 +113,37 @@ func leapShare(entry *Entry, leap time.Duration, types resource.Types) cluster.A
 
 // Correction is what has to be taken out of the entries so far.
 type Correction struct {
-	// Excess is, by application, the usage that only a clock that was ahead has made.
-	Excess map[string]cluster.Amounts
-	// Now is set if the clock has returned. What was entered for a later time belongs to this one.
-	Now time.Time
+	// Excess is by application.
+	Excess map[string]Excess
+	// Leap is set if the clock has returned to Now by so much. What was entered for a later time has to follow it.
+	Leap time.Duration
+	Now  time.Time
+}
+
+// Excess is what only a clock that was ahead has made.
+type Excess struct {
+	Consumed cluster.Amounts
+	Wait     time.Duration
 }
 
 // TakeBack undoes what a clock that was ahead for a while has added. It comes before Observe of the same reading.
 // A counter cannot go back, so its Tracker never calls this, and stands still until the accounts have caught up.
 func (t *Tracker) TakeBack(reading *Reading) Correction {
-	correction, now := Correction{Excess: map[string]cluster.Amounts{}}, reading.Now()
+	correction, now := Correction{Excess: map[string]Excess{}}, reading.Now()
 	takeBack := func(id string, known *application, excess cluster.Amounts) {
-		correction.Excess[id] = excess
+		correction.Excess[id] = Excess{Consumed: excess, Wait: seconds(known.LeaptSeconds)}
+		known.Wait.Seconds = max(known.Wait.Seconds-known.LeaptSeconds, 0)
 		known.Consumed, known.Total = Above(known.Consumed, excess), Above(known.Total, excess)
-		known.Leapt, known.Unchecked = nil, false
+		known.Leapt, known.LeaptSeconds, known.Unchecked = nil, 0, false
 		if !known.Ended {
 			known.Time = now
 		}
 	}
-	leap := time.Duration(t.LeapSeconds * float64(time.Second))
+	leap := seconds(t.LeapSeconds)
 	if leap > 0 && (leap+t.step(reading)).Abs() < max(2*clockNoise, leap/20) {
-		t.LeapSeconds, correction.Now = 0, now
+		t.LeapSeconds, correction.Now, correction.Leap = 0, now, leap
 		for id, known := range t.Applications {
-			if len(known.Leapt) > 0 {
+			if len(known.Leapt) > 0 || known.LeaptSeconds > 0 {
 				known.Stale = known.Consumed
 				takeBack(id, known, known.Leapt)
 			}

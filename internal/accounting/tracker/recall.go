@@ -11,6 +11,7 @@ import (
 type Past struct {
 	Consumed, PreemptedSeconds cluster.Amounts
 	Launched, Ended            bool
+	Waited                     time.Duration
 	// ReadAt is at most the time of its last entry.
 	ReadAt time.Time
 }
@@ -35,6 +36,7 @@ func (t *Tracker) mayReturn(account *cluster.Account) bool {
 func (t *Tracker) Recall(account *cluster.Account, past Past, reading *Reading) {
 	known := t.newApplication(account)
 	known.Total, known.Launched, known.Ended = Add(nil, past.Consumed), past.Launched, past.Ended
+	known.Wait.Seconds = past.Waited.Seconds()
 	if !past.ReadAt.IsZero() && !past.Ended {
 		known.ReadAt, known.Absences = past.ReadAt, givenUp
 	}

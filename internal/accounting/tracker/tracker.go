@@ -19,7 +19,6 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 const (
@@ -36,72 +35,6 @@ const (
 	lostRetention = time.Hour
 	maxLost       = 100
 )
-
-// Reading is the cluster at one moment.
-type Reading struct {
-	// Time is when the live applications were asked for, by the exporter's clock.
-	Time time.Time
-	// ClockAhead is by how much the ResourceManager's clock is at least ahead of that.
-	ClockAhead time.Duration
-	Epoch      time.Time
-	Types      resource.Types
-	Live       []cluster.Account
-	// Ended are the applications that ended at or after Since. They were asked for after the live ones.
-	// Earlier accounts of live applications may come with them, oldest first.
-	Ended []cluster.Account
-	Since time.Time
-	// ClusterMemory is the size of the nodes together, and EndedCount the scheduler's own count of ended applications.
-	ClusterMemory int64
-	EndedCount    cluster.Optional[int64]
-	// Unlisted is the number of live applications that access control keeps out of the list.
-	Unlisted int64
-}
-
-// accounts lists the ended applications, and then the live ones.
-func (r *Reading) accounts() []*cluster.Account {
-	all := make([]*cluster.Account, 0, len(r.Ended)+len(r.Live))
-	for _, accounts := range [...][]cluster.Account{r.Ended, r.Live} {
-		for i := range accounts {
-			all = append(all, &accounts[i])
-		}
-	}
-	return all
-}
-
-// Entry is what one application has added since the reading before.
-type Entry struct {
-	// Account is the application as it is now. The entry belongs to its queue.
-	Account *cluster.Account
-	// From and To bound the time in which the amounts were used.
-	From, To                              time.Time
-	Consumed, Preempted, PreemptedSeconds cluster.Amounts
-	// Recovered is true if Consumed may date from before this epoch, so that another exporter may have it too.
-	Recovered bool
-	// Launched and Ended are true in the one entry that first shows each.
-	Launched, Ended bool
-	// LostAfter is set if the application had been counted as lost. It is about when it was last read.
-	LostAfter time.Time
-}
-
-// Wait is the time from submission to the first launch, in the entry that has the launch.
-func (e *Entry) Wait() cluster.Optional[time.Duration] {
-	if !e.Launched {
-		return cluster.Optional[time.Duration]{}
-	}
-	return cluster.Some(max(e.Account.Launched.Sub(e.Account.Submitted), 0))
-}
-
-// Run is the time from the first launch to the end, in the entry that has the end of an application that ran.
-func (e *Entry) Run() cluster.Optional[time.Duration] {
-	began := e.Account.Launched
-	if e.Account.Unmanaged {
-		began = e.Account.Submitted
-	}
-	if !e.Ended || began.IsZero() {
-		return cluster.Optional[time.Duration]{}
-	}
-	return cluster.Some(max(e.Account.Time.Sub(began), 0))
-}
 
 // State is what a Tracker remembers. Its JSON is part of the ledger's format.
 type State struct {

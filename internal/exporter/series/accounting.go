@@ -23,7 +23,7 @@ func accountingSpec() collectorSpec {
 			Help: "What every application has used, how long it waited and how it ended, summed up per queue.",
 		},
 		needs:  accounting.Needs,
-		tables: []anyTable{consumedTable(), endedTable(), durationsTable(), missedTable()},
+		tables: []anyTable{consumedTable(), endedTable(), durationsTable(), longestWaitTable(), missedTable()},
 	}
 }
 
@@ -124,9 +124,9 @@ func durationsTable() anyTable {
 		},
 		Rows: []row[queueDurations]{
 			metric.Histogram(waitHistogram,
-				"Time from submission to the first ApplicationMaster's launch, of launches since the exporter started. "+
-					"On root, and on the leaves that have had one.",
-				"`apps`, `ended_apps` startedTime, launchTime",
+				"How long applications waited for their ApplicationMaster and then for their first other container, "+
+					"since the exporter started. On root, and on the leaves that have had one.",
+				"`apps`, `ended_apps` startedTime, launchTime, runningContainers; `requests`",
 				func(d queueDurations) metric.Buckets { return metric.Buckets(d.wait) }),
 			metric.Histogram(runHistogram,
 				"Time from the first launch to the end, of applications that ended since the exporter started. "+
@@ -135,6 +135,20 @@ func durationsTable() anyTable {
 				func(d queueDurations) metric.Buckets { return metric.Buckets(d.run) }),
 		},
 	}
+}
+
+func longestWaitTable() anyTable {
+	return metric.GaugeTable("yarn_queue_longest_wait_seconds",
+		"The longest that an application has now been asking with no container but its ApplicationMaster. Absent while none is.",
+		"`apps` startedTime, launchTime, runningContainers; `requests`",
+		queueLabels(),
+		func(s *scrape, emit emitter[value]) {
+			eachAccounted(s, func(queue selectedQueue, _ *accounting.QueueTotals) {
+				if waited, waits := s.totals.LongestWait[queue.Path]; waits {
+					emit(seconds(cluster.Some(waited)), labelValues{queue.Path, queue.leaf})
+				}
+			})
+		})
 }
 
 func missedTable() anyTable {

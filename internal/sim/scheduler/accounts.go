@@ -49,6 +49,7 @@ func (s *Scheduler) exportAccount(app *application) cluster.Account {
 	for _, a := range app.asks {
 		for _, c := range a.containers {
 			out.Consumed = s.addSeconds(out.Consumed, c)
+			out.HeldMemory += a.size[resource.Memory]
 		}
 	}
 	return out
@@ -66,6 +67,9 @@ func (s *Scheduler) exportAccounts() []cluster.Account {
 func (s *Scheduler) closeAccount(app *application, finalStatus string) {
 	closed := s.exportAccount(app)
 	closed.FinalStatus = finalStatus
+	if closed.Ended() {
+		closed.HeldMemory = 0
+	}
 	s.accountsMutex.Lock()
 	defer s.accountsMutex.Unlock()
 	s.closedAccounts = append(s.closedAccounts, closed)

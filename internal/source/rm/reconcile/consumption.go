@@ -3,6 +3,7 @@ package reconcile
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -41,7 +42,7 @@ func accountsWhere(
 func accountOf(entry *reply.Application, types resource.Types) cluster.Account {
 	given := &entry.Account
 	result := cluster.Account{
-		ID: entry.ID, Name: entry.Name, User: entry.User, Hidden: hidden(entry), Unmanaged: given.Unmanaged,
+		ID: entry.ID, Name: entry.Name, User: entry.User, Type: entry.Type, Hidden: hidden(entry), Unmanaged: given.Unmanaged,
 		Epoch:            timestamp(given.ClusterID.Value),
 		Submitted:        timestamp(entry.StartedTime.Value),
 		Launched:         timestamp(entry.LaunchTime.Value),
@@ -51,6 +52,9 @@ func accountOf(entry *reply.Application, types resource.Types) cluster.Account {
 		Preempted:        given.Preempted,
 
 		PreemptedContainers: given.PreemptedContainers,
+	}
+	if entry.Tags != "" {
+		result.Tags = strings.Split(entry.Tags, ",")
 	}
 	if entry.Ended() {
 		result.FinalStatus = cmp.Or(given.FinalStatus, "undefined")

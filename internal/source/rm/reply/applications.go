@@ -37,6 +37,8 @@ type Applications struct {
 // Application is one entry of the reply, which is Hadoop's AppInfo.
 type Application struct {
 	ID, Name, User, Type string
+	// Tags are separated by commas.
+	Tags string
 	// Queue is a full path, or only the last part.
 	Queue string
 	// State is in lower case.
@@ -161,6 +163,8 @@ func (d *decoder) application(wanted detail) Application {
 			application.User = d.Text()
 		case "applicationType":
 			application.Type = d.Text()
+		case "applicationTags":
+			application.Tags = d.Message()
 		case "queue":
 			application.Queue = d.queuePath()
 		case "state":

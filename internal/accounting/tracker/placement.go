@@ -1,0 +1,115 @@
+package tracker
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+const (
+	// Unplaced stands for the partition of usage that nothing places.
+	Unplaced = ""
+	// accountLag is by how much an account can be behind what is held: Hadoop's cache, and its rounding.
+	accountLag = accountCache + time.Second
+)
+
+// Placed divides the entry's consumption among partitions. The parts add up exactly.
+//
+// Hadoop gives one total. It goes first to what was held at both readings, then to what was held at one of them,
+// and then to requests that were met in between. What these cannot explain goes to the only place that is left, or to none.
+func (e *Entry) Placed(reading *Reading) map[string]cluster.Amounts {
+	placed, span := map[string]cluster.Amounts{}, max(e.To.Sub(e.From), 0)
+	longest := (span + accountLag).Seconds()
+	for name, total := range e.Consumed {
+		steady, changing, granted := map[string]float64{}, map[string]float64{}, map[string]float64{}
+		for _, partition := range e.partitions() {
+			before, now := e.before.held()[partition][name], e.now.held()[partition][name]
+			steady[partition] = min(before, now) * span.Seconds()
+			changing[partition] = max(before, now)*longest - steady[partition]
+			granted[partition] = max(e.before.pending()[partition][name]-e.now.pending()[partition][name], 0) * longest
+		}
+		if e.now == nil || e.before == nil {
+			e.favourMaster(name, span, steady, changing)
+		}
+		rest := total
+		for _, room := range [...]map[string]float64{steady, changing, granted} {
+			rest -= fill(placed, name, rest, room)
+		}
+		if rest > 0 {
+			last := e.lastPlace(name, reading)
+			placed[last] = with(placed[last], name, placed[last][name]+rest)
+		}
+	}
+	return placed
+}
+
+// favourMaster notes that the master ran throughout an application's first and last interval, which its workers need not.
+func (e *Entry) favourMaster(name string, span time.Duration, steady, changing map[string]float64) {
+	own := min(e.master.Size[name]*span.Seconds(), changing[e.master.Partition])
+	if own > 0 {
+		steady[e.master.Partition], changing[e.master.Partition] = own, changing[e.master.Partition]-own
+	}
+}
+
+// PlacedPreempted divides the seconds that were lost to preemption by where the application has shrunk, or else ran.
+func (e *Entry) PlacedPreempted(reading *Reading) map[string]cluster.Amounts {
+	placed := map[string]cluster.Amounts{}
+	for name, total := range e.PreemptedSeconds {
+		shrunk := map[string]float64{}
+		for partition, before := range e.before.held() {
+			// Any amount may have been held for any time.
+			shrunk[partition] = max(before[name]-e.now.held()[partition][name], 0) * total
+		}
+		if rest := total - fill(placed, name, total, shrunk); rest > 0 {
+			last := e.lastPlace(name, reading)
+			placed[last] = with(placed[last], name, placed[last][name]+rest)
+		}
+	}
+	return placed
+}
+
+func (e *Entry) partitions() []string {
+	partitions := slices.AppendSeq(slices.Collect(maps.Keys(e.before.held())), maps.Keys(e.now.held()))
+	return slices.AppendSeq(partitions, maps.Keys(e.before.pending()))
+}
+
+// lastPlace is the only partition that has a resource, or else the only one on which the application has had workers.
+func (e *Entry) lastPlace(name string, reading *Reading) string {
+	if only := reading.OnlyOn[name]; only != "" || len(e.workersOn) != 1 {
+		return only
+	}
+	return e.workersOn[0]
+}
+
+// fill places as much of an amount as there is room for, in proportion to the room, and returns how much.
+func fill(placed map[string]cluster.Amounts, name string, amount float64, room map[string]float64) float64 {
+	partitions := slices.DeleteFunc(slices.Sorted(maps.Keys(room)), func(partition string) bool { return room[partition] <= 0 })
+	var all, seen, given float64
+	for _, partition := range partitions {
+		all += room[partition]
+	}
+	amount = min(amount, Round(name, all))
+	for i, partition := range partitions {
+		seen += room[partition]
+		until := min(Round(name, amount*seen/all), amount)
+		if i == len(partitions)-1 {
+			until = amount
+		}
+		if until > given {
+			placed[partition] = with(placed[partition], name, placed[partition][name]+until-given)
+		}
+		given = until
+	}
+	return given
+}
+
+// Round rounds resource-seconds as Hadoop does, to whole MiB of memory, so that sums of them stay exact.
+func Round(name string, amount float64) float64 {
+	if name == memoryName {
+		return math.Round(amount/(1<<20)) * (1 << 20)
+	}
+	return math.Round(amount)
+}

@@ -1,0 +1,55 @@
+package tracker
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+)
+
+func TestUsageIsPlacedByWhatWasHeld(t *testing.T) {
+	type byPartition = map[string]cluster.Amounts
+	vcores := func(cpu, gpu float64) byPartition { return byPartition{"cpu": {"vcores": cpu}, "gpu": {"vcores": gpu}} }
+	for name, c := range map[string]struct {
+		entry  Entry
+		used   float64
+		onlyOn string
+		want   string
+	}{
+		"steady": {
+			entry: Entry{before: &Standing{Held: vcores(1, 9)}, now: &Standing{Held: vcores(1, 9)}},
+			used:  1000, want: "cpu:100 gpu:900",
+		},
+		"workers start halfway, and the master's slack takes a little": {
+			entry: Entry{before: &Standing{Held: vcores(1, 0)}, now: &Standing{Held: vcores(1, 9)}},
+			used:  100 + 470, want: "cpu:102 gpu:468",
+		},
+		"workers end early": {
+			entry: Entry{before: &Standing{Held: vcores(1, 9)}, master: Containers{Partition: "cpu", Size: cluster.Amounts{"vcores": 1}}},
+			used:  100 + 235, want: "cpu:101 gpu:234",
+		},
+		"a request that still waits gets nothing": {
+			entry: Entry{before: &Standing{Held: vcores(1, 0), Pending: vcores(0, 9)}, now: &Standing{Held: vcores(1, 0), Pending: vcores(0, 9)}},
+			used:  103, want: "cpu:103",
+		},
+		"workers come and go between two readings": {
+			entry: Entry{before: &Standing{Held: vcores(1, 0), Pending: vcores(0, 9)}, now: &Standing{Held: vcores(1, 0)}},
+			used:  104 + 300, want: "cpu:104 gpu:300",
+		},
+		"the master's partition does not get what nothing explains": {
+			entry: Entry{before: &Standing{Held: vcores(1, 0)}},
+			used:  104 + 300, want: ":300 cpu:104",
+		},
+		"never seen":                   {used: 50, want: ":50"},
+		"never seen, but only one way": {used: 50, onlyOn: "gpu", want: "gpu:50"},
+	} {
+		c.entry.From, c.entry.To, c.entry.Consumed = at(0), at(100), cluster.Amounts{"vcores": c.used}
+		got := map[string]float64{}
+		for partition, amounts := range c.entry.Placed(&Reading{OnlyOn: map[string]string{"vcores": c.onlyOn}}) {
+			got[partition] = amounts["vcores"]
+		}
+		if fmt.Sprint(got) != "map["+c.want+"]" {
+			t.Errorf("%s: got %v, want %s", name, got, c.want)
+		}
+	}
+}
