@@ -21,9 +21,36 @@ type User struct {
 	Asking bool
 }
 
+// Users is all that a user limit needs of a leaf's users.
+type Users struct {
+	// UsedShare adds up their dominant shares of the partition.
+	UsedShare float32
+	// Weights and Contested are the weights and the usage of those who ask.
+	Weights   float32
+	Contested Vector
+}
+
+// Sum adds up users.
+func (l Leaf) Sum(users []User) Users {
+	sum := Users{Contested: l.Calculator.NewVector()}
+	for _, user := range users {
+		sum.UsedShare += float32(l.Calculator.DominantShare(l.Partition, user.Used))
+		if user.Asking {
+			sum.Weights += user.Weight
+			sum.Contested.AddTimes(user.Used, 1)
+		}
+	}
+	return sum
+}
+
 // UserLimit is the usage beyond which a user of some weight gets no further container.
 // It follows UsersManager.computeUserLimit.
 func (l Leaf) UserLimit(users []User, weight float32) Vector {
+	return l.UserLimitAmong(l.Sum(users), weight)
+}
+
+// UserLimitAmong is UserLimit for a caller that keeps the sums.
+func (l Leaf) UserLimitAmong(users Users, weight float32) Vector {
 	return l.weighted(l.Calculator.Min(l.Partition, l.userShare(users), l.userCeiling()), weight)
 }
 
@@ -31,7 +58,7 @@ func (l Leaf) UserLimit(users []User, weight float32) Vector {
 func (l Leaf) HighestUserLimit(weight float32) Vector { return l.weighted(l.userCeiling(), weight) }
 
 // BorrowerLimit is the UserLimit on a non-exclusive partition, for requests without a label. The factor does not apply.
-func (l Leaf) BorrowerLimit(users []User, weight float32) Vector {
+func (l Leaf) BorrowerLimit(users Users, weight float32) Vector {
 	return l.weighted(l.Calculator.Min(l.Partition, l.userShare(users), l.Partition), weight)
 }
 
@@ -43,17 +70,9 @@ func (l Leaf) IsOverUserLimit(used, limit Vector) bool {
 
 // userShare is an equal part of what the asking users hold. It is at least the minimum percentage of what the leaf
 // holds or is guaranteed.
-func (l Leaf) userShare(users []User) Vector {
+func (l Leaf) userShare(users Users) Vector {
 	c := l.Calculator
-	var usedShare, weights float32
-	contested := c.Add(c.Zero, l.Minimum)
-	for _, user := range users {
-		usedShare += float32(c.DominantShare(l.Partition, user.Used))
-		if user.Asking {
-			weights += user.Weight
-			contested.AddTimes(user.Used, 1)
-		}
-	}
+	usedShare, weights, contested := users.UsedShare, users.Weights, c.Add(users.Contested, l.Minimum)
 	current := c.Max(l.Partition, l.Guaranteed, l.Minimum)
 	if used := c.MultiplyAndNormalizeUp(l.Partition, float64(usedShare), l.Minimum); !c.Greater(l.Partition, current, used) {
 		current = c.Add(used, l.Minimum)

@@ -63,7 +63,7 @@ func TestUserLimit(t *testing.T) {
 		expect(t, name, leaf.UserLimit(c.users, c.users[0].Weight), gib(c.want, c.want))
 	}
 	leaf := quarter()
-	expect(t, "a borrower's limit", leaf.BorrowerLimit([]limits.User{asking(30, 1)}, 1), gib(31, 31))
+	expect(t, "a borrower's limit", leaf.BorrowerLimit(leaf.Sum([]limits.User{asking(30, 1)}), 1), gib(31, 31))
 	if leaf.IsOverUserLimit(gib(16, 16), gib(16, 16)) || !leaf.IsOverUserLimit(gib(1, 17), gib(16, 16)) {
 		t.Error("a user is over the limit only with a larger dominant share")
 	}

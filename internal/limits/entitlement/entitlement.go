@@ -28,34 +28,7 @@ type Queue struct {
 	MaxApplications, MaxApplicationsPerUser int64
 }
 
-// Compute returns every queue's entitlement by its path, given the size of each partition.
-// Its time is linear in the number of queues.
-func Compute(config *capacity.Settings, sizes map[string]resource.Vector) map[string]*Queue {
-	division := NewDivision(config, sizes)
-	queues := map[string]*Queue{}
-	for q := range config.Root.All() {
-		queues[q.Path] = &Queue{Partitions: make(map[string]Limits, len(division.sizes))}
-	}
-	for name := range division.sizes {
-		for q, limits := range division.On(name) {
-			queues[q.Path].Partitions[name] = limits
-		}
-	}
-	for q := range config.Root.All() {
-		if !q.Leaf {
-			continue
-		}
-		e := queues[q.Path]
-		var share float32
-		for name := range q.Capacities {
-			share = max(share, e.Partitions[name].AbsoluteCapacity)
-		}
-		e.MaxApplications, e.MaxApplicationsPerUser = division.ApplicationLimits(q, share)
-	}
-	return queues
-}
-
-// Division works out one partition at a time, for a caller that need not hold them all.
+// Division works out entitlements a partition or a queue at a time.
 type Division struct {
 	config *capacity.Settings
 	calc   *limits.Calculator
@@ -63,13 +36,15 @@ type Division struct {
 	// whole is the size of all partitions together.
 	whole, zero resource.Vector
 	queues      int
+	// partitions has what Of has worked out so far.
+	partitions map[string]*partition
 }
 
 // NewDivision takes the size of each partition. One that only keys name is empty.
 func NewDivision(config *capacity.Settings, sizes map[string]resource.Vector) *Division {
 	zero := make(resource.Vector, len(config.Types))
 	d := &Division{config: config, calc: limits.New(len(config.Types), config.Dominant),
-		sizes: map[string]resource.Vector{}, whole: zero, zero: zero}
+		sizes: map[string]resource.Vector{}, whole: zero, zero: zero, partitions: map[string]*partition{}}
 	for name := range config.Root.Capacities {
 		d.sizes[name] = zero
 	}
@@ -88,17 +63,18 @@ func (d *Division) Partitions() []string { return slices.Sorted(maps.Keys(d.size
 
 // On returns every queue's entitlement on one of the partitions.
 func (d *Division) On(name string) map[*capacity.Queue]Limits {
-	p := partition{Division: d, name: name, size: d.sizes[name], limits: make(map[*capacity.Queue]Limits, d.queues)}
-	p.descend(p.root())
-	return p.limits
+	p := partition{Division: d, name: name, size: d.sizes[name]}
+	all := make(map[*capacity.Queue]Limits, d.queues)
+	p.descend(p.root(), all)
+	return all
 }
 
 // partition is the calculation for one partition.
 type partition struct {
 	*Division
-	name   string
-	size   resource.Vector
-	limits map[*capacity.Queue]Limits
+	name     string
+	size     resource.Vector
+	families map[*capacity.Queue]*family
 }
 
 // queueCalc is a queue during the calculation.
@@ -109,6 +85,7 @@ type queueCalc struct {
 	settings *capacity.PartitionSetting
 	// dividesByWeight is true if the queue divides the partition among children with weights.
 	dividesByWeight bool
+	weight          float32
 }
 
 func (p *partition) root() *queueCalc {
@@ -127,28 +104,21 @@ func (p *partition) newQueueCalc(q *capacity.Queue) *queueCalc {
 		dividesByWeight: settings != nil}
 }
 
-func (p *partition) descend(parent *queueCalc) {
-	limits := parent.Limits
-	for _, ratio := range [...]*float32{&limits.Capacity, &limits.MaxCapacity, &limits.AbsoluteCapacity,
-		&limits.AbsoluteMaxCapacity} {
-		*ratio = finite(*ratio)
-	}
-	p.limits[parent.queue] = limits
+func (p *partition) descend(parent *queueCalc, all map[*capacity.Queue]Limits) {
+	all[parent.queue] = parent.finite()
 	if len(parent.queue.Children) == 0 {
 		return
 	}
-	children := make([]*queueCalc, len(parent.queue.Children))
-	for i, child := range parent.queue.Children {
-		children[i] = p.newQueueCalc(child)
+	f := p.newFamily(parent)
+	for _, child := range parent.queue.Children {
+		p.descend(p.child(f, parent, child), all)
 	}
-	if p.config.LegacyMode {
-		p.divideLegacy(parent, children)
-	} else {
-		p.divideByVectors(parent, children)
-	}
-	for _, child := range children {
-		p.descend(child)
-	}
+}
+
+func (l Limits) finite() Limits {
+	l.Capacity, l.MaxCapacity = finite(l.Capacity), finite(l.MaxCapacity)
+	l.AbsoluteCapacity, l.AbsoluteMaxCapacity = finite(l.AbsoluteCapacity), finite(l.AbsoluteMaxCapacity)
+	return l
 }
 
 // ApplicationLimits returns how many applications a leaf accepts, in all and from one user, given its largest

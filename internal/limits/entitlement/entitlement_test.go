@@ -73,7 +73,7 @@ func wideTree(t testing.TB, leaves int, legacy bool) *capacityconf.Config {
 
 func TestNoNodesGiveNothing(t *testing.T) {
 	for _, legacy := range []bool{true, false} {
-		for path, q := range entitlement.Compute(&wideTree(t, 2, legacy).Settings, nil) {
+		for path, q := range compute(&wideTree(t, 2, legacy).Settings, nil) {
 			if s := q.Partitions[cluster.DefaultPartition]; !s.Guaranteed.IsZero() || !s.Max.IsZero() ||
 				!(s.AbsoluteCapacity >= 0 && s.AbsoluteCapacity <= 1) {
 				t.Errorf("%s, legacy %t: got %+v", path, legacy, s)
@@ -90,9 +90,18 @@ func BenchmarkCompute(b *testing.B) {
 			config := wideTree(b, leaves, legacy)
 			b.Run(fmt.Sprintf("legacy=%t/leaves=%d", legacy, 20*leaves), func(b *testing.B) {
 				for b.Loop() {
-					entitlement.Compute(&config.Settings, sizes)
+					compute(&config.Settings, sizes)
 				}
 			})
 		}
 	}
+}
+
+// compute returns every queue's entitlement by its path.
+func compute(config *capacity.Settings, sizes map[string]resource.Vector) map[string]*entitlement.Queue {
+	division, queues := entitlement.NewDivision(config, sizes), map[string]*entitlement.Queue{}
+	for q := range config.Root.All() {
+		queues[q.Path] = division.Of(q)
+	}
+	return queues
 }

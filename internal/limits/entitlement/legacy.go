@@ -6,83 +6,67 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// divideLegacy divides a parent's share in legacy queue mode, where each queue has either one fraction or amounts.
-// It follows AbstractParentQueue.updateClusterResourceLegacyMode.
-func (p *partition) divideLegacy(parent *queueCalc, children []*queueCalc) {
-	if parent.queue.Creation == capacity.LegacyCreation {
-		p.activate(parent, children)
+// addLegacy counts a child among its siblings. A queue of flexible creation weighs 1 on each of its parent's
+// partitions, even on one where it gets nothing.
+func (p *partition) addLegacy(f *family, parent, child *queueCalc) {
+	f.children[child.queue] = child
+	if parent.queue.Creation == capacity.LegacyCreation && child.queue.AutoCreated && child.settings != nil {
+		p.activate(f, parent, child)
 	}
-	weights := normalizedWeights(parent, children)
-	scale := p.scale(parent, children)
-	for i, child := range children {
-		fraction := weights[i]
-		if child.settings != nil {
-			child.Capacity, child.MaxCapacity = child.settings.Fraction, child.settings.MaxFraction
-			fraction = max(fraction, child.Capacity)
-		}
-		child.AbsoluteCapacity = fraction * parent.AbsoluteCapacity
-		child.AbsoluteMaxCapacity = max(0, child.MaxCapacity) * parent.AbsoluteMaxCapacity
-		switch {
-		case child.settings == nil:
-		case child.queue.Absolute:
-			p.grantAmounts(parent, child, scale)
-		default:
-			child.Guaranteed, child.Max = limits.Part(p.size, child.AbsoluteCapacity), limits.Part(p.size, child.AbsoluteMaxCapacity)
-		}
+	if child.queue.Absolute {
+		f.amounts = f.amounts.Add(p.amounts(child))
 	}
-}
-
-// normalizedWeights returns each child's weight over their sum. A queue of flexible creation weighs 1
-// on each of its parent's partitions, even on one where it gets nothing.
-func normalizedWeights(parent *queueCalc, children []*queueCalc) []float32 {
-	weights := make([]float32, len(children))
 	if !parent.dividesByWeight {
-		return weights
+		return
 	}
-	var sum float32
-	for i, child := range children {
-		weight := float32(-1)
-		if child.settings != nil {
-			weight = child.settings.Weight
-		}
-		if weight == -1 && child.queue.AutoCreated && !child.queue.FromLegacyTemplate() {
-			weight, child.dividesByWeight = 1, true
-		}
-		weights[i] = max(0, weight)
-		sum += weights[i]
+	weight := float32(-1)
+	if child.settings != nil {
+		weight = child.settings.Weight
 	}
-	if sum <= 1e-6 {
-		return make([]float32, len(children))
+	if weight == -1 && child.queue.AutoCreated && !child.queue.FromLegacyTemplate() {
+		weight, child.dividesByWeight = 1, true
 	}
-	for i := range weights {
-		weights[i] /= sum
-	}
-	return weights
+	child.weight = max(0, weight)
+	f.weights += child.weight
 }
 
-// activate gives the template's capacity to the queues of legacy creation, in their order, while the parent has it to
-// give.
-// It follows GuaranteedOrZeroCapacityOverTimePolicy.getInitialLeafQueueConfiguration.
-func (p *partition) activate(parent *queueCalc, children []*queueCalc) {
-	const tolerance = 0.001
-	var given float32
-	for _, child := range children {
-		if !child.queue.AutoCreated || child.settings == nil {
-			continue
-		}
-		settings := *child.settings
-		fraction := settings.Fraction
-		if parent.queue.Absolute {
-			fraction = p.ratio(p.whole, p.amounts(child), p.amounts(parent))
-			settings.Fraction = fraction
-		}
-		if wanted := float32(fraction * parent.AbsoluteCapacity); parent.AbsoluteCapacity-given+tolerance >= wanted {
-			given += wanted
-		} else {
-			settings.Fraction, settings.Amounts = 0, nil
-		}
-		child.settings = &settings
+// divideLegacy gives a child its share in legacy queue mode, where each queue has either one fraction or amounts.
+// It follows AbstractParentQueue.updateClusterResourceLegacyMode.
+func (p *partition) divideLegacy(f *family, parent *queueCalc, child queueCalc) *queueCalc {
+	var fraction float32
+	if f.weights > 1e-6 {
+		fraction = child.weight / f.weights
 	}
+	if child.settings != nil {
+		child.Capacity, child.MaxCapacity = child.settings.Fraction, child.settings.MaxFraction
+		fraction = max(fraction, child.Capacity)
+	}
+	child.AbsoluteCapacity = fraction * parent.AbsoluteCapacity
+	child.AbsoluteMaxCapacity = max(0, child.MaxCapacity) * parent.AbsoluteMaxCapacity
+	switch {
+	case child.settings == nil:
+	case child.queue.Absolute:
+		p.grantAmounts(parent, &child, p.scale(parent, f.amounts))
+	default:
+		child.Guaranteed, child.Max = limits.Part(p.size, child.AbsoluteCapacity), limits.Part(p.size, child.AbsoluteMaxCapacity)
+	}
+	return &child
+}
+
+// activate gives the template's capacity to a queue of legacy creation, if the parent still has it to give.
+// It follows GuaranteedOrZeroCapacityOverTimePolicy.getInitialLeafQueueConfiguration.
+func (p *partition) activate(f *family, parent, child *queueCalc) {
+	const tolerance = 0.001
+	settings := *child.settings
+	if parent.queue.Absolute {
+		settings.Fraction = p.ratio(p.whole, p.amounts(child), p.amounts(parent))
+	}
+	if wanted := float32(settings.Fraction * parent.AbsoluteCapacity); parent.AbsoluteCapacity-f.activated+tolerance >= wanted {
+		f.activated += wanted
+	} else {
+		settings.Fraction, settings.Amounts = 0, nil
+	}
+	child.settings = &settings
 }
 
 func (p *partition) amounts(s *queueCalc) resource.Vector {
@@ -96,13 +80,7 @@ func (p *partition) amounts(s *queueCalc) resource.Vector {
 // they fit.
 // One resource that is short scales them all, some of them up.
 // It follows AbstractParentQueue.recalculateEffectiveMinRatio.
-func (p *partition) scale(parent *queueCalc, children []*queueCalc) []float32 {
-	sum := p.zero
-	for _, child := range children {
-		if child.queue.Absolute {
-			sum = sum.Add(p.amounts(child))
-		}
-	}
+func (p *partition) scale(parent *queueCalc, sum resource.Vector) []float32 {
 	isRoot := parent.queue.Parent == nil
 	if parent.settings == nil || (isRoot && p.size.IsZero()) || !p.less(p.whole, parent.Guaranteed, sum) {
 		return nil

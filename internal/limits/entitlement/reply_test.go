@@ -73,7 +73,7 @@ func decodeQueues(t *testing.T, reply []byte) []hadoopQueue {
 func compare(t *testing.T, config *capacityconf.Config, sizes map[string]resource.Vector,
 	hadoop []hadoopQueue) (shares int) {
 	t.Helper()
-	computed := entitlement.Compute(&config.Settings, sizes)
+	computed := compute(&config.Settings, sizes)
 	for _, want := range hadoop {
 		got := computed[want.QueuePath]
 		if got == nil {

@@ -66,7 +66,7 @@ type Relabel struct {
 	Label string
 }
 
-// NodeState is one of the four states that a scenario can put a node in.
+// NodeState is one of the states that a scenario can put a node in.
 type NodeState cluster.NodeState
 
 // Those states.
@@ -75,6 +75,8 @@ const (
 	Unhealthy = NodeState(cluster.NodeUnhealthy)
 	Lost      = NodeState(cluster.NodeLost)
 	Shutdown  = NodeState(cluster.NodeShutdown)
+	// Decommissioning takes a node's capacity away, and lets its containers finish. Only a replay has it, and no file.
+	Decommissioning = NodeState(cluster.NodeDecommissioning)
 )
 
 // Mark changes the state of nodes. A node that stops running loses its containers.

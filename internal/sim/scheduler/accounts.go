@@ -65,6 +65,9 @@ func (s *Scheduler) exportAccounts() []cluster.Account {
 
 // closeAccount keeps an application's account as it leaves its queue: with a final status, or none for a move.
 func (s *Scheduler) closeAccount(app *application, finalStatus string) {
+	if s.options.Ended != nil {
+		return
+	}
 	closed := s.exportAccount(app)
 	closed.FinalStatus = finalStatus
 	if closed.Ended() {

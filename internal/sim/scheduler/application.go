@@ -39,6 +39,10 @@ type application struct {
 	asks    []*ask
 	usages  usages
 	account account
+	// waited is for how long, up to waitedUntil, it has asked for something and had no container but its AM.
+	waited, waitedUntil time.Duration
+	// lasts is for how long its AM stays at least, beside the wait.
+	lasts time.Duration
 }
 
 type heldRequest struct {
@@ -103,6 +107,7 @@ func (s *Scheduler) countSubmission(app *application) {
 
 // checkApplicationLimits follows AbstractLeafQueue.validateSubmitApplication.
 func (s *Scheduler) checkApplicationLimits(leaf *queue, userName string) error {
+	s.catchUp(leaf)
 	path := leaf.settings.Path
 	for q := leaf; q != nil; q = q.parent {
 		if q.settings.Stopped {
@@ -139,6 +144,10 @@ func (app *application) isAsking() bool {
 func (s *Scheduler) end(app *application, how outcome) {
 	for _, c := range app.containers() {
 		s.release(c)
+	}
+	if s.options.Ended != nil {
+		app.accrueWait(s.now)
+		s.options.Ended(app.name, app.waited)
 	}
 	s.closeAccount(app, how.finalStatus())
 	for _, a := range app.asks {

@@ -45,19 +45,28 @@ type ask struct {
 
 func (a *ask) isAM() bool { return a.priority == amPriority }
 
-// newAsk checks a request, and rounds it up to whole minimum allocations.
 func (s *Scheduler) newAsk(app *application, containers scenario.Containers) (*ask, error) {
-	settings := app.leaf.settings
-	asked, err := containers.Resources.Vector(s.config.Types)
+	size, p, err := s.checkRequest(app.leaf, containers)
 	if err != nil {
 		return nil, err
+	}
+	return &ask{app: app, priority: len(app.asks) + 1, size: vector(size.Export()), partition: p,
+		sizeText: sizeKey(size), runs: containers.Runs, utilization: containers.Utilization}, nil
+}
+
+// checkRequest returns the size of a container, rounded up to whole minimum allocations, and its partition.
+func (s *Scheduler) checkRequest(leaf *queue, containers scenario.Containers) (vector, *partition, error) {
+	settings := leaf.settings
+	asked, err := containers.Resources.Vector(s.config.Types)
+	if err != nil {
+		return nil, nil, err
 	}
 	p, err := s.findPartition(cmp.Or(containers.Label, settings.DefaultPartition))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if !settings.CanAccess(p.name) {
-		return nil, fmt.Errorf("%s has no access to label %s", settings.Path, p.name)
+		return nil, nil, fmt.Errorf("%s has no access to label %s", settings.Path, p.name)
 	}
 	largest := vector(settings.MaximumAllocation)
 	if len(s.running) > 0 {
@@ -68,16 +77,12 @@ func (s *Scheduler) newAsk(app *application, containers scenario.Containers) (*a
 	})
 	for i, kind := range s.config.Types {
 		if asked[i] > largest[i] {
-			return nil, fmt.Errorf("a container with %s=%d%s is more than the maximum allocation of %s, or the "+
+			return nil, nil, fmt.Errorf("a container with %s=%d%s is more than the maximum allocation of %s, or the "+
 				"largest node, allows: %d%[3]s",
 				kind.Name, asked[i], kind.Unit, settings.Path, largest[i])
 		}
 	}
-	if err := s.checkCountable(size, p, containers.Count); err != nil {
-		return nil, err
-	}
-	return &ask{app: app, priority: len(app.asks) + 1, size: vector(size.Export()), partition: p,
-		sizeText: fmt.Sprint(size), runs: containers.Runs, utilization: containers.Utilization}, nil
+	return size, p, s.checkCountable(size, p, containers.Count)
 }
 
 func (s *Scheduler) checkCountable(size vector, p *partition, containers int) error {

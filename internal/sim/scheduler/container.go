@@ -52,6 +52,7 @@ func deleteSorted[T any](sorted []T, item T, order func(a, b T) int) []T {
 }
 
 func (s *Scheduler) allocate(a *ask, n *node) {
+	a.app.accrueWait(s.now)
 	s.allocations++
 	c := &container{id: s.allocations, ask: a, node: n, started: s.now}
 	n.containers, a.containers = append(n.containers, c), append(a.containers, c)
@@ -69,6 +70,9 @@ func (s *Scheduler) allocate(a *ask, n *node) {
 		a.app.hasAM = true
 		a.app.account.launched = cluster.Some(s.now)
 		s.afterRound(a.app, func() { s.register(a.app) })
+		if a.app.requests == 0 {
+			s.lingers(a.app)
+		}
 	}
 }
 
@@ -82,6 +86,7 @@ func (c *container) vacate() { c.node.free.AddTimes(c.ask.size, 1) }
 
 func (s *Scheduler) unbook(c *container) {
 	app := c.ask.app
+	app.accrueWait(s.now)
 	c.gone = true
 	app.account.finished = s.addSeconds(app.account.finished, c)
 	c.node.containers, c.ask.containers = deleteSorted(c.node.containers, c, byAge),
@@ -117,7 +122,7 @@ func (s *Scheduler) completeContainers() {
 		c := heap.Pop(&s.endings).(*container)
 		s.unbook(c)
 		c.vacate()
-		if c.ask.app.isIdle() {
+		if c.ask.app.isIdle() && !s.lingers(c.ask.app) {
 			s.end(c.ask.app, completed)
 		}
 	}

@@ -2,17 +2,26 @@ package scheduler
 
 import (
 	"cmp"
+	"encoding/binary"
 )
 
 // likeness is all that a decision about an application depends on. Fields that do not matter to it stay empty.
 type likeness struct {
 	user      *user
 	partition *partition
-	// size is that of a container, as text.
+	// size is that of a container, as a sizeKey.
 	size string
 	am   bool
 	// alone is set for an application that is like no other.
 	alone *application
+}
+
+func sizeKey(size vector) string {
+	key := make([]byte, 0, 32)
+	for _, amount := range size {
+		key = binary.AppendVarint(key, amount)
+	}
+	return string(key)
 }
 
 // group is applications that are alike, in serving order. What is refused to the first would be refused to the rest.
@@ -69,7 +78,7 @@ func (gs *groups) remove(app *application, g *group) {
 
 // takeEach takes out, in order, the applications that pass a test, and hands each over before it tests the next.
 // Taking one must not make another pass that has failed.
-func (gs *groups) takeEach(passes func(*application) bool, take func(*application)) {
+func (gs *groups) takeEach(passes func(*application) bool, take func(*application) (more bool)) {
 	for i := 0; i < len(gs.sorted); {
 		g := gs.sorted[i]
 		app := g.first()
@@ -78,6 +87,8 @@ func (gs *groups) takeEach(passes func(*application) bool, take func(*applicatio
 			continue
 		}
 		gs.remove(app, g)
-		take(app)
+		if !take(app) {
+			return
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
@@ -48,19 +49,22 @@ func BenchmarkBusyQueues(b *testing.B) {
 }
 
 // BenchmarkUsers gives each application a user of its own, in one leaf or in an auto-created leaf of its own.
+// They come at once to a node for each, or a second apart to 50 nodes.
 func BenchmarkUsers(b *testing.B) {
 	for name, queue := range map[string]string{"one_leaf": "a", "auto-created": "root.b.u%[1]d"} {
-		for _, count := range []int{250, 1000} {
-			b.Run(fmt.Sprint(name, "/", count), func(b *testing.B) {
-				steps := ""
-				for i := range count {
-					steps += fmt.Sprintf("- submit: {application: j%[1]d, user: u%[1]d, queue: "+queue+", %[2]s}\n", i, growthJob)
-				}
-				benchmarkGrowth(b, lab.Properties{
-					"maximum-applications": "100000", "root.b.auto-queue-creation-v2.enabled": "true",
-					"root.b.auto-queue-creation-v2.max-queues": "10000",
-				}, count, steps)
-			})
+		for _, apart := range []int{0, 1} {
+			for _, count := range []int{1000, 4000} {
+				b.Run(fmt.Sprint(name, "/", apart, "s_apart/", count), func(b *testing.B) {
+					var steps strings.Builder
+					for i := range count {
+						fmt.Fprintf(&steps, "- {at: %[3]ds, submit: {application: j%[1]d, user: u%[1]d, queue: "+queue+", %[2]s}}\n", i, growthJob, i*apart)
+					}
+					benchmarkGrowth(b, lab.Properties{
+						"maximum-applications": "100000", "root.b.auto-queue-creation-v2.enabled": "true",
+						"root.b.auto-queue-creation-v2.max-queues": "10000",
+					}, count+apart*(50-count), steps.String())
+				})
+			}
 		}
 	}
 }
@@ -76,6 +80,25 @@ func benchmarkGrowth(b *testing.B, settings lab.Properties, nodes int, steps str
 		s.RunToEnd()
 		if len(s.applications) > 0 {
 			b.Errorf("%d applications have not ended", len(s.applications))
+		}
+	}
+}
+
+// Past fewQueues, an idle leaf gets its new share only when it is looked at.
+func TestEveryAutoCreatedQueueOfALargeTreeHasItsShare(t *testing.T) {
+	const count = 2 * fewQueues
+	var steps strings.Builder
+	for i := range count {
+		fmt.Fprintf(&steps, "\n- {at: %[1]ds, submit: {application: j%[1]d, queue: root.b.u%[1]d, requests: [{runs: 1s, resources: {}}]}}", i)
+	}
+	steps.WriteString("\n- join: {name: large, resources: {memory: 3982Gi, vcores: 3982}}\n- {at: 1h, submit: {application: last, queue: root.b.last}}")
+	s := load(t, writeCluster(t, lab.Properties{"root.b.auto-queue-creation-v2.enabled": "true"}, steps.String()), strict(t))
+	// root.b has half of 4,000 GiB.
+	for when, want := range []int64{2000 * 1024 / count, 2000 * 1024 / (count + 1)} {
+		for q := range at(t, s, time.Duration(when+1)*30*time.Minute).Root.All() {
+			if got := q.Partitions[0].Guaranteed[0]; q.AutoCreated && got != want {
+				t.Fatalf("%s is guaranteed %d MiB, want %d", q.Path, got, want)
+			}
 		}
 	}
 }

@@ -28,6 +28,7 @@ type tempQueue struct {
 // newTempQueue leaves out the queues that hold and ask for nothing.
 // It follows ProportionalCapacityPreemptionPolicy.cloneQueues.
 func (s *Scheduler) newTempQueue(q *queue, p *partition) *tempQueue {
+	s.entitle(q)
 	c, own := s.calc, q.states[p.index]
 	tq := &tempQueue{
 		queue: q, capacity: own.capacity, used: own.used, guaranteed: own.guaranteed, max: own.max,

@@ -112,3 +112,18 @@ func trueFirst(a, b bool) int {
 	}
 	return 1
 }
+
+// leaveNeedOrder comes before a change of the queue's capacity, by which its parent's order is sorted.
+func (q *queue) leaveNeedOrder(p *partition) {
+	for how := range accesses {
+		if !q.states[p.index].places[how].listed {
+			continue
+		}
+		order := &q.parent.states[p.index].neediest[how]
+		for _, sibling := range order.sorted {
+			sibling.states[p.index].places[how].listed = false
+			sibling.noteChange(p, how)
+		}
+		order.sorted = order.sorted[:0]
+	}
+}

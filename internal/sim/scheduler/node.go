@@ -30,6 +30,8 @@ type partition struct {
 	exclusive bool
 	size      vector
 	refusals  refusals
+	// These are the resource-seconds that were allocated, and that the nodes had.
+	allocatedSeconds, offeredSeconds []float64
 }
 
 type node struct {
@@ -51,7 +53,8 @@ func (s *Scheduler) defaultPartition() *partition { return s.partitions[0] }
 func (s *Scheduler) anyShared() bool { return len(s.shared) > 0 }
 
 func (s *Scheduler) addPartition(name string, exclusive bool) {
-	p := &partition{name: name, index: len(s.partitions), exclusive: exclusive, size: s.calc.Zero}
+	p := &partition{name: name, index: len(s.partitions), exclusive: exclusive, size: s.calc.Zero,
+		allocatedSeconds: make([]float64, len(s.minimum)), offeredSeconds: make([]float64, len(s.minimum))}
 	s.partitions, s.partitionsByName[name] = append(s.partitions, p), p
 	if !exclusive {
 		s.shared = append(s.shared, p)
@@ -164,6 +167,9 @@ func (s *Scheduler) mark(mark scenario.Mark) error {
 			return
 		}
 		s.unreserve(n)
+		if n.state == scenario.Decommissioning {
+			return
+		}
 		for _, c := range slices.Clone(n.containers) {
 			s.takeAway(c)
 		}

@@ -63,7 +63,7 @@ func (s *Scheduler) mayRun(app *application) bool {
 
 func (s *Scheduler) countRunnable(app *application, more int64) {
 	app.runnable = more > 0
-	app.user.runnable += more
+	app.changeUser(func(u *user) { u.runnable += more })
 	s.runnableOf[app.user.name] += more
 	for q := app.leaf; q != nil; q = q.parent {
 		q.runnable += more
@@ -78,8 +78,9 @@ func (s *Scheduler) hold(app *application) {
 
 // runHeld lets in, oldest first, the applications that no limit holds back any more.
 func (s *Scheduler) runHeld() {
-	s.nonRunnable.takeEach(s.mayRun, func(app *application) {
+	s.nonRunnable.takeEach(s.mayRun, func(app *application) bool {
 		s.makeRunnable(app)
 		s.admit(app.leaf)
+		return true
 	})
 }

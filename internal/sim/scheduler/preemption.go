@@ -187,7 +187,10 @@ func (s *Scheduler) debts(p *partition, budget vector) map[*queue]vector {
 
 func (s *Scheduler) anyAboveMax(q *queue, p *partition) bool {
 	own := q.states[p.index]
-	return !own.isEmpty() &&
-		(!s.calc.FitsIn(own.used, own.max) ||
-			slices.ContainsFunc(q.children, func(child *queue) bool { return s.anyAboveMax(child, p) }))
+	if own.isEmpty() {
+		return false
+	}
+	s.entitle(q)
+	return !s.calc.FitsIn(own.used, own.max) ||
+		slices.ContainsFunc(q.children, func(child *queue) bool { return s.anyAboveMax(child, p) })
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/limits"
-	"github.com/yarnexporter/yarn_exporter/internal/limits/entitlement"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -23,6 +22,8 @@ type queue struct {
 	// states has an entry for each partition, by its index.
 	states []*partitionState
 	totals totals
+	// entitled is the generation of its guarantee and maximum, and admitted that of its AM limit.
+	entitled, admitted uint64
 	// runnable counts the applications that count against maxParallel.
 	runnable, maxParallel int64
 
@@ -31,9 +32,14 @@ type queue struct {
 	// active is in serving order, but for those that have been touched.
 	active, touched []*application
 	inactive        groups
+	// inactiveAMs counts those by the partition and size of their AMs.
+	inactiveAMs     map[amKind]*amCount
+	listedAsWaiting bool
 	// users are in the order of their arrival.
 	users       []*user
 	usersByName map[string]*user
+	// askers counts the users who compete for containers, and contenders those who share the AM limit.
+	askers, contenders int
 	// fair serves the application with the least memory first, in place of the oldest.
 	fair                                    bool
 	maxApplications, maxApplicationsPerUser int64
@@ -58,6 +64,9 @@ type partitionState struct {
 	accessible      bool
 	usedRatio       float32
 	amUsed, amLimit vector
+	// usersShare adds up the dominant shares of a leaf's users, in steps of 1/shareSteps. contested is what its askers use.
+	usersShare int64
+	contested  vector
 	// asking holds a leaf's active applications that have containers pending here.
 	asking   groups
 	neediest [accesses]needOrder
@@ -67,7 +76,7 @@ type partitionState struct {
 func (s *Scheduler) newPartitionState() *partitionState {
 	types := len(s.minimum)
 	return &partitionState{
-		usage: newUsage(types), amUsed: make(vector, types), guaranteed: s.calc.Zero, max: s.calc.Zero,
+		usage: newUsage(types), amUsed: make(vector, types), contested: make(vector, types), guaranteed: s.calc.Zero, max: s.calc.Zero,
 		history: history{peak: make(vector, types), preempted: resource.Zero(), preemptedSeconds: resource.Zero()},
 	}
 }
@@ -94,6 +103,7 @@ func (s *Scheduler) configure(config *capacityconf.Config) {
 		s.attach(q, settings)
 	}
 	s.root = s.queues[config.Root.Path]
+	s.stale = true
 	s.reorderAll()
 	s.warnOfUnmodelled()
 }
@@ -104,7 +114,7 @@ func (s *Scheduler) attach(q *queue, settings *capacity.Queue) {
 	q.maxParallel = parallelLimit(s.config.Setting(settings, limits.MaxParallelApps),
 		s.config.Lookup(capacity.Prefix+limits.MaxParallelApps))
 	if q.usersByName == nil {
-		q.usersByName = map[string]*user{}
+		q.usersByName, q.inactiveAMs = map[string]*user{}, map[amKind]*amCount{}
 	}
 	if settings.Parent != nil {
 		q.parent = s.queues[settings.Parent.Path]
@@ -116,7 +126,7 @@ func (s *Scheduler) attach(q *queue, settings *capacity.Queue) {
 	}
 	s.queues[settings.Path] = q
 	s.queuesByName[settings.Name] = append(s.queuesByName[settings.Name], q)
-	s.stale = true
+	s.generation++
 }
 
 func (s *Scheduler) refresh(file string) error {
@@ -139,42 +149,6 @@ func (s *Scheduler) refresh(file string) error {
 	}
 	s.configure(next)
 	return nil
-}
-
-// update works out what follows from the tree and the nodes.
-// Waiting until it is needed makes many changes cost as much as one.
-func (s *Scheduler) update() {
-	if !s.stale {
-		return
-	}
-	s.stale = false
-	s.measureNodes()
-	sizes := map[string]resource.Vector{}
-	for _, p := range s.partitions {
-		sizes[p.name] = resource.Vector(p.size)
-	}
-	entitlements := entitlement.Compute(&s.config.Settings, sizes)
-	for q := range s.root.all() {
-		s.entitle(q, entitlements[q.settings.Path])
-	}
-	s.admitBelow(s.root, s.size)
-	s.runHeld()
-	s.changed()
-}
-
-func (s *Scheduler) entitle(q *queue, entitled *entitlement.Queue) {
-	q.maxApplications, q.maxApplicationsPerUser = entitled.MaxApplications, entitled.MaxApplicationsPerUser
-	for _, p := range s.partitions {
-		state, given := q.states[p.index], entitled.Partitions[p.name]
-		state.guaranteed, state.max = vector(given.Guaranteed), vector(given.Max)
-		state.capacity, state.maxCapacity = given.AbsoluteCapacity, given.AbsoluteMaxCapacity
-		state.accessible, state.configured = q.settings.CanAccess(p.name), s.calc.Zero
-		if keys := q.settings.Capacities[p.name]; keys != nil && keys.Amounts != nil {
-			state.configured = vector(keys.Amounts.Values)
-		}
-		state.usedRatio = s.usedRatio(state, p)
-		state.neediest, state.places = [accesses]needOrder{}, [accesses]place{}
-	}
 }
 
 // findLeaf takes a full path, or the last part of one if no other queue shares it.
@@ -203,6 +177,6 @@ func (s *Scheduler) findOrCreateLeaf(name string) (*queue, error) {
 			return nil, err
 		}
 	}
-	s.update()
+	s.updateIfStale()
 	return s.findLeaf(name)
 }

@@ -77,7 +77,7 @@ func (s *Scheduler) recoverAsk(app *application, set scenario.ContainerSet) erro
 		}
 	}
 	a := &ask{
-		app: app, priority: len(app.asks) + 1, size: vector(size), sizeText: fmt.Sprint(size), partition: p,
+		app: app, priority: len(app.asks) + 1, size: vector(size), sizeText: sizeKey(vector(size)), partition: p,
 		constrained: set.Constrained,
 	}
 	app.asks = append(app.asks, a)

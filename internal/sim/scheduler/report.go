@@ -11,7 +11,7 @@ import (
 func (s *Scheduler) Report() *summary.Simulation {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.update()
+	s.entitleAll()
 	for _, app := range s.applications {
 		for _, a := range app.asks {
 			if a.outstanding > 0 {

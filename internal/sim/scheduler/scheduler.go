@@ -34,6 +34,8 @@ type Options struct {
 	Refused func(error)
 	// Unmodelled is told of each setting that would affect Hadoop's scheduling and is ignored here, once.
 	Unmodelled func(hadoopconf.Property)
+	// Ended is told how long each application waited, when it ends. No accounts are kept then.
+	Ended func(name string, waited time.Duration)
 }
 
 // Scheduler plays a scenario. It is a cluster.Provider, and safe for concurrent use.
@@ -58,8 +60,7 @@ type Scheduler struct {
 	queues map[string]*queue
 	// queuesByName goes by the last part of the path.
 	queuesByName map[string][]*queue
-	// stale is set when guarantees and maximums have to be worked out again.
-	stale bool
+	entitlements
 
 	applications map[string]*application
 	// submissions and allocations also number the applications and the containers.
@@ -216,6 +217,7 @@ func (s *Scheduler) runUntil(limit time.Duration) {
 func (s *Scheduler) advance(to time.Duration) {
 	if to > s.now {
 		s.nodeUpdates += int64(to/heartbeatInterval-s.now/heartbeatInterval) * int64(len(s.running))
+		s.accrueUse((to - s.now).Seconds())
 		s.now = to
 	}
 }

@@ -16,7 +16,7 @@ const address = "embedded"
 func (s *Scheduler) Snapshot(_ context.Context, want cluster.Want) *cluster.Snapshot {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.update()
+	s.entitleAll()
 	snapshot := &cluster.Snapshot{
 		Time:             s.options.Start.Add(s.now),
 		ResourceManagers: resourceManagers(s.options.Start),
@@ -136,6 +136,9 @@ func (s *Scheduler) exportShare(q *queue, p *partition) cluster.QueuePartition {
 	}
 	if q.settings.Leaf {
 		out.AMUsed, out.AMLimit = own.amUsed.Export(), own.amLimit.Export()
+		if q.admitted != q.entitled {
+			out.AMLimit = s.amLimit(q, p, s.limitWithin(q, s.reachable(q))).Export()
+		}
 	}
 	return out
 }

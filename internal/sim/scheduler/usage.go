@@ -77,8 +77,12 @@ type history struct {
 // queue above.
 // No usage changes in any other way, so a parent is always the sum of its children.
 func (s *Scheduler) updateUsage(app *application, p *partition, to usageKind, size vector, count int64) {
+	app.accrueWait(s.now)
+	if to == pending && count > 0 {
+		s.noteWaiting(app.leaf)
+	}
 	app.usages.on(p).add(to, size, count)
-	app.user.usages.on(p).add(to, size, count)
+	s.addToUser(app, p, to, size, count)
 	app.touch()
 	for q := app.leaf; q != nil; q = q.parent {
 		state := q.states[p.index]

@@ -4,7 +4,9 @@ import "github.com/yarnexporter/yarn_exporter/internal/limits"
 
 // user is one user in one leaf.
 type user struct {
-	name                           string
+	name string
+	// number is its place in the order of arrival.
+	number                         int64
 	applications, runnable, active int64
 	// competing counts the applications that are asking for containers.
 	// A leaf is divided among the users that have any.
@@ -29,10 +31,10 @@ func (s *Scheduler) setCompeting(app *application, competing bool) {
 	switch {
 	case competing && !app.competing && app.user.active > 0:
 		app.competing = true
-		app.user.competing++
+		app.changeUser(func(u *user) { u.competing++ })
 	case !competing && app.competing:
 		app.competing = false
-		app.user.competing--
+		app.changeUser(func(u *user) { u.competing-- })
 	}
 }
 
@@ -51,12 +53,65 @@ func (s *Scheduler) limitsOf(leaf *queue, p *partition) limits.Leaf {
 
 // userLimit is the same for every user of a leaf, since weights are not modelled.
 func (s *Scheduler) userLimit(leaf *queue, p *partition, borrow bool) vector {
-	users := make([]limits.User, 0, 16) // Most leaves have so few that this needs no allocation.
-	for _, u := range leaf.users {
-		users = append(users, limits.User{Used: u.usages.on(p).used, Weight: 1, Asking: u.competing > 0})
-	}
+	state := leaf.states[p.index]
+	users := limits.Users{UsedShare: float32(state.usersShare) / shareSteps, Weights: float32(leaf.askers), Contested: state.contested}
 	if borrow {
 		return s.limitsOf(leaf, p).BorrowerLimit(users, 1)
 	}
-	return s.limitsOf(leaf, p).UserLimit(users, 1)
+	return s.limitsOf(leaf, p).UserLimitAmong(users, 1)
+}
+
+// shareSteps makes a share a whole number, so that a sum of shares does not drift as they come and go.
+const shareSteps = 1 << 40
+
+// changeUser changes the counts of an application's user, and keeps the leaf's sums over its users.
+func (app *application) changeUser(change func(*user)) {
+	app.leaf.countUser(app.user, -1)
+	change(app.user)
+	app.leaf.countUser(app.user, 1)
+}
+
+func (q *queue) countUser(u *user, sign int) {
+	if u.competing > 0 || u.active == 0 && u.runnable > 0 {
+		q.contenders += sign
+	}
+	if u.competing == 0 {
+		return
+	}
+	q.askers += sign
+	for _, own := range u.usages {
+		q.states[own.partition.index].contested.AddTimes(own.used, int64(sign))
+	}
+}
+
+// addToUser keeps the leaf's sums too.
+func (s *Scheduler) addToUser(app *application, p *partition, to usageKind, size vector, count int64) {
+	own, state := app.user.usages.on(p), app.leaf.states[p.index]
+	if to == pending {
+		own.add(to, size, count)
+		return
+	}
+	state.usersShare -= s.shareOf(p, own.used)
+	own.add(to, size, count)
+	state.usersShare += s.shareOf(p, own.used)
+	if app.user.competing > 0 {
+		state.contested.AddTimes(size, count)
+	}
+}
+
+func (s *Scheduler) shareOf(p *partition, used vector) int64 {
+	const most = 1 << 10 // A partition that has shrunk to next to nothing must not overflow the sum.
+	return int64(min(float32(s.calc.DominantShare(p.size, used)), most) * shareSteps)
+}
+
+// recountUsers follows a change of the partitions' sizes.
+func (s *Scheduler) recountUsers(leaf *queue) {
+	for _, state := range leaf.states {
+		state.usersShare = 0
+	}
+	for _, u := range leaf.users {
+		for _, own := range u.usages {
+			leaf.states[own.partition.index].usersShare += s.shareOf(own.partition, own.used)
+		}
+	}
 }
