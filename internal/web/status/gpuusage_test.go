@@ -24,7 +24,7 @@ func TestGPUsAtWork(t *testing.T) {
 			GPUReading: cluster.GPUReading{Devices: []cluster.GPUDevice{at(.2, trainingID), at(0, trainingID), at(.9, other), mig}}},
 		{Node: node, Status: cluster.GPUNodeFailing},
 	})
-	expectText(t, get(t, New(fixed(s), Options{}), "/queue/root.ml", 200), "At work 1.1 of 3 measured")
+	expectText(t, get(t, New(fixed(s), Options{}), "/queue/root.ml", 200), "At work 0.2 of 2 measured")
 	page := render(t, s, "")
 	expectText(t, page, "a100: 1.1 at work of 3 measured, 8 held", "train 1.8 idle of 2",
 		"No reading from 1 of 2 nodes", "1 that may be in MIG mode")
