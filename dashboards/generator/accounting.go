@@ -66,5 +66,5 @@ func hoursByTeam() *bargauge.PanelBuilder {
 	lastSeen := fmt.Sprintf("timestamp(%s) or max_over_time(timestamp(%[1]s)[$__range:10m]) or present_over_time(%[1]s[$__range])",
 		series(policy))
 	return bars("team", "Hours by team", "Resource-hours on all partitions, by each leaf queue's latest team in the policy file.",
-		unitOfResource, byTeam(hours(consumed), lastSeen)+" > 0")
+		unitOfResource, byTeam(ofTeam(hours(consumed)), lastSeen)+" > 0")
 }

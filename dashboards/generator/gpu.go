@@ -26,6 +26,7 @@ func gpuDashboard() dashboardSpec {
 		variables: []*dashboard.QueryVariableBuilder{
 			preselect(rankedVariable("resource", "Resource", resources).Sort(dashboard.VariableSortAlphabeticalAsc), "yarn.io/gpu"),
 			rankedVariable("partition", "Partition", partitions),
+			teamVariable(),
 		},
 		rows: []row{gpusNow(), gpuDemand(), gpusByQueue(), gpusAtWork(), gpuHours()},
 	}
@@ -58,11 +59,12 @@ func gpuDemand() row {
 	const pending = "yarn_queue_pending_resources"
 	waiting := "(" + gauge("queue, partition", pending, leaves, ofResource) + " > 0)"
 	reasons := "topk by (queue, partition) (1, " + waitReasons() + ")"
+	rootAsks := series(pending, root, ofResource)
 	who := waiting + " * on (queue, partition) group_left (reason, limiting_resource) " + reasons + " or on (queue, partition) " + waiting
 	return newRow("Demand for $resource, on all partitions",
 		queueList("Who waits, and why",
 			"Each leaf queue that waits for the resource, also on a partition that has none. The amount is a count, or bytes.", "waiting", rowPartition,
-			orNote(who, series(pending, root, ofResource)+" == 0 unless on () "+series(pending, root, ofResource)+" > 0", "Nothing waits")).
+			orNote(ofTeam(who), rootAsks+" == 0 unless on () "+rootAsks+" > 0 or "+waiting, "Nothing waits")).
 			Unit(unitCount).Span(14),
 		amountGraph("Waiting by partition", "A request that names no label waits on _default, even if no node there has the resource.",
 			amount("{{partition}}", gauge("partition, resource", pending, root, ofResource))).Span(10),
@@ -78,7 +80,7 @@ func gpusByQueue() row {
 			amount("All queues", "round("+total("resource", "yarn_queue_preempted_resources_total", "1h", root, ofResource)+")")),
 		amountGraph("Lost to preemption",
 			"Resource-seconds thrown away each second, on all partitions, for the ten queues that lost the most.",
-			amount("{{queue}}", topQueues(rate("queue, resource", lost, leaves, ofResource), lostInRange))).DataLinks(queueLinks()),
+			amount("{{queue}}", topQueues(rate("queue, resource", lost, leaves, ofResource), ofTeam(lostInRange)))).DataLinks(queueLinks()),
 	)
 }
 
@@ -87,16 +89,16 @@ func gpuHours() row {
 	users := " and on (queue) (" + hours(consumed) + " > 0)"
 	return newRow("The last 30 days, on all partitions",
 		queueBars("Hours held by queue", "GPU-hours, or hours of the chosen resource, by Hadoop's own count. The twenty highest.",
-			unitOfResource, "topk(20, "+hours(consumed)+" > 0)").Span(10).Height(12).TimeFrom(month),
+			unitOfResource, top(20, hours(consumed)+" > 0")).Span(10).Height(12).TimeFrom(month),
 		hoursByTeam().Span(10).Height(12).TimeFrom(month),
 		statPanel("Time covered", "The share of the 30 days in which the accounting was scraped. The rest may be missing here.",
 			unitRatio, query{expr: covered}).
 			Height(12).TimeFrom(month).HideTimeOverride(true).Thresholds(colors(from(0, "orange"), from(0.99, "green"))),
 		queueBars("Hours lost to preemption", "Hours that preempted containers had already run. The ten highest.",
-			unitOfResource, "topk(10, "+hours(lost)+users+")").Span(8).TimeFrom(month),
+			unitOfResource, top(10, hours(lost)+users)).Span(8).TimeFrom(month),
 		queueBars("Failed applications", "All that failed in the queues that used the resource. The ten highest.",
-			unitCount, "topk(10, "+failures(leaves)+users+")").Span(8).TimeFrom(month),
+			unitCount, top(10, failures(leaves)+users)).Span(8).TimeFrom(month),
 		queueBars("Wait to start, 95th percentile", "Until the ApplicationMaster's launch, in the queues that used the resource. The ten highest.",
-			unitSeconds, "topk(10, "+leafWaits()+users+")").Span(8).TimeFrom(month),
+			unitSeconds, top(10, leafWaits()+users)).Span(8).TimeFrom(month),
 	)
 }

@@ -15,6 +15,7 @@ func overviewDashboard() dashboardSpec {
 		variables: []*dashboard.QueryVariableBuilder{
 			preselect(variable("partition", "Partition", series(allocated, root)), "_default"),
 			preselect(variable("resource", "Resource", series(allocated, root, inPartition)), "memory"),
+			teamVariable(),
 		},
 		rows: []row{clusterNow(), partitionUse(), busiestQueues(), waitsAndFailures(), teams()},
 	}
@@ -44,7 +45,7 @@ func clusterNow() row {
 			query{"{{partition}} {{resource}}",
 				ratio(gauge(by, "yarn_queue_allocated_resources", root), gauge(by, "yarn_partition_capacity_resources"))}),
 		queueList("Who waits, and why", "Each waiting leaf queue and partition, with the reason and the resource that runs out.", "", rowPartition,
-			orNote(waitReasons(), collected("wait-reasons"), "Nothing waits")),
+			orNote(ofTeam(waitReasons()), collected("wait-reasons"), "Nothing waits")),
 	)
 }
 
@@ -67,29 +68,29 @@ func busiestQueues() row {
 		waitingByQueue(),
 		queueBars("Use of the guarantee",
 			"Allocated and reserved over the guarantee, for the ten highest. Above 100% a queue borrows, which is normal.",
-			unitRatio, "topk(10, "+share+")"),
+			unitRatio, top(10, share)),
 		queueBars("Hours by queue", "Resource-hours over the time shown, on all partitions. The ten highest.",
-			unitOfResource, "topk(10, "+hours(consumed)+")"),
+			unitOfResource, top(10, hours(consumed))),
 	)
 }
 
 func waitsAndFailures() row {
 	oldest := "topk(10, " + gauge("queue", "yarn_queue_oldest_waiting_application_age_seconds", leaves) + ")"
 	objective := maxBy("queue", "last_over_time("+series("yarn_queue_wait_objective_seconds")+"[$__range])")
-	byReason := "count by (reason) (group by (queue, reason) (" + series("yarn_queue_wait_reason_info") + "))"
+	byReason := "count by (reason) (group by (queue, reason) " + ofTeam(series("yarn_queue_wait_reason_info")) + ")"
 	return newRow("Waits and failures, on all partitions",
 		graph("Waiting queues, by reason", "How many leaf queues waited for each reason. A gap is a time without data.", unitCount,
 			query{"{{reason}}", withLabel(orZero(byReason, collected("wait-reasons")), "reason", "nothing waits")}).
 			Decimals(0).LineInterpolation(common.LineInterpolationStepAfter),
 		waitGraph(waitBuckets("le", "1h", root), root),
 		queueBars("Longest wait to start", "The age of the oldest application that has not started, for the ten longest.",
-			unitSeconds, withLabel(oldestWait(oldest), "queue", "root")).Span(8),
+			unitSeconds, orNoneOfTeam(withLabel(oldestWait(oldest), "queue", "root"))).Span(8),
 		queueBars("Wait against the objective",
 			"The 95th percentile of the waits that ended in the time shown, over the policy file's objective. The ten highest. "+
 				"It is estimated from buckets, so a queue near 100% may be on either side.",
-			unitRatio, "topk(10, "+ratio(leafWaits(), objective)+")").Span(8),
+			unitRatio, top(10, ratio(leafWaits(), objective))).Span(8),
 		queueBars("Failed applications", "By their own final status, over the time shown. The ten leaves with the most.",
-			unitCount, "topk(10, "+failures(leaves)+" > 0) or on () "+failures(root)).Span(8),
+			unitCount, orNoneOfTeam(top(10, failures(leaves)+" > 0")+" or on () "+failures(root))).Span(8),
 	)
 }
 
@@ -97,7 +98,7 @@ func teams() row {
 	held := gauge("queue, resource", "yarn_queue_allocated_resources", leaves, inPartition, ofResource)
 	return newRow("Teams (needs --queues.policy-file): $resource",
 		amountGraph("Held by team", "On this partition, by the team that each leaf queue had at the time.",
-			amount("{{team}}", byTeam(held, series(policy)))),
+			amount("{{team}}", byTeam(ofTeam(held), series(policy)))),
 		hoursByTeam(),
 	)
 }

@@ -47,11 +47,11 @@ func topQueues(expr, ranking string) string {
 	return fmt.Sprintf("%s and on (queue) topk(10, %s)", expr, ranking)
 }
 
-// topLeaves draws a gauge for the ten leaves with the highest average.
+// topLeaves draws a gauge for the chosen team's ten leaves with the highest average.
 func topLeaves(metric string, matchers ...string) string {
 	matchers = append([]string{leaves}, matchers...)
 	average := maxBy("queue", "avg_over_time("+series(metric, matchers...)+"[$__range] @ end())")
-	return topQueues(gauge("queue, resource", metric, matchers...), average)
+	return topQueues(gauge("queue, resource", metric, matchers...), ofTeam(average))
 }
 
 // collected has a series for each exporter whose collector has just read the active ResourceManager.

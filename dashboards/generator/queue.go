@@ -11,7 +11,9 @@ func queueDashboard() dashboardSpec {
 		title:       "YARN / Queue",
 		description: "One queue against its guarantee and maximum. A parent includes its children.",
 		variables: []*dashboard.QueryVariableBuilder{
-			variable("queue", "Queue", series("yarn_queue_info")),
+			teamVariable(),
+			rankedVariable("queue", "Queue", ofTeam("group by (queue) (present_over_time("+series("yarn_queue_info")+"[$__range]))")).
+				Sort(dashboard.VariableSortAlphabeticalAsc),
 			// Root has these even while the queue's own are omitted as idle.
 			preselect(variable("partition", "Partition", series(allocated, root)), "_default"),
 			preselect(variable("resource", "Resource", series(allocated, root, inPartition)), "memory"),

@@ -32,7 +32,7 @@ func (g grafana) fill(query string, v view, timeFrom string) string {
 	}
 	return strings.NewReplacer(
 		"$cluster", v.cluster, "$partition", v.partition, "$resource", v.resource,
-		"$queue", v.queue, "${queue:regex}", regexp.QuoteMeta(v.queue),
+		"$team", ".*", "$queue", v.queue, "${queue:regex}", regexp.QuoteMeta(v.queue),
 		"$__rate_interval", "1m", "$__range_s", fmt.Sprintf("%.0f", shown.Seconds()), "$__range", model.Duration(shown).String(),
 	).Replace(query)
 }

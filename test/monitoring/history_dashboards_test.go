@@ -107,6 +107,7 @@ func TestDashboardsOverAHistoryWithAFailoverAndAnOutage(t *testing.T) {
 	start := time.Now().Add(-24 * time.Hour).Truncate(time.Hour)
 	prometheus := backfill(t, start)
 	expectQueriesToSpanTheFailover(t, prometheus, start)
+	expectTheTeamToNarrowThePanels(t, prometheus, start)
 	for _, cluster := range []string{"pair", "twice"} {
 		gpus, serving := view{cluster, train, "a100", gpu}, view{cluster, serve, "_default", "memory"}
 		prod, unlabelled := view{cluster, "root.prod", "_default", "memory"}, view{cluster, notebooks, "_default", gpu}

@@ -40,7 +40,7 @@ func (s *stack) testDashboards(t *testing.T) {
 			choices := views(cluster)[board.UID]
 			for _, v := range board.Templating.List {
 				for _, choice := range choices {
-					if want := s.grafana().fill("$"+v.Name, choice, ""); v.Type == "query" && want != "" {
+					if want := s.grafana().fill("$"+v.Name, choice, ""); v.Type == "query" && want != "" && v.Name != "team" {
 						s.grafana().expectOffer(t, board.UID, v.Name, choice, want)
 					}
 				}
