@@ -80,7 +80,7 @@ type Accountant struct {
 	// running is the poll under way, or nil. polled is the time of the latest list that was taken up.
 	running          *poll
 	polled, nextPoll time.Time
-	latest           outcome
+	latest           lastPoll
 }
 
 type poll struct {
@@ -89,8 +89,8 @@ type poll struct {
 	done           chan struct{}
 }
 
-// outcome is what the latest poll has left for the snapshots.
-type outcome struct {
+// lastPoll is what the latest poll has left for the snapshots.
+type lastPoll struct {
 	totals       *Totals
 	ended, pages cluster.SourceStatus
 }
@@ -144,7 +144,7 @@ func (a *Accountant) count(ctx context.Context, snapshot *cluster.Snapshot) Resu
 	if snapshot.Standby() {
 		return Result{}
 	}
-	began, latest := time.Now(), outcome{ended: cluster.SourceStatus{Err: errNoLiveList}}
+	began, latest := time.Now(), lastPoll{ended: cluster.SourceStatus{Err: errNoLiveList}}
 	if snapshot.Root != nil && snapshot.Accounts.Known {
 		a.await(ctx, snapshot)
 		latest = a.outcomeSince(began)
@@ -240,14 +240,14 @@ func (a *Accountant) publish(ended cluster.SourceStatus) {
 	if ended.Err != nil {
 		ended.LastFailure = cluster.Some(cluster.Failure{Err: ended.Err, Time: ended.Began.Add(ended.Took)})
 	}
-	a.latest = outcome{totals: totals, ended: ended, pages: pages}
+	a.latest = lastPoll{totals: totals, ended: ended, pages: pages}
 	if ended.Err == nil && ended.Took > cheapRequest {
 		a.nextPoll = ended.Began.Add(time.Duration(min(float64(ended.Took)/a.policy.MaxDutyCycle, float64(maxPause))))
 	}
 }
 
 // outcomeSince returns what may be served to a caller who began at the given time.
-func (a *Accountant) outcomeSince(began time.Time) outcome {
+func (a *Accountant) outcomeSince(began time.Time) lastPoll {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	result := a.latest
@@ -259,7 +259,7 @@ func (a *Accountant) outcomeSince(began time.Time) outcome {
 }
 
 // statuses leaves out the pages until one has been needed.
-func (o outcome) statuses() []cluster.SourceStatus {
+func (o lastPoll) statuses() []cluster.SourceStatus {
 	o.ended.Source, o.ended.Name, o.ended.About = cluster.SourceEnded, cluster.EndedSourceName, "Ended applications"
 	if o.pages.Began.IsZero() {
 		return []cluster.SourceStatus{o.ended}

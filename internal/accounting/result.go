@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 )
 
 // Result is what the accounting has to say beside one snapshot.
@@ -48,7 +49,9 @@ type QueueTotals struct {
 	Consumed, Preempted, PreemptedSeconds cluster.Amounts
 	PreemptedContainers                   int64
 	// Ended counts applications by final status.
-	Ended     map[string]int64
+	Ended map[string]int64
+	// Failures counts by cause those that did not succeed.
+	Failures  map[outcome.Cause]int64
 	Wait, Run Durations
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 )
 
 const (
@@ -39,9 +40,9 @@ func newQueueTotals() *queueTotals {
 // NoTotals returns the totals of a queue that has used nothing.
 func NoTotals() *QueueTotals {
 	return &QueueTotals{
-		Ended: map[string]int64{},
-		Wait:  newDurations(5, 30, 120, 600, 1800, 7200, 28800),
-		Run:   newDurations(60, 600, 3600, 14400, 86400),
+		Ended: map[string]int64{}, Failures: map[outcome.Cause]int64{},
+		Wait: newDurations(5, 30, 120, 600, 1800, 7200, 28800),
+		Run:  newDurations(60, 600, 3600, 14400, 86400),
 	}
 }
 
@@ -112,7 +113,7 @@ func (q *queueTotals) change(path string) *QueueTotals {
 	own := NoTotals()
 	if shared := q.byPath[path]; shared != nil {
 		*own = *shared
-		own.Consumed, own.Ended = maps.Clone(own.Consumed), maps.Clone(own.Ended)
+		own.Consumed, own.Ended, own.Failures = maps.Clone(own.Consumed), maps.Clone(own.Ended), maps.Clone(own.Failures)
 		own.Preempted, own.PreemptedSeconds = maps.Clone(own.Preempted), maps.Clone(own.PreemptedSeconds)
 		own.Wait.Counts, own.Run.Counts = slices.Clone(own.Wait.Counts), slices.Clone(own.Run.Counts)
 	}
@@ -126,6 +127,9 @@ func (q *queueTotals) add(entry *tracker.Entry) {
 		own.Consumed = tracker.Add(own.Consumed, entry.Consumed)
 		if entry.Ended {
 			own.Ended[entry.Account.FinalStatus]++
+		}
+		if cause := entry.Account.Cause; entry.Ended && cause != "" && cause != outcome.Succeeded {
+			own.Failures[cause]++
 		}
 		observe(&own.Wait, entry.StartedAfter)
 		observe(&own.Run, entry.Run())

@@ -6,6 +6,8 @@ import "time"
 const (
 	ApplicationAccepted = "accepted"
 	ApplicationRunning  = "running"
+	// ApplicationSaving is one that the ResourceManager is writing to its state store. The scheduler does not have it yet.
+	ApplicationSaving = "new_saving"
 )
 
 // Application is one live application.
@@ -53,4 +55,14 @@ func (a *Application) WaitingFor() Optional[time.Duration] {
 type UserUsage struct {
 	User, Queue string
 	Usage       []Usage
+}
+
+// OldestAge is the highest age among the applications that have one.
+func OldestAge(applications []Application) (oldest Optional[time.Duration]) {
+	for i := range applications {
+		if age := applications[i].Age; age.Known && age.Value >= oldest.Value {
+			oldest = age
+		}
+	}
+	return oldest
 }

@@ -71,3 +71,13 @@ func (s *Snapshot) FreeSpace(partition string) FreeSpace {
 	}
 	return space
 }
+
+// Node returns the node with an ID, or nil.
+func (s *Snapshot) Node(id string) *Node {
+	for i := range s.Nodes.Value {
+		if s.Nodes.Value[i].ID == id {
+			return &s.Nodes.Value[i]
+		}
+	}
+	return nil
+}

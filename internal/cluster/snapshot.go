@@ -59,6 +59,8 @@ type Snapshot struct {
 	Root         *Queue
 	Nodes        Optional[[]Node]
 	Applications Optional[[]Application]
+	// Saving are the submissions in NEW_SAVING, which wait for the state store. They are known with the Applications.
+	Saving []Application
 	// NodesRejoining is true while nodes may still be on their way back to a ResourceManager that has restarted
 	// or taken over. The partitions' sizes, and the limits that follow from them, are then too low.
 	NodesRejoining bool

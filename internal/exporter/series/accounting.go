@@ -23,7 +23,7 @@ func accountingSpec() collectorSpec {
 			Help: "What every application has used, how long it waited and how it ended, summed up per queue.",
 		},
 		needs:  accounting.Needs,
-		tables: []anyTable{consumedTable(), endedTable(), durationsTable(), longestWaitTable(), missedTable()},
+		tables: []anyTable{consumedTable(), endedTable(), failuresTable(), durationsTable(), longestWaitTable(), missedTable()},
 	}
 }
 

@@ -13,7 +13,7 @@ func applicationsSpec() collectorSpec {
 	return collectorSpec{
 		Info:   Info{Name: "applications", Help: "The live applications, summed up per queue.", Default: true},
 		needs:  cluster.SourceScheduler | cluster.SourceApps,
-		tables: []anyTable{liveApplicationsTable(), appSummaryTable(), unresolvedTable(), hiddenTable()},
+		tables: []anyTable{liveApplicationsTable(), appSummaryTable(), unresolvedTable(), hiddenTable(), savingTable()},
 	}
 }
 

@@ -59,7 +59,7 @@ func TestRequestsAskForNoMoreThanIsNeeded(t *testing.T) {
 	}
 	apps, jmx := rm.Requests("apps")[0], rm.Requests("jmx")[0]
 	query := apps.URL.Query()
-	if apps.URL.Path != "/gateway/ws/v1/cluster/apps" || query.Get("user.name") != "a&b c" || query.Get("states") != "ACCEPTED,RUNNING" ||
+	if apps.URL.Path != "/gateway/ws/v1/cluster/apps" || query.Get("user.name") != "a&b c" || query.Get("states") != "NEW_SAVING,ACCEPTED,RUNNING" ||
 		!strings.Contains(query.Get("deSelects"), "resourceInfo") || apps.Header.Get("Accept-Encoding") != "" {
 		t.Errorf("asked for %s with %v", apps.URL, apps.Header)
 	}

@@ -74,7 +74,7 @@ func fetchMBeans(ctx context.Context, from *activeCache, parts cluster.Want) (re
 }
 
 func fetchApplications(ctx context.Context, from *activeCache, parts cluster.Want) (reply.Reply, error) {
-	target := "/ws/v1/cluster/apps?states=ACCEPTED,RUNNING&deSelects=resourceRequests,timeouts,appNodeLabelExpression"
+	target := "/ws/v1/cluster/apps?states=NEW_SAVING,ACCEPTED,RUNNING&deSelects=resourceRequests,timeouts,appNodeLabelExpression"
 	usage := parts.Contains(cluster.ApplicationUsage)
 	if !usage {
 		target += ",resourceInfo"

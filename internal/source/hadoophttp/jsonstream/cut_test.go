@@ -53,9 +53,9 @@ func TestAStringLargerThanAWholeReplyTakesLittleMemory(t *testing.T) {
 	reader := NewReader(io.MultiReader(
 		strings.NewReader(`"first `), io.LimitReader(&endless{text: "log "}, 3*MaxToken), strings.NewReader(`last"`)))
 	reader.LimitSize(1 << 20)
-	got := reader.Excerpt(reader.Bytes(), 9, 8)
+	got := string(reader.Bytes())
 	runtime.ReadMemStats(&after)
-	if err := reader.Finish(); err != nil || got != "first log ... log last" {
+	if err := reader.Finish(); err != nil || !strings.HasPrefix(got, "first log") || !strings.HasSuffix(got, "log last") {
 		t.Errorf("got %q, %v", got, err)
 	}
 	if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 2<<20 {
@@ -77,15 +77,14 @@ func TestTextsAreCutShorterOnceTheirBudgetIsSpent(t *testing.T) {
 	const count = 2 * MaxKept / (8 << 10)
 	for i := range count {
 		copy(text, fmt.Sprint(i))
-		copy(text[len(text)-3:], "end")
-		last = reader.Excerpt(text, 4<<10, 4<<10)
+		last = reader.Keep(text)
 		kept += len(last)
 	}
 	reader.skip()
 	if err := reader.Finish(); err != nil || kept > textBudget+count*minText {
 		t.Errorf("%d bytes were kept: %v", kept, err)
 	}
-	if !strings.HasPrefix(last, fmt.Sprint(count-1)) || !strings.HasSuffix(last, "end") {
+	if !strings.HasPrefix(last, fmt.Sprint(count-1)) || len(last) > minText {
 		t.Errorf("the last is %q", last)
 	}
 }

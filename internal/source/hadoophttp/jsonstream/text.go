@@ -40,18 +40,6 @@ func (r *Reader) Message() string {
 	return r.Keep(text)
 }
 
-// Excerpt returns free text to keep. Of a long one it keeps so many bytes of the start and of the end, with a mark between.
-func (r *Reader) Excerpt(text []byte, start, end int) string {
-	const mark = " " + cutMark + " "
-	if r.textBytes > textBudget {
-		start, end = min(start, minText/2-len(mark)), min(end, minText/2)
-	}
-	if len(text) > start+len(mark)+end {
-		text = slices.Concat(head(text, start), []byte(mark), bytes.ToValidUTF8(text[len(text)-end:], nil))
-	}
-	return r.Keep(text)
-}
-
 // PathPart cuts a long part of a dotted path as Intern does. A part comes alone in one reply and amid others in the next,
 // where the stream cuts it elsewhere, so the hash is only of its start.
 func PathPart(part []byte) []byte { return withHash(part, maxName, part[:min(len(part), keptEnd/2)]) }

@@ -32,7 +32,8 @@ func accountsWhere(
 	for i := range listed.Applications {
 		if entry := &listed.Applications[i]; wanted(entry) {
 			own := accountOf(entry, snapshot.Types)
-			own.Queue = cmp.Or(leaves.resolve(entry.Queue), entry.Queue)
+			own.Queue = queueOf(entry, leaves)
+			setEnding(&own, entry, snapshot)
 			result = append(result, own)
 		}
 	}

@@ -79,6 +79,7 @@ func Cluster(replies Replies, memory Memory) (*cluster.Snapshot, Doubts, Memory)
 	if replies.Applications != nil {
 		r.setApplications(len(replies.Applications.Applications))
 		r.setVisibility()
+		snapshot.Saving = saving(replies.Applications, snapshot)
 	}
 	if replies.Scheduler != nil {
 		snapshot.UserUsage = mbeans.userHoldings(snapshot).Or(snapshot.UserUsage)

@@ -1,20 +1,13 @@
 package reply
 
 import (
-	"bytes"
-	"fmt"
 	"io"
+	"slices"
 	"unsafe"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/jsonstream"
-)
-
-// Diagnostics can hold a whole log. They start with Hadoop's verdict, and end with the exception.
-const (
-	diagnosticsHead = 2 << 10
-	diagnosticsTail = 4 << 10
 )
 
 // detail is the parts of an application that are kept only where they are wanted, because they are large.
@@ -23,6 +16,7 @@ type detail uint8
 const (
 	withUsage detail = 1 << iota
 	withRequests
+	// withText keeps the diagnostics of any application, and not only of one that has ended badly.
 	withText
 )
 
@@ -30,6 +24,8 @@ const (
 type Applications struct {
 	Header
 	Applications []Application
+	// Saving are those in NEW_SAVING, which DecodeApplications sets apart.
+	Saving []Application
 	// Size is that of a list, in bytes, without the excess of long strings.
 	Size int64
 }
@@ -59,20 +55,7 @@ type Application struct {
 	Requests []ResourceRequest
 	Priority int64
 	Account  Account
-}
-
-// Diagnostics is what an application's diagnostics say.
-type Diagnostics struct {
-	// Text is kept only from the reply about one application.
-	Text string
-	// AMLimitExceeded is true if they name the queue's or the user's ApplicationMaster limit.
-	AMLimitExceeded bool
-	// AMSize is the memory and vcores that Fair says are over that limit, or zeros.
-	AMSize [resource.FirstCustom]int64
-	// QueueAppLimit and UserAppLimit are true if they name one of Fair's limits on running applications.
-	QueueAppLimit, UserAppLimit bool
-	// AMPartition is empty if they name none.
-	AMPartition string
+	Ending   Ending
 }
 
 // DecodeApplications reads the reply to /ws/v1/cluster/apps.
@@ -83,7 +66,17 @@ func DecodeApplications(body io.Reader, usage bool) (*Applications, error) {
 	if usage {
 		wanted = withUsage
 	}
-	return decodeApplications(body, wanted, jsonstream.MaxBytes, func(a *Application) bool { return !a.Ended() })
+	listed, err := decodeApplications(body, wanted, jsonstream.MaxBytes, func(a *Application) bool { return !a.Ended() })
+	if err != nil {
+		return nil, err
+	}
+	listed.Applications = slices.DeleteFunc(listed.Applications, func(a Application) bool {
+		if a.State == cluster.ApplicationSaving {
+			listed.Saving = append(listed.Saving, a)
+		}
+		return a.State == cluster.ApplicationSaving
+	})
+	return listed, nil
 }
 
 // DecodeRequests reads the same reply for its resourceRequests. Past a size, it gives jsonstream.ErrLimit.
@@ -153,6 +146,7 @@ func decodeApplications(body io.Reader, wanted detail, maxSize int64, keep func(
 func (d *decoder) application(wanted detail) Application {
 	unknown := [...]int64{resource.Unknown, resource.Unknown}
 	application := Application{Allocated: unknown, Reserved: unknown}
+	d.text = d.text[:0]
 	for key := range d.Object() {
 		switch string(key) {
 		case "id":
@@ -176,7 +170,7 @@ func (d *decoder) application(wanted detail) Application {
 		case "elapsedTime":
 			application.ElapsedTime = d.count()
 		case "diagnostics":
-			application.Diagnostics = d.diagnostics(wanted)
+			d.text = append(d.text, d.Bytes()...)
 		case "priority":
 			application.Priority = d.count().Value
 		case "amNodeLabelExpression":
@@ -203,33 +197,12 @@ func (d *decoder) application(wanted detail) Application {
 			if wanted&withUsage != 0 {
 				application.Usages = d.usages([]Usage{})
 			}
+		case "masterNodeId", "amContainerLogs", "logAggregationStatus", "timeouts":
+			d.endingMember(&application.Ending, key)
 		default:
 			d.accountMember(&application.Account, key)
 		}
 	}
+	d.diagnostics(&application, wanted)
 	return application
-}
-
-// diagnostics looks for the messages of CSAMContainerLaunchDiagnosticsConstants, FiCaSchedulerApp and FSAppAttempt.
-func (d *decoder) diagnostics(wanted detail) Diagnostics {
-	var found Diagnostics
-	text := d.Bytes()
-	if wanted&withText != 0 {
-		found.Text = d.Excerpt(text, diagnosticsHead, diagnosticsTail)
-	}
-	found.AMLimitExceeded = bytes.Contains(text, []byte("AM resource limit exceeded")) ||
-		bytes.Contains(text, []byte("exceeds maximum AM resource allowed"))
-	if _, size, named := bytes.Cut(text, []byte("(Resource request: ")); named && found.AMLimitExceeded {
-		// In any other form the size stays 0, which fits everywhere.
-		_, _ = fmt.Sscanf(string(size), "<memory:%d, vCores:%d", &found.AMSize[resource.Memory], &found.AMSize[resource.VCores])
-	}
-	if bytes.Contains(text, []byte("has reached the maximum limit of runnable applications")) {
-		found.UserAppLimit = bytes.Contains(text, []byte(`The user "`))
-		found.QueueAppLimit = !found.UserAppLimit
-	}
-	_, rest, _ := bytes.Cut(text, []byte("AM Partition = "))
-	if label, _, ended := bytes.Cut(rest, []byte(";")); ended {
-		found.AMPartition = partitionName(d.Intern(bytes.TrimSpace(label)))
-	}
-	return found
 }

@@ -41,6 +41,8 @@ type decoder struct {
 	*jsonstream.Reader
 	types   resource.Types
 	vectors map[string]resource.Vector
+	// text is the diagnostics of the application that is being read.
+	text []byte
 }
 
 // decode reads a document, and hands each top-level member to read, which reports whether it is the expected one.

@@ -33,7 +33,7 @@ func TestDiagnosticsKeepTheirStartAndEnd(t *testing.T) {
 	harness.Must(t, err)
 	got := one.Applications[0].Diagnostics.Text
 	if !strings.HasPrefix(got, "exitCode: 13\n") || !strings.HasSuffix(got, "runOutOfMemoryError") ||
-		strings.Count(got, " ... ") != 1 || len(got) > 8<<10 {
+		strings.Count(got, "[... cut ...]") != 1 || len(got) > 8<<10 {
 		t.Errorf("got %q", got)
 	}
 }

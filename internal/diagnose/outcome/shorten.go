@@ -1,0 +1,39 @@
+package outcome
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Diagnostics can hold a whole log. They start with Hadoop's verdict, and end with the exception.
+const (
+	keptHead = 2 << 10
+	keptTail = 5 << 10
+	// CutMark stands where text was left out.
+	CutMark = "[... cut ...]"
+)
+
+// exitBlock begins the block with the end of stderr, which ContainerLaunch reports twice.
+var exitBlock = regexp.MustCompile(`(?m)^(?:\[[\d :.-]+\] ?)?(Container exited with a non-zero exit code -?\d+\. Error files?: )`)
+
+// Shorten drops the block that Hadoop repeats, and then the middle of a long text. Read gives the same for the result.
+func Shorten(diagnostics string) string {
+	text := withoutRepetition(diagnostics)
+	if len(text) <= keptHead+len(CutMark)+2+keptTail {
+		return text
+	}
+	return strings.ToValidUTF8(text[:keptHead], "") + "\n" + CutMark + "\n" + strings.ToValidUTF8(text[len(text)-keptTail:], "")
+}
+
+func withoutRepetition(text string) string {
+	blocks := exitBlock.FindAllStringSubmatchIndex(text, -1)
+	if len(blocks) < 2 {
+		return text
+	}
+	// A log can quote such a block. Both copies then have it, so the second copy begins half way.
+	first, second := blocks[0], blocks[len(blocks)/2]
+	if strings.HasPrefix(text[second[2]:], strings.TrimSpace(text[first[2]:second[0]])) {
+		return text[:first[0]] + text[second[0]:]
+	}
+	return text
+}
