@@ -17,6 +17,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/exporter"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/history"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/preview"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
@@ -29,6 +30,7 @@ type simulateFlags struct {
 	confDir, scenario string
 	report, asEdit    bool
 	confDirGiven      bool
+	ledgerFile        string
 }
 
 func simulateCommand(app *kingpin.Application) command {
@@ -43,6 +45,10 @@ func simulateCommand(app *kingpin.Application) command {
 		"Scenario file with the nodes and the work. Defaults to "+scenario.FileName+" in --hadoop.conf-dir.").
 		PlaceHolder("FILE").StringVar(&flags.scenario)
 	clause.Flag("report", "Run to the end at full speed, as --once does, and print a table of the queues in place of the series.").BoolVar(&flags.report)
+	// The variable names the ledger of a real cluster.
+	clause.Flag("accounting.file", "Write the scenario's ledger to this file, for the report and plan commands. "+
+		"It replaces the ledger of an earlier simulation, and no other file. It is never taken from a variable.").
+		PlaceHolder("FILE").NoEnvar().StringVar(&flags.ledgerFile)
 	flags.webFlags = addWebFlags(clause, "gpu-usage")
 	addAsEditFlag(clause, &flags.asEdit)
 	flags.live = addCaptureFlags(clause)
@@ -53,9 +59,14 @@ func simulateCommand(app *kingpin.Application) command {
 	return command{clause: clause, example: example, run: flags.run}
 }
 
+func (f *simulateFlags) serves() bool { return !f.once && !f.report }
+
 func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error {
 	bar := newProgress(stderr)
 	if len(f.live.urls) > 0 {
+		if f.ledgerFile != "" {
+			return errors.New("a preview writes no ledger: leave out --accounting.file or --yarn.url")
+		}
 		return f.preview(ctx, stdout, bar)
 	}
 	logger := f.newLogger(bar)
@@ -63,7 +74,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	if err != nil {
 		return err
 	}
-	start := time.Now()
+	start := f.startOf(played.Duration)
 	simulated, err := scheduler.New(config, played, warningsTo(logger, start))
 	if err != nil {
 		return err
@@ -75,12 +86,11 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	}
 	options.Logger = logger
 	var provider exporter.Cluster = simulated
-	serves := !f.once && !f.report
 	realTime := scheduler.NewRealTime(simulated, func(lag time.Duration) {
 		logger.Warn("The scenario is too dense to play in real time, so the values lag behind it",
 			"lag", lag.Round(time.Second))
 	})
-	if serves {
+	if f.serves() {
 		provider = realTime
 	}
 	yarn, err := exporter.Simulate(provider, options)
@@ -89,17 +99,8 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	}
 	logger.Info("All values are simulated: they come from the embedded scheduler, and from no cluster")
 	warnOfUnseen(logger, played.Unseen)
-	if serves {
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
-		outgrown := make(chan error, 1)
-		go func() {
-			outgrown <- realTime.Run(ctx)
-			stop()
-		}()
-		err := f.serve(ctx, yarn, logger, slog.String("scenario", cmp.Or(f.scenario, "built-in")))
-		stop()
-		return cmp.Or(<-outgrown, err)
+	if f.serves() {
+		return f.serveInRealTime(ctx, yarn, realTime, logger)
 	}
 	if err := played.CheckLength(); err != nil {
 		return err
@@ -109,13 +110,48 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 			yarn.Snapshot(ctx, yarn.Series.Want())
 		}
 	}
-	if err := runToEnd(ctx, simulated, played.Duration, bar, account); err != nil {
+	if f.ledgerFile == "" {
+		err = runToEnd(ctx, simulated, played.Duration, bar, account)
+	} else {
+		err = f.record(ctx, history.Run{
+			Scheduler: simulated, Duration: played.Duration, Teams: yarn.Series.Policy(),
+			Played: func(now time.Duration) {
+				// The ledger's reading makes the scheduler forget the applications that ended before the last.
+				if !f.report {
+					yarn.Snapshot(ctx, yarn.Series.Want())
+				}
+				bar.show(now, played.Duration)
+			},
+		})
+		bar.clear()
+	}
+	if err != nil {
 		return err
 	}
 	if f.report {
 		return writeReport(ctx, stdout, simulated, played)
 	}
 	return yarn.Series.WriteText(ctx, stdout)
+}
+
+func (f *simulateFlags) serveInRealTime(
+	ctx context.Context, yarn *exporter.Exporter, realTime *scheduler.RealTime, logger *slog.Logger,
+) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	outgrown := make(chan error, 1)
+	go func() {
+		outgrown <- realTime.Run(ctx)
+		stop()
+	}()
+	release, err := f.keepLedger(ctx, yarn)
+	if err == nil {
+		err = f.serve(ctx, yarn, logger, slog.String("scenario", cmp.Or(f.scenario, "built-in")))
+		yarn.Close()
+		release()
+	}
+	stop()
+	return cmp.Or(<-outgrown, err)
 }
 
 // writeReport adds, for a capture, what has become of its containers.

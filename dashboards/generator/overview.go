@@ -75,7 +75,7 @@ func busiestQueues() row {
 }
 
 func waitsAndFailures() row {
-	oldest := "topk(10, " + gauge("queue", "yarn_queue_oldest_waiting_application_age_seconds", leaves) + ")"
+	oldest := top(10, gauge("queue", "yarn_queue_oldest_waiting_application_age_seconds", leaves))
 	objective := maxBy("queue", "last_over_time("+series("yarn_queue_wait_objective_seconds")+"[$__range])")
 	byReason := "count by (reason) (group by (queue, reason) " + ofTeam(series("yarn_queue_wait_reason_info")) + ")"
 	return newRow("Waits and failures, on all partitions",

@@ -3,6 +3,7 @@ package accounting
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"time"
@@ -39,6 +40,8 @@ type LedgerConfig struct {
 	Interval time.Duration
 	// Retention is how long a day is kept. Zero is for ever.
 	Retention time.Duration
+	// Simulated is true for the embedded scheduler. A real cluster is never written into its ledger.
+	Simulated bool
 	// Policy gives the teams as they are now. It may return nil.
 	Policy func() *policy.Policy
 	Logger *slog.Logger
@@ -146,6 +149,9 @@ func (r *recorder) open(ctx context.Context) {
 	var stored *ledger.Checkpoint
 	var err error
 	r.file, err = ledger.Create(ctx, r.File)
+	if err == nil && !r.Simulated {
+		err = r.refuseSimulated(ctx)
+	}
 	if err == nil {
 		stored, err = r.file.Checkpoint(ctx)
 	}
@@ -161,6 +167,14 @@ func (r *recorder) open(ctx context.Context) {
 		r.checkpoint, r.unwritten, r.spanBegan = stored, ledger.Batch{}, time.Time{}
 	}
 	r.health.opened()
+}
+
+func (r *recorder) refuseSimulated(ctx context.Context) error {
+	simulated, err := r.file.Simulated(ctx)
+	if simulated {
+		return fmt.Errorf("ledger %s: %w", r.File, ledger.ErrSimulated)
+	}
+	return err
 }
 
 func (r *recorder) record(poll finishedPoll) {

@@ -46,6 +46,7 @@ type Exporter struct {
 
 	cluster    Cluster
 	accountant *accounting.Accountant
+	ledger     accounting.LedgerConfig
 	logger     *slog.Logger
 	// gpus is nil unless NodeManagers are polled, and pages until there is a Handler.
 	gpus  *nodemanager.Watcher
@@ -57,7 +58,7 @@ type Exporter struct {
 // Open returns an Exporter for a real cluster, which need not be up.
 func Open(cfg Config) (*Exporter, error) {
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
-	cfg.RM.Logger, cfg.NodeManagers.Logger, cfg.Ledger.Logger = cfg.Logger, cfg.Logger, cfg.Logger
+	cfg.RM.Logger, cfg.NodeManagers.Logger = cfg.Logger, cfg.Logger
 	cfg.RM.Cache.MaxDutyCycle = cmp.Or(cfg.RM.Cache.MaxDutyCycle, rm.DefaultMaxDutyCycle)
 	manager, err := rm.New(cfg.RM)
 	if err != nil {
@@ -79,11 +80,20 @@ func Open(cfg Config) (*Exporter, error) {
 		e.closers = append(e.closers, workers.Close, e.gpus.Close)
 	}
 	if cfg.Ledger.File != "" {
-		cfg.Ledger.Interval = cmp.Or(cfg.Ledger.Interval, accounting.DefaultInterval)
-		cfg.Ledger.Policy = e.Series.Policy
-		e.accountant.KeepLedger(cfg.Ledger)
+		e.KeepLedger(cfg.Ledger)
 	}
 	return e, nil
+}
+
+// KeepLedger starts to keep a ledger, which the pages then read. Call it at most once, before any snapshot.
+// Its policy is by default that of the series.
+func (e *Exporter) KeepLedger(cfg accounting.LedgerConfig) {
+	cfg.Logger, cfg.Interval = e.logger, cmp.Or(cfg.Interval, accounting.DefaultInterval)
+	if cfg.Policy == nil {
+		cfg.Policy = e.Series.Policy
+	}
+	e.ledger = cfg
+	e.accountant.KeepLedger(cfg)
 }
 
 // Simulate returns an Exporter for the embedded scheduler, which has GPU readings and preempted amounts of its own.

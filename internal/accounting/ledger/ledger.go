@@ -64,6 +64,9 @@ type Ledger struct {
 
 // Create opens a ledger for writing, and starts one if the file is missing or empty. It migrates an older format.
 func Create(ctx context.Context, path string) (*Ledger, error) {
+	if isInMemory(path) {
+		return open(ctx, path, "vfs=memdb&_txlock=immediate", (*Ledger).prepare)
+	}
 	if created, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, fileMode); err == nil {
 		_ = created.Close() // It is empty.
 	} else if !errors.Is(err, os.ErrExist) {
@@ -77,6 +80,9 @@ func Create(ctx context.Context, path string) (*Ledger, error) {
 
 // Open opens a ledger for reading.
 func Open(ctx context.Context, path string) (*Ledger, error) {
+	if isInMemory(path) {
+		return open(ctx, path, "vfs=memdb&_pragma=query_only(1)", (*Ledger).checkFormat)
+	}
 	if err := inspect(path); err != nil {
 		return nil, err
 	}

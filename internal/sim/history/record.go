@@ -1,0 +1,61 @@
+// Package history writes what the embedded scheduler plays into a ledger, in simulated time.
+// It also makes up the month that the built-in cluster starts with.
+package history
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/accounting"
+	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
+	"github.com/yarnexporter/yarn_exporter/internal/policy"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
+)
+
+// longestStep keeps a quiet time covered by readings.
+const longestStep = time.Hour
+
+// Run is a simulation to record.
+type Run struct {
+	Scheduler *scheduler.Scheduler
+	// Duration is the scenario's.
+	Duration time.Duration
+	// Teams may be nil.
+	Teams *policy.Policy
+	// Played is told of the clock after each reading. It may be nil.
+	Played func(now time.Duration)
+}
+
+// Record plays to the end. It reads the scheduler after every event, so that even the shortest job is seen at work.
+func (r Run) Record(ctx context.Context, file *ledger.Ledger) error {
+	return r.record(ctx, file, r.Scheduler)
+}
+
+func (r Run) record(ctx context.Context, file *ledger.Ledger, source accounting.Source) error {
+	var teamOf func(queue string) string
+	if r.Teams != nil {
+		teamOf = func(queue string) string { return r.Teams.Of(queue).Team }
+	}
+	recording, err := accounting.NewRecording(ctx, file, teamOf)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, r.Scheduler.Stop)()
+	for now, ended := time.Duration(0), false; !ended; {
+		now = r.Scheduler.RunNext(min(now+longestStep, r.Duration))
+		if ended = now >= r.Duration; ended {
+			r.Scheduler.RunToEnd()
+		}
+		if err := cmp.Or(ctx.Err(), r.Scheduler.Err()); err != nil {
+			return err
+		}
+		if err := recording.Add(ctx, source, source.Snapshot(ctx, accounting.LedgerWants)); err != nil {
+			return err
+		}
+		if r.Played != nil {
+			r.Played(now)
+		}
+	}
+	return recording.Flush(ctx)
+}
