@@ -14,7 +14,7 @@ func stillWaits(a candidate, preempts bool) string {
 
 func (v *leafView) describeSettings(a candidate) string {
 	text := "Make these settings together in capacity-scheduler.xml, and run yarn rmadmin -refreshQueues. " +
-		"If the file has one of the keys already, replace it."
+		"If the file has one of the keys already, replace it. If EMR, Ambari or Cloudera writes the file, make them there."
 	switch {
 	case !v.isCapacity():
 		text = "Make these settings in the allocation file, which the ResourceManager reloads by itself. " +
@@ -45,7 +45,11 @@ func (v *leafView) describeTime(a candidate, later, preempts bool) string {
 	}
 	part := on(v.leaf, a.Partition)
 	withinGuarantee := a.Need != nil && part.Guaranteed.Complete() && !part.Allocated.Add(a.Need).Exceeds(part.Guaranteed)
-	if withinGuarantee && v.isCapacity() && !v.anyPreemptable() {
+	switch {
+	case !withinGuarantee || !v.isCapacity():
+	case v.anyPreemptable():
+		text += " The queue is below its guarantee, so preemption can end that work early."
+	default:
 		text += " The queue is below its guarantee, but preemption is off, so nothing is taken back for it."
 	}
 	return text

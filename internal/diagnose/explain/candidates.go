@@ -79,7 +79,7 @@ func (v *leafView) rankChange(original, tried candidate) (_ rank, helps bool) {
 	switch {
 	case tried.LacksNodes():
 		return 0, false
-	case moves && v.leavesIdle(tried.Demand) && len(v.nodesDown(original.Demand)) > 0:
+	case moves && v.leavesIdle(tried.Demand) && v.missesNodes(original.Demand):
 		return whileNodesAreDown, true
 	case moves && v.leavesIdle(tried.Demand):
 		return takesScarceNodes, true
@@ -98,6 +98,14 @@ func (v *leafView) rankChange(original, tried candidate) (_ rank, helps bool) {
 		return needsChangeAndLimit, true
 	}
 	return startsAtOnce, true
+}
+
+// missesNodes reports whether a demand may be impossible only because nodes of its partition have gone.
+// Older releases give no size for those.
+func (v *leafView) missesNodes(d wait.Demand) bool {
+	return d.Meets(wait.ClassNodes) && (v.NodesRejoining || slices.ContainsFunc(v.Nodes.Value, func(node cluster.Node) bool {
+		return node.State != cluster.NodeRunning && node.Partition == d.Partition && (node.Capacity.IsZero() || !d.Need.Exceeds(node.Capacity))
+	}))
 }
 
 // leavesIdle reports whether a demand is for a label with GPUs or another custom resource, and asks for none.

@@ -160,6 +160,21 @@ func (l *effectList) addSharedSettings(a candidate, p *proposal) {
 	if p.imposesOn != nil {
 		l.add(place{p.imposesOn, a.Partition}, "If it has no %s now, this gives it one.", limits.MaxParallelApps)
 	}
+	for _, queue := range p.admitting {
+		if queue != l.leaf {
+			l.add(place{queue, a.Partition}, "It can run %s at once.", plural(applicationsIn(queue), "application"))
+		}
+	}
+	for _, parent := range p.opened {
+		if parent != l.leaf {
+			l.add(place{parent, a.Partition}, "It gains access to the label %s.", a.Partition)
+		}
+		for _, child := range parent.Children {
+			if !slices.Contains(l.lineage, child) && slices.Equal(child.Settings.Labels, parent.Settings.Labels) {
+				l.add(place{child, a.Partition}, "If it inherits its labels from %s, it gains access to %s too.", parent.Path, a.Partition)
+			}
+		}
+	}
 	if l.leaf.Settings.LegacyTemplate && p.changed[l.leaf] {
 		for _, sibling := range l.parentOf(l.leaf).Children {
 			if sibling != l.leaf && sibling.Settings.LegacyTemplate {

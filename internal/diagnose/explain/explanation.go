@@ -10,7 +10,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// Explanation is the whole answer. Text, JSON and HTML all render it, and docs/guide/explain.md describes its JSON.
+// Explanation is the whole answer. Text, JSON and HTML all render it, and docs/reference/explain.md describes its JSON.
 type Explanation struct {
 	Time   time.Time `json:"time"`
 	Status Status    `json:"status"`

@@ -135,7 +135,7 @@ func (v *leafView) publishesAppLimits() bool {
 			return true
 		}
 	}
-	return v.Scheduler != cluster.Capacity || on(v.Root, cluster.DefaultPartition).Settings.Vector != ""
+	return v.Simulated || v.Scheduler != cluster.Capacity || on(v.Root, cluster.DefaultPartition).Settings.Vector != ""
 }
 
 func (v *leafView) describeAMLimit(d wait.Demand, o wait.Obstacle) string {

@@ -41,6 +41,8 @@ type proposal struct {
 	// changed has the queues with a new setting, and users those with a new limit on applications.
 	changed map[*cluster.Queue]bool
 	users   []string
+	// opened has the queues that gain access to the label, and admitting those with a new limit on applications.
+	opened, admitting []*cluster.Queue
 	// imposesOn is a queue that may not have had the limit on applications that is set.
 	imposesOn     *cluster.Queue
 	needsUserName bool

@@ -39,6 +39,7 @@ func applicationsIn(queue *cluster.Queue) int64 {
 
 func (p *planner) raiseQueueAppLimit(queue *cluster.Queue) {
 	value, why := strconv.FormatInt(applicationsIn(queue), 10), "Lets all applications in "+queue.Path+" run"
+	p.admitting = append(p.admitting, queue)
 	if p.isCapacity() {
 		p.setKey(queue, limits.MaxParallelApps, value, why)
 	} else {

@@ -18,7 +18,7 @@ func (p *planner) planCapacity() {
 		if p.guarantee || p.refusesMaximumAlone() {
 			p.grantShares(nil, p.wanted)
 		} else {
-			p.variants = append(p.variants, variant{guarantee: true, lead: "To be sure of room, give the queue a guarantee too."})
+			p.variants = append(p.variants, variant{guarantee: true, lead: "To be surer of room, give the queue a larger guarantee."})
 		}
 	}
 	p.raiseMaximums()
@@ -62,6 +62,7 @@ func (p *planner) grantAccess() {
 			labels := append(slices.Clone(queue.Settings.Labels), p.partition)
 			labels = slices.DeleteFunc(labels, func(label string) bool { return strings.TrimSpace(label) == "" })
 			p.setKey(queue, capacity.LabelsSetting, strings.Join(labels, ","), "Lets "+queue.Path+" ask for the label")
+			p.opened = append(p.opened, queue)
 		}
 	}
 }
@@ -89,7 +90,11 @@ func (p *planner) raiseMaximums() {
 		}
 		value := p.editMaximum(queue, parent, maximum.Max(targets[i]))
 		_, raised := d.amounts(queue)
-		p.setOnPartition(queue, limits.MaximumCapacity, value, p.whyMaximum(queue, raised))
+		why := p.whyMaximum(queue, raised)
+		if p.mayHaveNoMaximum(queue, parent) {
+			why += ". It may be 100 already, which Hadoop does not show under a parent's 0"
+		}
+		p.setOnPartition(queue, limits.MaximumCapacity, value, why)
 	}
 }
 
@@ -106,12 +111,21 @@ func (p *planner) editMaximum(queue, parent *cluster.Queue, target resource.Vect
 			keys.MaxFraction, keys.MaxVector = float32(percent)/100, d.uniform(capacity.Percent, float64(percent))
 		})
 	}
-	percent, _ := p.search(1, 100, setPercent, func() bool {
-		_, raised := d.amounts(queue)
-		return p.covers(raised, target)
-	})
+	percent := 100 // Any other could be below the one that is set.
+	if !p.mayHaveNoMaximum(queue, parent) {
+		percent, _ = p.search(1, 100, setPercent, func() bool {
+			_, raised := d.amounts(queue)
+			return p.covers(raised, target)
+		})
+	}
 	setPercent(percent)
 	return strconv.Itoa(percent)
+}
+
+// mayHaveNoMaximum reports whether a queue's maximum-capacity can be 100 as well as 0. See draft.keys.
+func (p *planner) mayHaveNoMaximum(queue, parent *cluster.Queue) bool {
+	part := on(queue, p.partition)
+	return parent != p.Root && on(parent, p.partition).Max.IsZero() && part.Settings.MaxCapacity == cluster.Some(100.0) && !hasMaxAmounts(queue, part)
 }
 
 // maximumTargets has what each maximum of the lineage has to cover, or nil. A parent's covers its child's.

@@ -68,6 +68,24 @@ func (p *planner) fairAmounts(before, amounts resource.Vector) string {
 	return strings.Join(parts, ", ")
 }
 
+// activeShare estimates the leaf's fair share once it runs something. Fair divides a parent's among the children that do.
+// Their steady shares stand in for their weights, which Hadoop does not publish.
+func (p *planner) activeShare() resource.Vector {
+	share := p.known(p.size(p.partition))
+	for i, queue := range p.lineage[1:] {
+		part, active := on(queue, p.partition), resource.Zero()
+		for _, sibling := range p.lineage[i].Children {
+			if sibling == queue || sibling.ActiveApplications != cluster.Some[int64](0) {
+				active = p.known(on(sibling, p.partition).Guaranteed).Add(active)
+			}
+		}
+		share = p.least(larger(part.Max, p.fairMaximums[queue]).Or(share), share.Map(func(position int, whole int64) int64 {
+			return int64(float64(whole) * float64(at(part.Guaranteed, position)) / float64(max(at(active, position), 1)))
+		}))
+	}
+	return share
+}
+
 // raiseAMShare lets the waiting AMs in.
 func (p *planner) raiseAMShare() {
 	ams := p.amsToStart().total
@@ -95,7 +113,7 @@ func (p *planner) raiseAMShare() {
 	case !published && running:
 		return
 	case !published || !running && p.meets(wait.ReasonAppLimit): // No AM has been tried, or none since the cluster changed.
-		if p.covers(leaf.AMLimit(defaultAMShare), needed) {
+		if leaf.FairShare = p.activeShare(); p.covers(leaf.AMLimit(defaultAMShare), needed) {
 			p.doubt = "Hadoop shows the queue's " + limits.MaxAMShare + " only once it has tried an ApplicationMaster. If the wait goes on, ask again."
 		} else { // Any number could be below the one that is set.
 			p.setElement(p.leaf, limits.MaxAMShare, number(limits.Unlimited), "Lets in an ApplicationMaster that is too large for Hadoop's default of 0.5")

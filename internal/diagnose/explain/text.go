@@ -56,7 +56,11 @@ func (x *Explanation) WriteText(to io.Writer) error {
 }
 
 func (c Cure) cureLines(heading string) []string {
-	lines := []string{"  " + heading + ": " + c.Advice}
+	// A line for each sentence keeps a terminal from wrapping most of them.
+	lines, lead := []string{}, "  "+heading+": "
+	for sentence := range strings.SplitAfterSeq(c.Advice, ". ") {
+		lines, lead = append(lines, lead+strings.TrimSpace(sentence)), strings.Repeat(" ", len(lead))
+	}
 	add := func(settings []Setting) {
 		for _, setting := range settings {
 			lines = append(lines, "    "+setting.String(), "      "+setting.Why+".")
@@ -64,14 +68,14 @@ func (c Cure) cureLines(heading string) []string {
 	}
 	add(c.Settings)
 	if len(c.LaterSettings) > 0 {
-		lines = append(lines, "  Once there is room:")
+		lines = append(lines, "  Once there is room, set these in place of any earlier values:")
 		add(c.LaterSettings)
 	}
 	switch {
 	case len(c.Effects) > 0:
 		lines = append(lines, "    Effects on other queues:")
 	case len(c.Settings)+len(c.LaterSettings) > 0:
-		lines = append(lines, "    Effects on other queues: none.")
+		lines = append(lines, "    No other queue's guarantee or maximum changes.")
 	}
 	for _, effect := range c.Effects {
 		lines = append(lines, "      "+effect.Text)
