@@ -153,6 +153,9 @@ func randomStuck(seed uint64, scheduler string) stuck {
 	if s.waiter.count > 0 && s.waiter.label == "" && scheduler != "Default" && d.oneIn(8) {
 		s.waiter.node = []int{-1, 1}[d.IntN(2)]
 	}
+	if d.oneIn(3) {
+		s.alternative, s.defaultFlags = int(d.between(1, 2)), false
+	}
 	return s
 }
 
@@ -194,6 +197,11 @@ func (c *clinic) cureRandomWait(t *testing.T, s stuck, name string) string {
 		t.Fatal("it waits, but the answer does not say so")
 	}
 	first := given.Waits[0].cure
+	// An uncertain cure's alternatives are its second try.
+	if others := first.Alternatives; s.alternative > 0 && len(others) > 0 && !first.Uncertain {
+		first = others[min(s.alternative, len(others))-1]
+		t.Logf("following alternative %d", min(s.alternative, len(others)))
+	}
 	if first.Remedy == "unknown" {
 		return "no advice"
 	}

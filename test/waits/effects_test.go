@@ -3,6 +3,7 @@
 package waits
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -40,7 +41,7 @@ func (c *clinic) observe(t *testing.T) observation {
 	return seen
 }
 
-// expectOnlyEffects fails the test if another queue's guarantee or maximum has changed, or it has lost a container,
+// expectOnlyEffects fails the test if another queue's amounts or limits have changed, or it has lost a container,
 // and the cure did not say so. The amounts that it gave have to be Hadoop's. It returns the leaves that lost containers.
 func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advice, cure cure) map[string]bool {
 	t.Helper()
@@ -59,6 +60,10 @@ func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advic
 				t.Errorf("%s lost a container without warning:\n%s", queue.Path, given.text)
 			}
 		}
+		named := slices.ContainsFunc(cure.Effects, func(e effect) bool { return e.Queue == queue.Path })
+		if was, is := ownLimits(earlier), ownLimits(queue); was != is && !named {
+			t.Errorf("the settings of %s went from %s to %s:\n%s", queue.Path, was, is, given.text)
+		}
 		for _, partition := range after.Partitions {
 			was, is := amountsOn(earlier, partition.Name), amountsOn(queue, partition.Name)
 			var said effect
@@ -66,7 +71,7 @@ func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advic
 				said = cure.Effects[i]
 			}
 			// Fair's shares are given as a bound, and Hadoop does not publish enough to be sure of some maximums.
-			guaranteeBounded, maximumUnsure := c.fair && strings.Contains(said.Text, "fair share can"), strings.Contains(said.Text, " may ")
+			guaranteeBounded, maximumUnsure := c.fair && strings.Contains(said.Text, "fair share can"), strings.Contains(said.Text, " may rise ") || strings.Contains(said.Text, " may fall ")
 			if !guaranteeBounded && !c.agree(said.Guarantee.applied(was.Guaranteed), is.Guaranteed) {
 				t.Errorf("the guarantee of %s on %s went from %v to %v:\n%s", queue.Path, partition.Name, was.Guaranteed, is.Guaranteed, said.Text)
 			}
@@ -76,6 +81,11 @@ func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advic
 		}
 	}
 	return preempted
+}
+
+func ownLimits(queue *cluster.Queue) string {
+	s := queue.Settings
+	return fmt.Sprint(slices.Sorted(slices.Values(s.Labels)), s.MaxRunningApplications, s.UserLimitFactor, s.MinimumUserLimitPercent)
 }
 
 func amountsOn(queue *cluster.Queue, partition string) cluster.QueuePartition {
