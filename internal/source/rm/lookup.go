@@ -20,7 +20,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
-// The limits on look-ups, which anybody who can open a page can cause. docs/guide/explain.md states them.
+// The limits on look-ups, which anybody who can open a page can cause. docs/reference/explain.md states them.
 const (
 	lookUpsPerSecond = 2
 	lookUpBurst      = 20
