@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kingpin/v2"
@@ -14,39 +15,87 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
 	"github.com/yarnexporter/yarn_exporter/internal/policy"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
+
+// historyFlags say which ledgers to read, over which period.
+type historyFlags struct {
+	report.Request
+	files, moreFiles []string
+	policyFile       string
+}
+
+func (f *historyFlags) declare(clause *kingpin.CmdClause, defaultFrom string) {
+	clause.Flag("accounting.file", "Ledger to read. Repeat it for the sidecars of an HA set.").
+		PlaceHolder("FILE").StringsVar(&f.files)
+	clause.Arg("file", "More ledgers, as in --accounting.file *.db.").StringsVar(&f.moreFiles)
+	clause.Flag("period", "Day, month or year to cover, such as 2026-11 or last-month. It stands for --from and --to.").
+		PlaceHolder("DATE").StringVar(&f.Period)
+	clause.Flag("from", "First day or month, such as 2026-11-01 or 2026-11. "+defaultFrom).PlaceHolder("DATE").StringVar(&f.From)
+	clause.Flag("to", "Last day or month, which is included. Defaults to today.").PlaceHolder("DATE").StringVar(&f.To)
+	clause.Flag("time-zone", "Time zone of the days and months, such as Europe/Berlin.").Default("UTC").StringVar(&f.Zone)
+}
+
+func (f *historyFlags) query(now time.Time) (report.Query, error) {
+	query, err := f.Query(now)
+	if err == nil && f.policyFile != "" {
+		if query.Policy, err = policy.Load(f.policyFile); err != nil {
+			err = fmt.Errorf("--queues.policy-file: %w", err)
+		}
+	}
+	if err != nil {
+		return query, &exitError{exitUsage, err}
+	}
+	return query, nil
+}
+
+// openFiles returns the ledgers that it has opened, even with an error.
+func (f *historyFlags) openFiles(ctx context.Context) (ledgers []*ledger.Ledger, _ error) {
+	// In order, so that the order of the flags changes nothing.
+	for _, path := range slices.Sorted(slices.Values(slices.Concat(f.files, f.moreFiles))) {
+		opened, err := ledger.Open(ctx, path)
+		if err != nil {
+			return ledgers, err
+		}
+		ledgers = append(ledgers, opened)
+	}
+	return ledgers, nil
+}
 
 type reportFlags struct {
 	*connectionFlags
-	files, moreFiles                 []string
-	from, to, by, format, policyFile string
+	historyFlags
+	format       string
+	currentTeams bool
 }
 
 func reportCommand(app *kingpin.Application) command {
 	clause := app.Command("report",
-		"Print the usage of a period from the ledger, or with --yarn.url from what the ResourceManager retains.")
+		"Print the usage and cost of a period from the ledger, or with --yarn.url from what the ResourceManager retains.")
 	f := &reportFlags{}
-	clause.Flag("accounting.file", "Ledger to read. Repeat it for the sidecars of an HA set.").
-		PlaceHolder("FILE").StringsVar(&f.files)
-	clause.Arg("file", "More ledgers, as in --accounting.file *.db.").StringsVar(&f.moreFiles)
-	clause.Flag("from", "First day, as YYYY-MM-DD in UTC. Defaults to the first of the month of --to.").
-		PlaceHolder("DATE").StringVar(&f.from)
-	clause.Flag("to", "Last day, which is included. Defaults to today.").PlaceHolder("DATE").StringVar(&f.to)
-	clause.Flag("by", "What gets a line: queue, team, user or application.").
-		Default(report.ByQueue).EnumVar(&f.by, report.ByQueue, report.ByTeam, report.ByUser, report.ByApplication)
+	f.declare(clause, "Defaults to the first of the month of --to.")
+	clause.Flag("by", "What gets a line. One or more of these, with commas: "+strings.Join(report.Keys(), ", ")+".").
+		Default(report.ByQueue).StringVar(&f.By)
+	clause.Flag("where", "Count only what has this value for a key of --by, such as team=research. Repeat it for more.").
+		PlaceHolder("KEY=VALUE").StringsVar(&f.Where)
 	clause.Flag("format", "Format of the report: table, csv or json.").
 		Default("table").EnumVar(&f.format, "table", "csv", "json")
-	clause.Flag("queues.policy-file", "File that gives each queue's team, for --by team.").
+	clause.Flag("queues.policy-file", "File with the prices, and with the teams for usage that was recorded without one.").
 		PlaceHolder("FILE").StringVar(&f.policyFile)
+	clause.Flag("current-teams", "Take every team from the policy file as it is now, and not as it was at the time.").
+		BoolVar(&f.currentTeams)
 	f.connectionFlags = addConnectionFlags(clause)
-	const example = "--accounting.file ledger.db --by user --format csv"
+	const example = "--accounting.file ledger.db --queues.policy-file policy.yaml --period last-month --by team"
 	return command{clause: clause, example: example, run: f.run}
 }
 
 func (f *reportFlags) run(ctx context.Context, stdout, stderr io.Writer) error {
 	query, err := f.query(time.Now())
 	if err != nil {
-		return &exitError{exitUsage, err}
+		return err
+	}
+	if query.CurrentTeams = f.currentTeams; f.currentTeams && query.Policy == nil {
+		return &exitError{exitUsage, errors.New("--current-teams needs --queues.policy-file, which gives each queue's team")}
 	}
 	ledgers, err := f.open(ctx)
 	for _, l := range ledgers {
@@ -61,64 +110,26 @@ func (f *reportFlags) run(ctx context.Context, stdout, stderr io.Writer) error {
 	}
 	switch f.format {
 	case "json":
-		return usage.WriteJSON(ctx, stdout)
+		err = usage.WriteJSON(ctx, stdout)
+		// A program reads the rest, but these need the person who keeps the policy file.
+		for _, warning := range usage.Warnings {
+			if warning.Reason == report.UnknownQueue || warning.Reason == report.UnknownPrice {
+				fmt.Fprintln(stderr, "Warning:", wording.Printable(warning.Text))
+			}
+		}
+		return err
 	case "csv":
-		defer usage.WriteGaps(stderr)
+		defer usage.WriteNotes(stderr)
 		return usage.WriteCSV(ctx, stdout)
 	}
 	return usage.WriteTable(ctx, stdout)
 }
 
-func (f *reportFlags) query(now time.Time) (report.Query, error) {
-	query := report.Query{By: f.by, Now: now}
-	var err error
-	query.To, err = parseDay("--to", f.to, now.UTC().Truncate(24*time.Hour))
-	if err != nil {
-		return query, err
-	}
-	query.From, err = parseDay("--from", f.from, query.To.AddDate(0, 0, 1-query.To.Day()))
-	switch {
-	case err != nil:
-		return query, err
-	case query.From.After(query.To):
-		return query, fmt.Errorf("--from %s is after --to %s", query.From.Format(time.DateOnly), query.To.Format(time.DateOnly))
-	case f.by != report.ByTeam:
-		return query, nil
-	case f.policyFile == "":
-		return query, errors.New("--by team needs --queues.policy-file, which gives each queue's team")
-	}
-	teams, err := policy.Load(f.policyFile)
-	if err != nil {
-		return query, fmt.Errorf("--queues.policy-file: %w", err)
-	}
-	query.Team = func(queue string) string { return teams.Of(queue).Team }
-	return query, nil
-}
-
-func parseDay(flag, text string, fallback time.Time) (time.Time, error) {
-	if text == "" {
-		return fallback, nil
-	}
-	day, err := time.Parse(time.DateOnly, text)
-	if err != nil {
-		return day, fmt.Errorf("%s is %q, not a day such as 2026-01-31", flag, text)
-	}
-	return day, nil
-}
-
 // open returns the ledgers that it has opened, even with an error. A ledger wins over --yarn.url,
 // since the service's environment may set both.
 func (f *reportFlags) open(ctx context.Context) (ledgers []*ledger.Ledger, err error) {
-	// In order, so that the order of the flags changes nothing.
-	for _, path := range slices.Sorted(slices.Values(slices.Concat(f.files, f.moreFiles))) {
-		opened, err := ledger.Open(ctx, path)
-		if err != nil {
-			return ledgers, err
-		}
-		ledgers = append(ledgers, opened)
-	}
-	if len(ledgers) > 0 {
-		return ledgers, nil
+	if ledgers, err = f.openFiles(ctx); err != nil || len(ledgers) > 0 {
+		return ledgers, err
 	}
 	if len(f.urls) == 0 {
 		return nil, &exitError{exitUsage, errors.New("report needs --accounting.file or --yarn.url")}

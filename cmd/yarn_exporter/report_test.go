@@ -76,7 +76,7 @@ func TestReportSaysWhatIsWrong(t *testing.T) {
 	notes := harness.WriteFile(t, dir, "notes.txt", strings.Repeat("notes ", 100))
 	for args, want := range map[string]string{
 		"":                                    "needs --accounting.file or --yarn.url",
-		"--by=team":                           "--by team needs --queues.policy-file",
+		"--current-teams":                     "--current-teams needs --queues.policy-file",
 		"--from=2026-02-30":                   `--from is "2026-02-30"`,
 		"--from=2026-02-02 --to=2026-02-01":   "is after --to",
 		"--accounting.file=" + dir + "/no.db": "no such file",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 )
 
@@ -49,4 +50,23 @@ func Abridge(names []string) string {
 		return fmt.Sprintf("%s, and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// Duration writes a time in one unit, rounded down, as in "90 s", "5 min" or "12 days".
+func Duration(d time.Duration) string {
+	const day = 24 * time.Hour
+	whole := func(unit time.Duration) string { return strconv.FormatInt(int64(max(d, 0)/unit), 10) }
+	switch {
+	case d < time.Second:
+		return whole(time.Millisecond) + " ms"
+	case d < 10*time.Second:
+		return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + " s"
+	case d < 2*time.Minute:
+		return whole(time.Second) + " s"
+	case d < 2*time.Hour:
+		return whole(time.Minute) + " min"
+	case d < 4*day:
+		return whole(time.Hour) + " h"
+	}
+	return whole(day) + " days"
 }

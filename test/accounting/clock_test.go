@@ -76,7 +76,7 @@ func TestWhatAClockThatWasAheadHasBilledIsTakenBack(t *testing.T) {
 	m.finish(long, "SUCCEEDED")
 	read(20)
 	today := m.now.Truncate(24 * time.Hour)
-	for _, query := range []report.Query{allTime(report.ByQueue), {Period: report.Period{From: today, To: today}, By: report.ByQueue}} {
+	for _, query := range []report.Query{allTime(report.ByQueue), {Period: report.Period{From: today, To: today}, By: []string{report.ByQueue}}} {
 		if got := reportOn(t, query, k.file).Total; got.Seconds[gpuName] != 2*100+40+2 || got.Jobs != 3 {
 			t.Errorf("from %v: got %+v, want 242 GPU-seconds of 3 jobs", query.From, got)
 		}

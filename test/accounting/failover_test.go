@@ -161,7 +161,7 @@ func TestDaysAreUTCAndAddUp(t *testing.T) {
 	file := k.restart(t)
 	for day, want := range map[int]float64{8: 0, 9: 2 * 60, 10: 2 * 86400, 11: 2 * 40} {
 		date := time.Date(2025, 3, day, 0, 0, 0, 0, time.UTC)
-		got := reportOn(t, report.Query{Period: report.Period{From: date, To: date}, By: report.ByUser}, file).Total
+		got := reportOn(t, report.Query{Period: report.Period{From: date, To: date}, By: []string{report.ByUser}}, file).Total
 		if got.Seconds[gpuName] != want || (got.Failed == 1) != (day == 11) {
 			t.Errorf("March %d: got %+v, want %v GPU-seconds", day, got, want)
 		}
@@ -187,7 +187,7 @@ func TestGapsAreWhatNoLedgerCovers(t *testing.T) {
 	watch(second, 12, 20, day(11), 7)
 	otherCluster := newKeeper(t)
 	watch(otherCluster, 15, 17, epoch, 0)
-	query := report.Query{Period: report.Period{From: day(1), To: day(31)}, By: report.ByQueue, Now: day(25)}
+	query := report.Query{Period: report.Period{From: day(1), To: day(31)}, By: []string{report.ByQueue}, Now: day(25)}
 	var got []string
 	for _, gap := range reportOn(t, query, first.restart(t), second.restart(t), second.file, otherCluster.restart(t)).Gaps {
 		got = append(got, fmt.Sprint(gap.From.Day(), "-", gap.To.Day(), " ", gap.Reason))

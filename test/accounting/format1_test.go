@@ -76,7 +76,7 @@ func TestFormat1IsReportedUnchangedBeforeAndAfterItsMigration(t *testing.T) {
 		if want := fmt.Sprint(format1Total, 400, 4, 1, 13); summary != want || got.Rows[0].Seconds[gpuName] != 5*100+6 {
 			t.Errorf("%d files: got %s and %+v, want %s", len(files), summary, got.Rows, want)
 		}
-		firstDay := reportOnFiles(t, report.Query{Period: report.Period{From: ninth, To: ninth}, By: report.ByQueue}, files...)
+		firstDay := reportOnFiles(t, report.Query{Period: report.Period{From: ninth, To: ninth}, By: []string{report.ByQueue}}, files...)
 		if got := firstDay.Total.Seconds[gpuName]; got != 2*55+5*40 {
 			t.Errorf("%d files: %v GPU-seconds on the first day", len(files), got)
 		}

@@ -73,7 +73,7 @@ func (u usage) reasons() string {
 }
 
 func allTime(by string) report.Query {
-	return report.Query{Period: report.Period{From: time.Unix(0, 0).UTC(), To: time.Now().AddDate(1, 0, 0)}, By: by, Now: time.Now()}
+	return report.Query{Period: report.Period{From: time.Unix(0, 0).UTC(), To: time.Now().AddDate(1, 0, 0)}, By: []string{by}, Now: time.Now()}
 }
 
 func reportOn(t *testing.T, query report.Query, ledgers ...*ledger.Ledger) (result usage) {

@@ -29,7 +29,7 @@ func TestALossIsAGapUnlessAnotherLedgerWasReading(t *testing.T) {
 		"another was late": {ledger.Contents{Spans: []ledger.Span{read(5, 7)}}, "5-6 evicted 3"},
 	} {
 		var got []string
-		for _, gap := range findGaps([]ledger.Contents{stopped, c.other}, march(5), march(11), march(25)) {
+		for _, gap := range FindGaps([]ledger.Contents{stopped, c.other}, march(5), march(11), march(25)) {
 			got = append(got, fmt.Sprintf("%d-%d %s %d", gap.From.Day(), gap.To.Day(), gap.Reason, gap.Applications))
 		}
 		if strings.Join(got, ", ") != c.want {

@@ -1,81 +1,48 @@
-// Package report adds up the usage in one or more ledgers over a period, and writes it as a table, CSV or JSON.
+// Package report adds up and prices the usage in one or more ledgers over a period, and writes it as a table, CSV or JSON.
 //
 // It holds one application at a time, so its memory follows the number of lines and of waits, not the ledgers' size.
 package report
 
 import (
+	"cmp"
 	"context"
+	"encoding/binary"
 	"maps"
-	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
-	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
-
-// What a report can have its lines by.
-const (
-	ByQueue       = "queue"
-	ByTeam        = "team"
-	ByUser        = "user"
-	ByApplication = "application"
-)
-
-// Period is from the start of one UTC day to the end of another.
-type Period struct {
-	From, To time.Time
-}
-
-// End is the first moment after the period.
-func (p Period) End() time.Time { return p.To.AddDate(0, 0, 1) }
-
-// Query says what to report.
-type Query struct {
-	Period
-	By string
-	// Team gives a queue's team, for ByTeam.
-	Team func(queue string) string
-	Now  time.Time
-}
-
-// Line is the usage of one queue, team or user, or of one application in one queue.
-type Line struct {
-	// Labels has a value for each of the report's Columns.
-	Labels                     []string
-	Consumed, PreemptedSeconds cluster.Amounts
-	// Jobs counts the applications that ended in the period, and Failed and Killed are among them.
-	Jobs, Failed, Killed int64
-	// waits are those of the applications that were launched in the period, in seconds.
-	waits []float64
-}
-
-// Waits returns the median and the 95th percentile. Between two waits it interpolates, as a spreadsheet does.
-func (l *Line) Waits() (median, p95 cluster.Optional[float64]) {
-	if len(l.waits) == 0 {
-		return median, p95
-	}
-	slices.Sort(l.waits)
-	quantile := func(q float64) cluster.Optional[float64] {
-		rank := q * float64(len(l.waits)-1)
-		below, above := l.waits[int(rank)], l.waits[int(math.Ceil(rank))]
-		return cluster.Some(math.Round((below+(above-below)*(rank-math.Floor(rank)))*1000) / 1000)
-	}
-	return quantile(0.5), quantile(0.95)
-}
 
 // Report is a query on some ledgers.
 type Report struct {
 	Query
-	// Types are the resources that the ledgers know.
+	// Types are the resources that the ledgers know, and give meaning to all amounts.
 	Types resource.Types
-	// Total and Gaps are complete once the lines have been read.
-	Total Line
-	Gaps  []Gap
 
-	reader *ledger.Reader
+	// The rest is complete once the lines have been read.
+	Total Line
+	// Idle has a line for each partition, with the capacity that no container held. It is no part of the Total.
+	Idle     []*Line
+	Gaps     []Gap
+	Warnings []Warning
+
+	reader  *ledger.Reader
+	end     time.Time
+	columns []string
+	filters []filter
+	// lines are those not yet handed over, by their encoded labels. key is room to encode them in.
+	lines map[string]*Line
+	key   []byte
+
+	days        map[int]*day
+	lastDay     *day
+	byPartition bool
+	shortfalls  shortfalls
+	seen        seen
 }
 
 // New reads what the ledgers cover.
@@ -84,112 +51,221 @@ func New(ctx context.Context, ledgers []*ledger.Ledger, query Query) (*Report, e
 	if err != nil {
 		return nil, err
 	}
-	gaps := findGaps(reader.Contents, query.From, query.End(), query.Now)
-	return &Report{Query: query, Types: reader.Types, Gaps: gaps, reader: reader}, nil
+	r := &Report{
+		Query: query, Types: reader.Types, Gaps: FindGaps(reader.Contents, query.From, query.End(), query.Now),
+		reader: reader, end: query.End(), columns: columnsOf(query.By), byPartition: query.uses(ByPartition),
+		lines: map[string]*Line{}, days: map[int]*day{}, seen: newSeen(),
+	}
+	for _, key := range slices.Sorted(maps.Keys(query.Where)) {
+		r.filters = append(r.filters, filter{key, query.Where[key]})
+	}
+	r.shortfalls = newShortfalls(r.Gaps, reader.Contents, query.Period)
+	return r, nil
 }
 
-// Columns names the lines' labels.
-func (r *Report) Columns() []string {
-	if r.By == ByApplication {
-		return []string{"application", "name", "user", "queue"}
-	}
-	return []string{r.By}
-}
-
-// Lines reads the ledgers, and hands over each line in order of its labels. It can be called once.
-func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
-	var hidden int64
-	lines := map[string]*Line{}
-	for a, err := range r.reader.Applications(ctx, ledger.Selection{From: r.From, To: r.End(), Details: r.By == ByApplication}) {
-		if err != nil {
-			return err
-		}
-		if a.Hidden {
-			hidden++
-		}
-		r.add(a, func(queue string) *Line { return r.lineOf(lines, a, queue) })
-		r.add(a, func(string) *Line { return &r.Total })
-		if r.By != ByApplication {
-			continue
-		}
-		if err := flush(lines, take); err != nil {
-			return err
-		}
-	}
-	if hidden > 0 {
-		r.Gaps = append(r.Gaps, newGap(r.From, r.End(), "hidden", hidden))
-	}
-	return flush(lines, take)
-}
-
-func (r *Report) add(a *ledger.Application, lineOf func(queue string) *Line) {
-	for _, run := range a.Usage {
-		if share := run.Share(r.From, r.End()); share > 0 {
-			line := lineOf(run.Queue)
-			for i, kind := range r.Types {
-				line.Consumed = tracker.Add(line.Consumed, cluster.Amounts{kind.Name: share * run.Consumed.At(i)})
-				line.PreemptedSeconds = tracker.Add(line.PreemptedSeconds, cluster.Amounts{kind.Name: share * run.Preempted.At(i)})
+// columnsOf describes an application by its name and user, and by its queue if it is the only key.
+func columnsOf(keys []string) (columns []string) {
+	for _, key := range keys {
+		columns = append(columns, key)
+		if key == ByApplication {
+			columns = append(columns, byName)
+			if !slices.Contains(keys, ByUser) {
+				columns = append(columns, ByUser)
+			}
+			if len(keys) == 1 {
+				columns = append(columns, ByQueue)
 			}
 		}
 	}
-	within := func(t time.Time) bool { return !t.Before(r.From) && t.Before(r.End()) }
-	if a.Wait.Known && within(a.WaitCountsAt()) {
-		line := lineOf(a.LaunchedIn.Queue)
-		line.waits = append(line.waits, a.Wait.Value.Seconds())
-	}
-	if a.FinalStatus != "" && within(a.Ended) {
-		line := lineOf(a.Queue)
-		line.Jobs++
-		switch a.FinalStatus {
-		case "failed":
-			line.Failed++
-		case "killed":
-			line.Killed++
-		}
-	}
+	return columns
 }
 
-func (r *Report) lineOf(lines map[string]*Line, a *ledger.Application, queue string) *Line {
-	key := queue
-	switch r.By {
-	case ByUser:
-		key = a.User
-	case ByTeam:
-		key = r.Team(queue)
-	}
-	line := lines[key]
-	if line == nil {
-		line = &Line{Labels: []string{key}}
-		if r.By == ByApplication {
-			line.Labels = []string{a.ID, a.Name, a.User, queue}
+// Columns names the lines' labels.
+func (r *Report) Columns() []string { return slices.Clone(r.columns) }
+
+// Priced reports whether the lines have costs.
+func (r *Report) Priced() bool { return len(r.Policy.Prices()) > 0 }
+
+// Lines reads the ledgers, and hands over each line in order of its labels. It can be called once.
+func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
+	selection := ledger.Selection{From: r.From, To: r.end, Details: r.uses(TagPrefix) || slices.Contains(r.By, ByApplication)}
+	for a, err := range r.reader.Applications(ctx, selection) {
+		if err == nil {
+			err = r.addApplication(ctx, a)
 		}
-		lines[key] = line
+		if err == nil && r.By[0] == ByApplication {
+			err = r.flush(take)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := r.flush(take); err != nil {
+		return err
+	}
+	if err := r.readIdle(ctx); err != nil {
+		return err
+	}
+	if err := r.describeGaps(ctx); err != nil {
+		return err
+	}
+	return r.warn(ctx)
+}
+
+func (r *Report) addApplication(ctx context.Context, a *ledger.Application) error {
+	rejected := WasRejected(a)
+	if rejected {
+		if exists, err := r.queueExisted(ctx, a.Queue); err != nil {
+			return err
+		} else if !exists || a.Cause == outcome.BadQueue {
+			a.Team, a.Queue = r.owner(a.Owner).Team, ""
+		}
+	}
+	r.shortfalls.meet(a)
+	counted := false
+	for i := range a.Usage {
+		counted = r.addRun(a, &a.Usage[i]) || counted
+	}
+	var partition string
+	if r.byPartition && len(a.Usage) > 0 {
+		partition = cmp.Or(MainPartition(a), Unplaced)
+	}
+	lineAt := func(t time.Time, owner ledger.Owner) *Line {
+		if t.Before(r.From) || !t.Before(r.end) {
+			return nil
+		}
+		if e := (entry{a, r.owner(owner), partition, r.dayOf(t)}); e.passes(r.filters) {
+			counted = true
+			return r.lineOf(&e)
+		}
+		return nil
+	}
+	if a.Wait.Known && !rejected {
+		if line := lineAt(a.WaitCountsAt(), a.LaunchedIn); line != nil {
+			line.Waits, r.Total.Waits = append(line.Waits, a.Wait.Value.Seconds()), append(r.Total.Waits, a.Wait.Value.Seconds())
+			r.seen.wait(a)
+		}
+	}
+	if a.FinalStatus != "" {
+		if line := lineAt(a.Ended, a.Owner); line != nil {
+			line.countEnd(a.FinalStatus)
+			r.Total.countEnd(a.FinalStatus)
+		}
+	}
+	if counted {
+		r.seen.application(a, rejected)
+	}
+	return nil
+}
+
+// addRun cuts a run into days whatever the keys are, so that the total cost is always the same sum.
+func (r *Report) addRun(a *ledger.Application, run *ledger.Usage) (counted bool) {
+	e := entry{application: a, Owner: r.owner(run.Owner), partition: cmp.Or(run.Partition, Unplaced)}
+	for at := latest(run.From, r.From); at.Before(r.end) && (at.Before(run.To) || at.Equal(run.From)); at = e.day.to {
+		if e.day = r.dayOf(at); !e.passes(r.filters) {
+			continue
+		}
+		prices, share := r.tariffOf(&e), run.Share(e.day.from, e.day.to)
+		u := usage{run.Consumed, run.Preempted, share, share * prices.cost(run.Consumed), share * prices.cost(run.Preempted)}
+		prices.used = prices.used.PlusScaled(run.Consumed, share)
+		r.lineOf(&e).add(&u, 1)
+		r.Total.add(&u, 1)
+		r.shortfalls.add(e.Owner, &u, at, earliest(run.To, e.day.to))
+		r.seen.owners[e.Owner], counted = true, true
+	}
+	return counted
+}
+
+// owner keeps the team of the time, so that a reorganisation does not rewrite old bills.
+func (r *Report) owner(recorded ledger.Owner) ledger.Owner {
+	if r.Policy != nil && recorded.Queue != "" && (recorded.Team == "" || r.CurrentTeams) {
+		recorded.Team = r.Policy.Of(recorded.Queue).Team
+	}
+	return recorded
+}
+
+func (r *Report) lineOf(e *entry) *Line {
+	r.key = r.key[:0]
+	for _, column := range r.columns {
+		label := e.label(column)
+		r.key = append(binary.AppendUvarint(r.key, uint64(len(label))), label...)
+	}
+	line := r.lines[string(r.key)]
+	if line == nil {
+		line = &Line{Labels: make([]string, len(r.columns))}
+		for i, column := range r.columns {
+			// A tag is part of a longer text, which would stay in memory with it.
+			line.Labels[i] = strings.Clone(e.label(column))
+		}
+		r.lines[string(r.key)] = line
 	}
 	return line
 }
 
-func flush(lines map[string]*Line, take func(*Line) error) error {
-	for _, key := range slices.Sorted(maps.Keys(lines)) {
-		if err := take(lines[key]); err != nil {
+func (r *Report) flush(take func(*Line) error) error {
+	lines := sortedLines(r.lines)
+	clear(r.lines)
+	settle(lines, &r.Total)
+	for _, line := range lines {
+		if err := take(line); err != nil {
 			return err
 		}
 	}
-	clear(lines)
 	return nil
 }
 
-// hours turns resource-seconds in base units into hours, of GiB for a size.
-func hours(kind resource.Type, amounts cluster.Amounts) float64 {
-	if kind.Unit.IsBytes() {
-		return amounts[kind.Name] / (1 << 30) / time.Hour.Seconds()
-	}
-	return amounts[kind.Name] / time.Hour.Seconds()
+func sortedLines(lines map[string]*Line) []*Line {
+	return slices.SortedFunc(maps.Values(lines), func(a, b *Line) int { return slices.Compare(a.Labels, b.Labels) })
 }
 
-// hoursUnit is the unit of hours.
-func hoursUnit(kind resource.Type) string {
-	if kind.Unit.IsBytes() {
-		return "gib_hours"
+// readIdle leaves Idle empty under a filter that capacity does not have, such as a team.
+func (r *Report) readIdle(ctx context.Context) error {
+	if !r.filtersOnly(ByPartition, ByDay, ByMonth) {
+		return nil
 	}
-	return "hours"
+	lines, idle := map[string]*Line{}, make(ledger.Amounts, len(r.Types))
+	for sample, err := range r.reader.Partitions(ctx, r.From, r.end) {
+		if err != nil {
+			return err
+		}
+		r.seen.partitions[sample.Partition] = true
+		e := entry{partition: sample.Partition, day: r.dayOf(sample.From)}
+		if !e.passes(r.filters) {
+			continue
+		}
+		for i := range idle {
+			idle[i] = max(sample.Size.At(i)-sample.Allocated.At(i), 0) * sample.To.Sub(sample.From).Seconds()
+		}
+		if lines[e.partition] == nil {
+			lines[e.partition] = &Line{Labels: []string{e.partition}}
+		}
+		lines[e.partition].add(&usage{consumed: idle, share: 1, cost: r.tariffOf(&e).cost(idle)}, 1)
+	}
+	r.Idle = sortedLines(lines)
+	settle(r.Idle, r.IdleTotal())
+	return nil
+}
+
+// IdleTotal adds up the lines of Idle.
+func (r *Report) IdleTotal() *Line {
+	total := &Line{}
+	for _, line := range r.Idle {
+		total.add(&usage{consumed: line.Consumed, share: 1, cost: line.cost}, 1)
+		total.Cost += line.Cost
+	}
+	return total
+}
+
+func earliest(a, b time.Time) time.Time {
+	if a.Before(b) {
+		return a
+	}
+	return b
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

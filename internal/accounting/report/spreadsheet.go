@@ -7,13 +7,14 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
-// spreadsheetGuard keeps a name text in a spreadsheet, whichever separator that splits a line on.
+// SpreadsheetGuard keeps a name text in a spreadsheet, whichever separator that splits a line on.
 // Quotes do not: they count only at the start of a cell, and another separator gives other cells.
-type spreadsheetGuard struct {
+type SpreadsheetGuard struct {
 	notText, afterSeparator, afterSpace *regexp.Regexp
 }
 
-func newSpreadsheetGuard() spreadsheetGuard {
+// NewSpreadsheetGuard compiles its patterns.
+func NewSpreadsheetGuard() SpreadsheetGuard {
 	const (
 		sign    = `[-=+@＝＋－＠]`
 		formula = `[\p{Z}"]*` + sign
@@ -21,7 +22,7 @@ func newSpreadsheetGuard() spreadsheetGuard {
 		month   = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)`
 		date    = `\s*(\d+[ /-]?` + month + `|` + month + `[ /-]?\d)[\d ,/-]*$`
 	)
-	return spreadsheetGuard{
+	return SpreadsheetGuard{
 		notText:        regexp.MustCompile(`(?i)^('|` + formula + `|` + number + `|` + date + `)`),
 		afterSeparator: regexp.MustCompile(`([,;|])(` + formula + `)`),
 		// Names are full of dashes and flags, so a word counts only if it could compute or call something.
@@ -29,7 +30,8 @@ func newSpreadsheetGuard() spreadsheetGuard {
 	}
 }
 
-func (g spreadsheetGuard) text(name string) string {
+// Text returns the cell for a name.
+func (g SpreadsheetGuard) Text(name string) string {
 	name = wording.WithoutControls(name)
 	if strings.ContainsAny(name, ",;| ") {
 		name = g.afterSpace.ReplaceAllString(g.afterSeparator.ReplaceAllString(name, "$1'$2"), " '$1")
