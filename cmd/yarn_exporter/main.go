@@ -95,6 +95,7 @@ func newApplication() (*kingpin.Application, []command) {
 		checkCommand(app),
 		explainCommand(app),
 		reportCommand(app),
+		planCommand(app),
 		backupCommand(app),
 	}
 	setHelp(app, commands)

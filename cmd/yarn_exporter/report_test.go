@@ -80,7 +80,7 @@ func TestReportSaysWhatIsWrong(t *testing.T) {
 		"--from=2026-02-30":                   `--from is "2026-02-30"`,
 		"--from=2026-02-02 --to=2026-02-01":   "is after --to",
 		"--accounting.file=" + dir + "/no.db": "no such file",
-		"--accounting.file=" + dir:            "is a directory",
+		"--accounting.file=" + dir:            "not a ledger",
 		"--accounting.file=" + notes:          "not a ledger",
 		"--yarn.url=" + replay.Start(t, "standby-3.4.2").URL: "standby",
 	} {
