@@ -202,6 +202,10 @@ func (c *clinic) cureRandomWait(t *testing.T, s stuck, name string) string {
 		first = others[min(s.alternative, len(others))-1]
 		t.Logf("following alternative %d", min(s.alternative, len(others)))
 	}
+	// The reader can see in the file what Hadoop does not publish.
+	if first.Remedy == "unknown" && first.Uncertain && s.settings["user.user.maxRunningApps"] != "" {
+		first = c.explain(t, name).Waits[0].Alternatives[0]
+	}
 	if first.Remedy == "unknown" {
 		return "no advice"
 	}

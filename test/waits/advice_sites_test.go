@@ -67,6 +67,10 @@ func stuckUnderFair() []stuck {
 			name: "noAMShareAndTheUsersLimit", settings: keys{"root.team.a.maxAMShare": "-1", "user.user.maxRunningApps": "1"}, nodes: roomy,
 			first: []placedJob{withAM("other", size{4, 1})}, waiter: am, want: "app_limit", remedy: "settings", only: keys{"user.user.maxRunningApps": "2"},
 		},
+		stuck{
+			name: "unmanagedAtTheUsersLimit", settings: keys{"user.user.maxRunningApps": "1"}, nodes: roomy, first: []placedJob{am},
+			waiter: asks("team.a", 2, size{1, 1}), want: "unknown", remedy: "unknown", alternative: 1, only: keys{"user.user.maxRunningApps": "2"},
+		},
 		// The AM is over half of the leaf's steady share of 16 GiB, but not of the 32 GiB that it gets beside one busy queue.
 		stuck{
 			name: "anAMShareThatWillNotBind", settings: keys{"user.user.maxRunningApps": "1"}, nodes: roomy,
@@ -82,7 +86,7 @@ func stuckUnderFair() []stuck {
 		stuck{
 			name: "ownMaximum", settings: keys{"root.team.a.maxResources": "memory-mb=65536, vcores=64, yarn.io/gpu=3"}, nodes: roomy,
 			waiter: asks("team.a", 3, size{1, 1, 2}), want: "queue_max", remedy: "settings",
-			only: keys{"root.team.a.maxResources": "yarn.io/gpu=6"},
+			only: keys{"root.team.a.maxResources": "memory-mb=65536, vcores=64, yarn.io/gpu=6"},
 		},
 		stuck{
 			name: "parentsMaximum", settings: keys{"root.team.maxResources": "50% memory, 10% cpu"}, nodes: roomy,

@@ -54,6 +54,9 @@ func (v *leafView) cures(demands []wait.Demand) []Cure {
 		case best.change != nil:
 			cures[i] = v.cure(d, best, &proposal{})
 			cures[i].offer(v.cure(d, best, v.plan(best.Partition, []candidate{best}, variant{lead: "To run all of its containers at once, raise its limits too."})))
+		case len(d.Obstacles) == 0 && v.mayBeHeldUnseen(d.Application):
+			cures[i] = v.cure(d, best, &proposal{doubt: unseenUserLimit})
+			cures[i].offer(v.cure(d, best, v.plan(d.Partition, []candidate{best}, usersAppLimit())))
 		default:
 			cures[i] = v.cure(d, best, &proposal{})
 		}
@@ -103,7 +106,7 @@ func (v *leafView) cure(original wait.Demand, a candidate, p *proposal) Cure {
 	preempts := slices.ContainsFunc(cure.Effects, func(effect Effect) bool { return effect.Preemption })
 	advice := []string{p.lead}
 	switch {
-	case len(original.Obstacles) == 0:
+	case len(original.Obstacles) == 0 && len(p.settings) == 0:
 		cure.Remedy = RemedyUnknown
 		advice = append(advice, "No change is sure to help, and the wait may last. Hadoop's diagnostics or the ResourceManager's log may say more.")
 	case a.change != nil:

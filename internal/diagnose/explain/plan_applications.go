@@ -106,10 +106,10 @@ func (p *planner) mayHold(queue *cluster.Queue, user string, held *cluster.Appli
 }
 
 // countApplications counts a user's in all queues, and takes those that the list lacks to be theirs.
-func (p *planner) countApplications(user string) int64 {
-	count := p.Root.Visibility.Unlisted
-	for i := range p.Applications.Value {
-		if p.Applications.Value[i].User == user {
+func (v *leafView) countApplications(user string) int64 {
+	count := v.Root.Visibility.Unlisted
+	for i := range v.Applications.Value {
+		if v.Applications.Value[i].User == user {
 			count++
 		}
 	}

@@ -14,12 +14,19 @@ import (
 // defaultAMShare is Fair's queueMaxAMShareDefault.
 const defaultAMShare = 0.5
 
+const unseenUserLimit = "Hadoop does not show whether the user's " + limits.MaxRunningApps + " holds an unmanaged application."
+
 func (p *planner) planFair() {
 	for _, queue := range p.lineage {
 		if wanted := p.maximumWanted(queue); wanted != nil {
-			raised := on(queue, p.partition).Max.Max(wanted)
+			before, size := on(queue, p.partition).Max, p.size(p.partition)
+			raised := before.Max(wanted)
+			why := p.whyMaximum(queue, raised)
+			if at(before, resource.Memory) >= at(size, resource.Memory) || at(before, resource.VCores) >= at(size, resource.VCores) {
+				why += ". Keep any higher amount that the file has: Hadoop shows none above the cluster's size"
+			}
 			p.fairMaximums[queue] = raised
-			p.setElement(queue, limits.MaxResources, p.fairAmounts(on(queue, p.partition).Max, raised), p.whyMaximum(queue, raised))
+			p.setElement(queue, limits.MaxResources, p.fairAmounts(before, raised), why)
 		}
 	}
 	p.raiseAppLimits()
@@ -27,21 +34,26 @@ func (p *planner) planFair() {
 	p.raiseAMShare()
 }
 
-// suspectUserAppLimits is for unmanaged applications that have yet to get a container. Only the diagnostics show
-// a user's limit, and those have none.
+// mayBeHeldUnseen is true of an unmanaged application that has yet to get a container, if its user has others.
+// Under Fair only the diagnostics show a user's limit, and it has none.
+func (v *leafView) mayBeHeldUnseen(app *cluster.Application) bool {
+	return v.Scheduler == cluster.Fair && app != nil && !app.Waiting && !app.HeldByUserAppLimit &&
+		app.Containers == cluster.Some[int64](0) && v.countApplications(app.User) > 1
+}
+
+func usersAppLimit() variant {
+	return variant{suspect: 1, lead: "Take this one only if the user has a lower " + limits.MaxRunningApps + " now."}
+}
+
 func (p *planner) suspectUserAppLimits() {
 	for _, a := range p.candidates {
-		app := a.Application
-		if app == nil || app.Waiting || app.HeldByUserAppLimit || !app.Containers.Known || app.Containers.Value > 0 {
-			continue
-		}
 		switch {
-		case p.countApplications(app.User) <= 1:
+		case !p.mayBeHeldUnseen(a.Application):
 		case p.variant.suspect > 0:
-			p.raiseUserAppLimit(app.User)
+			p.raiseUserAppLimit(a.Application.User)
 		default:
-			p.doubt = "Hadoop does not show whether the user's " + limits.MaxRunningApps + " holds an unmanaged application too."
-			p.variants = []variant{{suspect: 1, lead: "If the user has a lower " + limits.MaxRunningApps + ", raise that as well."}}
+			p.doubt = unseenUserLimit
+			p.variants = []variant{usersAppLimit()}
 		}
 	}
 }
@@ -51,14 +63,14 @@ func (p *planner) setElement(queue *cluster.Queue, element, value, why string) {
 	p.changed[queue] = true
 }
 
-// fairAmounts leaves out an amount that limits nothing now, which Fair takes for no limit. Hadoop publishes a maximum
-// above the cluster's size as that size, so to repeat it would lower it.
+// fairAmounts leaves out a custom resource that limits nothing now, which Fair takes for no limit.
+// It always gives memory and vcores, since vcores that are left out overflow and allow none.
 func (p *planner) fairAmounts(before, amounts resource.Vector) string {
 	var parts []string
 	for position, kind := range p.Types {
 		amount, known := amounts.At(position)
 		switch {
-		case !known || at(before, position) >= at(p.size(p.partition), position):
+		case !known || position >= resource.FirstCustom && at(before, position) >= at(p.size(p.partition), position):
 		case position == resource.Memory:
 			parts = append(parts, fmt.Sprintf("memory-mb=%d", amount))
 		default:
