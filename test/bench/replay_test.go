@@ -78,6 +78,11 @@ type entrant struct {
 
 // measure scrapes the entrants in turn, so that a busy machine slows them all alike. It returns the last series of each.
 func measure(b *testing.B, entrants ...entrant) []harness.Series {
+	return measureWhile(b, func() {}, entrants...)
+}
+
+// measureWhile changes the cluster before each round.
+func measureWhile(b *testing.B, change func(), entrants ...entrant) []harness.Series {
 	processes, before, bodies := make([]*harness.Process, len(entrants)), make([]time.Duration, len(entrants)), make([][]byte, len(entrants))
 	for i, e := range entrants {
 		processes[i] = e.start(b, e.url)
@@ -85,6 +90,7 @@ func measure(b *testing.B, entrants ...entrant) []harness.Series {
 		before[i] = cpuTime(b, processes[i].PID())
 	}
 	for b.Loop() {
+		change()
 		for i, process := range processes {
 			bodies[i] = scrape(b, process)
 		}
