@@ -19,16 +19,17 @@ var errStalled = errors.New("no reading has reached it for too long")
 type health struct {
 	file   string
 	logger *slog.Logger
-	// After interval without a write, a failed poll counts. After stallLimit, so does any other cause.
+	// After interval without a reading, a failed poll counts. After stallLimit, so does any other cause.
 	interval, stallLimit, timeout time.Duration
 	// decided is closed at the first write or failure.
 	decided chan struct{}
 	decide  func()
 
-	mutex              sync.Mutex
-	fileErr, pollErr   error
-	isOpen, onStandby  bool
-	lastWrite, dueFrom time.Time
+	mutex             sync.Mutex
+	fileErr, pollErr  error
+	isOpen, onStandby bool
+	// lastFed is when the ledger last took a reading.
+	lastWrite, lastFed, dueFrom time.Time
 }
 
 func newHealth(cfg LedgerConfig, timeout time.Duration) *health {
@@ -54,7 +55,18 @@ func (h *health) written(now time.Time) {
 	if h.fileErr != nil {
 		h.logger.Info("The ledger works again", "file", h.file)
 	}
-	h.fileErr, h.pollErr, h.lastWrite, h.dueFrom = nil, nil, now, now
+	h.fileErr, h.pollErr, h.lastWrite, h.lastFed, h.dueFrom = nil, nil, now, now, now
+}
+
+// holdBack notes a reading, and reports whether its write may wait: only a write shows that the file works.
+func (h *health) holdBack() bool {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if h.lastWrite.IsZero() || h.fileErr != nil {
+		return false
+	}
+	h.pollErr, h.lastFed = nil, time.Now()
+	return true
 }
 
 // failed takes an error of the file. Only a write shows that it works again.
@@ -113,7 +125,7 @@ func (h *health) state() cluster.Optional[LedgerStatus] {
 	status := LedgerStatus{
 		Err: h.fileErr, Written: cluster.Optional[time.Time]{Value: h.lastWrite, Known: !h.lastWrite.IsZero()},
 	}
-	if h.lastWrite.IsZero() || time.Since(h.lastWrite) > h.interval {
+	if h.lastWrite.IsZero() || time.Since(h.lastFed) > h.interval {
 		status.Err = cmp.Or(status.Err, h.pollErr)
 	}
 	if time.Since(h.dueFrom) > h.stallLimit {

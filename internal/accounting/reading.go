@@ -30,7 +30,7 @@ func NewReading(source Source, snapshot *cluster.Snapshot) *tracker.Reading {
 		Epoch: snapshot.Epoch(), Types: snapshot.Types, Live: snapshot.Accounts.Value,
 		EndedCount: cluster.Sum(totals.Completed, cluster.Sum(totals.Failed, totals.Killed)),
 		Unlisted:   snapshot.Root.Visibility.Filtered,
-		Standings:  readStandings(snapshot), OnlyOn: onlyOn(snapshot),
+		Standings:  readStandings(snapshot),
 	}
 	reading.Time, _ = listTime(snapshot)
 	reading.ClockAhead = source.ClockAhead()

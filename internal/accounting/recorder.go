@@ -24,6 +24,11 @@ const (
 	day = 24 * time.Hour
 	// maxUnwritten is how many rows are kept in memory while the ledger cannot be written.
 	maxUnwritten = 50_000
+	// A write costs as much for one reading as for several. So with more than busyRows, up to busyReadings share one,
+	// which comes after busyDelay at the latest.
+	busyRows     = 300
+	busyReadings = 3
+	busyDelay    = 45 * time.Second
 	// openPatience is how long a start waits to learn whether the ledger opens, and closePatience an end for its last write.
 	openPatience  = time.Second
 	closePatience = 5 * time.Second
@@ -61,6 +66,9 @@ type recorder struct {
 	file       *ledger.Ledger
 	checkpoint *ledger.Checkpoint
 	unwritten  ledger.Batch
+	// heldBack counts the readings that wait for a shared write. writeDue is nil while there are none.
+	heldBack   int
+	writeDue   <-chan time.Time
 	spanBegan  time.Time
 	unlistedAt time.Time
 	reopenAt   time.Time
@@ -118,15 +126,23 @@ func (r *recorder) finish() {
 func (r *recorder) run(polling context.Context) {
 	defer r.closeFile()
 	r.poll(polling)
+	pollDue := time.After(r.Interval)
 	for polling.Err() == nil || len(r.polls) > 0 {
 		select {
 		case poll := <-r.polls:
 			r.record(poll)
-		case <-time.After(r.Interval):
+			pollDue = time.After(r.Interval)
+		case <-pollDue:
 			r.open(r.accountant.lifetime)
 			r.poll(polling)
+			pollDue = time.After(r.Interval)
+		case <-r.writeDue:
+			r.write()
 		case <-polling.Done():
 		}
+	}
+	if r.heldBack > 0 {
+		r.write()
 	}
 }
 
@@ -185,12 +201,19 @@ func (r *recorder) record(poll finishedPoll) {
 	if r.checkpoint == nil || !r.observe(ctx, poll) {
 		return
 	}
-	if r.file != nil {
-		r.write(r.accountant.lifetime)
-	}
+	r.writeSoon()
 	if r.unwritten.Len() > maxUnwritten {
 		// The ledger will catch up as after a restart, from what the ResourceManager then retains.
 		r.checkpoint, r.unwritten = nil, ledger.Batch{}
+	}
+}
+
+// writeSoon writes at once, unless the file is known to work and the cluster is busy.
+func (r *recorder) writeSoon() {
+	if r.heldBack++; r.heldBack >= busyReadings || r.unwritten.Len() <= busyRows || !r.health.holdBack() {
+		r.write()
+	} else if r.writeDue == nil {
+		r.writeDue = time.After(min(busyReadings*r.Interval, busyDelay))
 	}
 }
 
@@ -236,8 +259,8 @@ func (r *recorder) unlistedChanged(reading *tracker.Reading) bool {
 
 // recall reports whether the tracker could be given all that the ledger has of some applications.
 func (r *recorder) recall(accounts []*cluster.Account, reading *tracker.Reading) bool {
-	if r.file != nil && r.unwritten.Len() > 0 {
-		r.write(r.accountant.lifetime)
+	if r.unwritten.Len() > 0 {
+		r.write()
 	}
 	if r.file == nil {
 		return false
@@ -249,8 +272,11 @@ func (r *recorder) recall(accounts []*cluster.Account, reading *tracker.Reading)
 	return true
 }
 
-func (r *recorder) write(ctx context.Context) {
-	now := time.Now()
+func (r *recorder) write() {
+	if r.heldBack, r.writeDue = 0, nil; r.file == nil || r.checkpoint == nil {
+		return
+	}
+	ctx, now := r.accountant.lifetime, time.Now()
 	// A clock that leaps ahead must not prune what is still to be kept.
 	today := slices.MinFunc([]time.Time{now.Round(0), r.started.Round(0).Add(now.Sub(r.started))}, time.Time.Compare)
 	err := r.file.Write(ctx, &r.unwritten, r.checkpoint)

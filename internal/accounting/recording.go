@@ -57,6 +57,7 @@ func enter(
 	batch *ledger.Batch, checkpoint *ledger.Checkpoint, snapshot *cluster.Snapshot, reading tracker.Reading,
 	spanBegan time.Time, follows bool,
 ) {
+	reading.ForLedger, reading.OnlyOn = true, onlyOn(snapshot)
 	reading.Standings = withObstacles(reading.Standings, snapshot)
 	batch.Observe(&checkpoint.Tracker, &reading, spanBegan)
 	batch.Sample(&checkpoint.History, snapshot, reading.Now(), follows)

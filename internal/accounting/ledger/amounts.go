@@ -62,7 +62,14 @@ func (a Amounts) isZero() bool {
 	return !slices.ContainsFunc(a, func(amount float64) bool { return amount != 0 })
 }
 
-func (a Amounts) equal(b Amounts) bool { return a.above(b).isZero() && b.above(a).isZero() }
+func (a Amounts) equal(b Amounts) bool {
+	for i := range max(len(a), len(b)) {
+		if a.At(i) != b.At(i) {
+			return false
+		}
+	}
+	return true
+}
 
 // storedUnit keeps the file small: memory would have six digits more in bytes.
 func storedUnit(position int) float64 {

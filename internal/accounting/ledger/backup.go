@@ -1,11 +1,14 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"modernc.org/sqlite"
 )
 
 // Backup writes a sound copy of a ledger, also of one that is in use, to a file that does not exist yet.
@@ -14,10 +17,7 @@ func Backup(ctx context.Context, path, target string) error {
 	if _, err := os.Lstat(target); err == nil {
 		return fmt.Errorf("%s: %w", target, os.ErrExist)
 	}
-	if err := inspect(path); err != nil {
-		return err
-	}
-	l, err := open(ctx, path, "mode=rw", (*Ledger).checkFormat)
+	l, err := Open(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -27,13 +27,31 @@ func Backup(ctx context.Context, path, target string) error {
 		return err
 	}
 	defer os.Remove(partial.Name())
-	// SQLite would take a relative name that starts with "file:" for a URI.
-	name, err := filepath.Abs(partial.Name())
-	if err == nil {
-		_, err = l.db.ExecContext(ctx, "VACUUM INTO ?", name)
-	}
-	if err = errors.Join(err, partial.Chmod(fileMode), partial.Sync(), partial.Close()); err != nil {
+	if err = errors.Join(l.copyTo(ctx, partial.Name()), partial.Chmod(fileMode), partial.Sync(), partial.Close()); err != nil {
 		return fmt.Errorf("copy to %s: %w", target, l.explain(err))
 	}
-	return os.Rename(name, target)
+	return os.Rename(partial.Name(), target)
+}
+
+// copyTo holds off the writer while it copies the pages, so it leaves the wait for the disk to its caller.
+func (l *Ledger) copyTo(ctx context.Context, path string) error {
+	target, err := address(path, "_pragma=synchronous(off)&_pragma=journal_mode(off)")
+	if err != nil {
+		return err
+	}
+	connection, err := l.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer connection.Close()
+	return connection.Raw(func(driver any) error {
+		backup, err := driver.(interface {
+			NewBackup(string) (*sqlite.Backup, error)
+		}).NewBackup(target)
+		if err != nil {
+			return err
+		}
+		_, err = backup.Step(-1)
+		return cmp.Or(err, backup.Finish())
+	})
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -110,13 +109,20 @@ func (s *sample) add(levels map[place]level, duration time.Duration) {
 }
 
 // amounts converts a vector. Where an amount is not known, the one of the reading before stands.
-func (h *History) amounts(vector resource.Vector, types resource.Types, before Amounts) Amounts {
-	amounts := byPosition(tracker.InBaseUnits(vector, types), h.types)
+func (h *History) amounts(vector resource.Vector, types resource.Types, before Amounts) (amounts Amounts) {
 	for i, kind := range types {
+		amount, known := vector.At(i)
+		if known && amount <= 0 {
+			continue
+		}
 		position, _ := h.types.Index(kind.Name)
-		if _, known := vector.At(i); !known && before.At(position) != 0 {
+		base, _ := kind.Unit.Base(amount)
+		if !known {
+			base = before.At(position)
+		}
+		if base > 0 {
 			amounts = amounts.grown(len(h.types))
-			amounts[position] = before[position]
+			amounts[position] = base
 		}
 	}
 	return amounts

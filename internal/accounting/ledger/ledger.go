@@ -132,14 +132,19 @@ func InMemory(ctx context.Context) (*Ledger, error) {
 	return open(ctx, "memory", "mode=memory", (*Ledger).prepare)
 }
 
-func open(ctx context.Context, path, options string, check func(*Ledger, context.Context) error) (*Ledger, error) {
+// address is a URI, since SQLite would take some plain names for one.
+func address(path, options string) (string, error) {
 	absolute, err := filepath.Abs(path)
+	query := fmt.Sprintf("%s&_pragma=busy_timeout(%d)", options, lockPatience.Milliseconds())
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(absolute), RawQuery: query}).String(), err
+}
+
+func open(ctx context.Context, path, options string, check func(*Ledger, context.Context) error) (*Ledger, error) {
+	uri, err := address(path, options)
 	if err != nil {
 		return nil, err
 	}
-	query := fmt.Sprintf("%s&_pragma=busy_timeout(%d)", options, lockPatience.Milliseconds())
-	address := url.URL{Scheme: "file", Path: filepath.ToSlash(absolute), RawQuery: query}
-	db, err := sql.Open("sqlite", address.String())
+	db, err := sql.Open("sqlite", uri)
 	if err != nil {
 		return nil, err
 	}

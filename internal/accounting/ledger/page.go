@@ -115,6 +115,6 @@ func (raw *rawPage) complete(a *Application, own rawRecord, d *decoder) {
 		a.Usage, a.parts = append(earlier, a.Usage...), 0
 	}
 	if ending, known := raw.endings[a.key.number]; known {
-		a.Diagnostics, a.AMNode, a.AMLogsURL = ending[0], ending[1], ending[2]
+		a.Diagnostics, a.AMNode, a.AMLogsURL = d.decompress(ending[0]), ending[1], ending[2]
 	}
 }

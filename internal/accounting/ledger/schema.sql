@@ -26,7 +26,7 @@ CREATE TABLE earlier_usage (
 CREATE TABLE endings (
   issued INTEGER NOT NULL,
   number INTEGER NOT NULL,
-  diagnostics TEXT NOT NULL,
+  diagnostics BLOB NOT NULL,  -- compressed with zlib
   node TEXT NOT NULL,
   logs_url TEXT NOT NULL,
   PRIMARY KEY (issued, number)

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"compress/zlib"
 	"context"
 	"database/sql"
 	"slices"
@@ -24,9 +25,10 @@ type store struct {
 	err        error
 	statements map[string]*sql.Stmt
 	// types are those of all amounts that go in and out.
-	types   resource.Types
-	encoder encoder
-	ledger  *Ledger
+	types      resource.Types
+	encoder    encoder
+	compressor *zlib.Writer
+	ledger     *Ledger
 	// lives has the first and the last moment of each block's saved applications.
 	lives map[key][2]int64
 }
@@ -162,7 +164,7 @@ func (s *store) save(a *Application) {
 last = max(last, excluded.last), record = excluded.record, name = excluded.name, tags = excluded.tags, details = excluded.details`,
 		a.key.issued, a.key.number, first, last, s.encoder.record(a), a.Name, strings.Join(a.Tags, ","), s.encoder.details(a))
 	if a.Diagnostics != "" {
-		s.exec("REPLACE INTO endings VALUES (?, ?, ?, ?, ?)", a.key.issued, a.key.number, a.Diagnostics, a.AMNode, a.AMLogsURL)
+		s.exec("REPLACE INTO endings VALUES (?, ?, ?, ?, ?)", a.key.issued, a.key.number, s.compress(a.Diagnostics), a.AMNode, a.AMLogsURL)
 	}
 	block := key{a.key.issued, a.key.number / blockSize}
 	if life, known := s.lives[block]; known {

@@ -41,9 +41,10 @@ type application struct {
 	// Standing is from its latest reading, and nil if that had none.
 	Standing *Standing  `json:"standing,omitzero"`
 	Master   Containers `json:"master,omitzero"`
-	// WorkersOn are the partitions on which it has been seen to have workers.
-	WorkersOn []string `json:"workers_on,omitzero"`
-	Wait      waiting  `json:"wait,omitzero"`
+	// WorkersOn are the partitions on which it has been seen to have workers, and WorkersHad their resources.
+	WorkersOn  []string `json:"workers_on,omitzero"`
+	WorkersHad []string `json:"workers_had,omitzero"`
+	Wait       waiting  `json:"wait,omitzero"`
 
 	Hidden   bool `json:"hidden,omitzero"`
 	Launched bool `json:"launched,omitzero"`

@@ -23,9 +23,15 @@ const (
 func (e *Entry) Placed(reading *Reading) map[string]cluster.Amounts {
 	placed, span := map[string]cluster.Amounts{}, max(e.To.Sub(e.From), 0)
 	longest := (span + accountLag).Seconds()
+	partitions := e.partitions()
 	for name, total := range e.Consumed {
+		last := e.lastPlace(name, reading)
+		if len(partitions) == 0 || len(partitions) == 1 && partitions[0] == last {
+			placed[last] = with(placed[last], name, total)
+			continue
+		}
 		steady, changing, granted := map[string]float64{}, map[string]float64{}, map[string]float64{}
-		for _, partition := range e.partitions() {
+		for _, partition := range partitions {
 			before, now := e.before.held()[partition][name], e.now.held()[partition][name]
 			steady[partition] = min(before, now) * span.Seconds()
 			changing[partition] = max(before, now)*longest - steady[partition]
@@ -39,7 +45,6 @@ func (e *Entry) Placed(reading *Reading) map[string]cluster.Amounts {
 			rest -= fill(placed, name, rest, room)
 		}
 		if rest > 0 {
-			last := e.lastPlace(name, reading)
 			placed[last] = with(placed[last], name, placed[last][name]+rest)
 		}
 	}
@@ -71,14 +76,26 @@ func (e *Entry) PlacedPreempted(reading *Reading) map[string]cluster.Amounts {
 	return placed
 }
 
-func (e *Entry) partitions() []string {
-	partitions := slices.AppendSeq(slices.Collect(maps.Keys(e.before.held())), maps.Keys(e.now.held()))
-	return slices.AppendSeq(partitions, maps.Keys(e.before.pending()))
+// partitions are those on which the application held something, or had asked for it.
+func (e *Entry) partitions() (partitions []string) {
+	for _, byPartition := range [...]map[string]cluster.Amounts{e.before.held(), e.now.held(), e.before.pending()} {
+		partitions = addKeys(partitions, byPartition)
+	}
+	return partitions
 }
 
-// lastPlace is the only partition that has a resource, or else the only one on which the application has had workers.
+func addKeys[V any](keys []string, from map[string]V) []string {
+	for key := range from {
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+// lastPlace is the only partition that has a resource, or else the only one on which the application's workers have held it.
 func (e *Entry) lastPlace(name string, reading *Reading) string {
-	if only := reading.OnlyOn[name]; only != "" || len(e.workersOn) != 1 {
+	if only := reading.OnlyOn[name]; only != "" || len(e.workersOn) != 1 || !slices.Contains(e.workersHad, name) {
 		return only
 	}
 	return e.workersOn[0]

@@ -40,6 +40,13 @@ func TestUsageIsPlacedByWhatWasHeld(t *testing.T) {
 			entry: Entry{before: &Standing{Held: vcores(1, 0)}},
 			used:  104 + 300, want: ":300 cpu:104",
 		},
+		"workers that no reading saw go where the others were": {
+			entry: Entry{before: &Standing{Held: vcores(1, 0)}, workersOn: []string{"gpu"}, workersHad: []string{"vcores"}},
+			used:  104 + 300, want: "cpu:104 gpu:300",
+		},
+		"but not with a resource that those lacked": {
+			entry: Entry{workersOn: []string{"cpu"}, workersHad: []string{"memory"}}, used: 300, want: ":300",
+		},
 		"never seen":                   {used: 50, want: ":50"},
 		"never seen, but only one way": {used: 50, onlyOn: "gpu", want: "gpu:50"},
 	} {

@@ -25,8 +25,11 @@ type Reading struct {
 	EndedCount    cluster.Optional[int64]
 	// Unlisted is the number of live applications that access control keeps out of the list.
 	Unlisted int64
-	// Standings are those of the live applications, by ID. OnlyOn names, by resource, the only partition that has it.
+	// Standings are those of the live applications, by ID.
 	Standings map[string]*Standing
+	// ForLedger asks for entries that have containers, and can be Placed.
+	// OnlyOn then names, by resource, the only partition that has it.
+	ForLedger bool
 	OnlyOn    map[string]string
 }
 
@@ -64,9 +67,9 @@ type Entry struct {
 	Containers []Containers
 
 	// These place its usage.
-	before, now *Standing
-	master      Containers
-	workersOn   []string
+	before, now           *Standing
+	master                Containers
+	workersOn, workersHad []string
 }
 
 // Run is the time from the first launch to the end, in the entry that has the end of an application that ran.

@@ -72,8 +72,10 @@ func (t *Tracker) noteStanding(known *application, entry *Entry, reading *Readin
 		entry.From = later(entry.From, earlier(entry.Account.Launched, entry.To))
 	}
 	entry.before, entry.now = known.Standing, t.standingOf(entry.Account, known.Standing, reading)
-	entry.Containers = known.noteContainers(entry.now, entry.Account.Unmanaged)
-	entry.master, entry.workersOn = known.Master, known.WorkersOn
+	if reading.ForLedger {
+		entry.Containers = known.noteContainers(entry.now, entry.Account.Unmanaged)
+		entry.master, entry.workersOn, entry.workersHad = known.Master, known.WorkersOn, known.WorkersHad
+	}
 	t.noteWaits(known, entry)
 	known.Standing = entry.now
 }
@@ -104,6 +106,7 @@ func (known *application) noteContainers(now *Standing, unmanaged bool) (seen []
 		if !slices.Contains(known.WorkersOn, own.Partition) {
 			known.WorkersOn = append(known.WorkersOn, own.Partition)
 		}
+		known.WorkersHad = addKeys(known.WorkersHad, own.Size)
 	}
 	for _, request := range now.Requests {
 		for _, own := range workers {

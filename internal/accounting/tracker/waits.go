@@ -121,6 +121,10 @@ func (t *Tracker) waitForWorkers(entry *Entry, heldBefore int64) (wait Wait, wor
 	case worked || other != nil && !other.waits() && !other.hasWorkers():
 		wait.Duration = span / 2
 	}
+	if before != nil && !before.waits() && span > watched {
+		// It may have been idle until a moment ago.
+		wait.Duration = min(wait.Duration, watched/2)
+	}
 	if !before.waits() {
 		wait.From = entry.To.Add(-wait.Duration)
 	}
