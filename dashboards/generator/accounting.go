@@ -37,7 +37,7 @@ func waitBuckets(by, period string, matchers ...string) string {
 	return fmt.Sprintf("sum by (%s) (increase(%s[%s]))", by, series("yarn_queue_application_wait_seconds_bucket", matchers...), period)
 }
 
-// quantile leaves out the NaN of a period without a launch.
+// quantile leaves out the NaN of a period without a start.
 func quantile(q float64, buckets string) string {
 	return fmt.Sprintf("(histogram_quantile(%v, %s) >= 0)", q, buckets)
 }
@@ -47,7 +47,7 @@ func leafWaits() string { return quantile(0.95, waitBuckets("queue, le", "$__ran
 
 func waitGraph(buckets, queue string) *timeseries.PanelBuilder {
 	return graph("Wait to start",
-		"From submission to the ApplicationMaster's launch, of the launches in the hour before each point. Estimated from buckets.",
+		"The wait for the ApplicationMaster and then for the first other container, over the hour before each point. Estimated from buckets.",
 		unitSeconds,
 		query{"Median", quantile(0.5, buckets)},
 		query{"95th percentile", quantile(0.95, buckets)},

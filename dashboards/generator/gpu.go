@@ -98,7 +98,7 @@ func gpuHours() row {
 			unitOfResource, top(10, hours(lost)+users)).Span(8).TimeFrom(month),
 		queueBars("Failed applications", "All that failed in the queues that used the resource. The ten highest.",
 			unitCount, top(10, failures(leaves)+users)).Span(8).TimeFrom(month),
-		queueBars("Wait to start, 95th percentile", "Until the ApplicationMaster's launch, in the queues that used the resource. The ten highest.",
+		queueBars("Wait to start, 95th percentile", "Until the first container beside the ApplicationMaster, in the queues that used the resource. The ten highest.",
 			unitSeconds, top(10, leafWaits()+users)).Span(8).TimeFrom(month),
 	)
 }

@@ -75,7 +75,7 @@ func busiestQueues() row {
 }
 
 func waitsAndFailures() row {
-	oldest := top(10, gauge("queue", "yarn_queue_oldest_waiting_application_age_seconds", leaves))
+	oldest := top(10, longestWait("queue", leaves))
 	objective := maxBy("queue", "last_over_time("+series("yarn_queue_wait_objective_seconds")+"[$__range])")
 	byReason := "count by (reason) (group by (queue, reason) " + ofTeam(series("yarn_queue_wait_reason_info")) + ")"
 	return newRow("Waits and failures, on all partitions",
@@ -83,8 +83,8 @@ func waitsAndFailures() row {
 			query{"{{reason}}", withLabel(orZero(byReason, collected("wait-reasons")), "reason", "nothing waits")}).
 			Decimals(0).LineInterpolation(common.LineInterpolationStepAfter),
 		waitGraph(waitBuckets("le", "1h", root), root),
-		queueBars("Longest wait to start", "The age of the oldest application that has not started, for the ten longest.",
-			unitSeconds, orNoneOfTeam(withLabel(oldestWait(oldest), "queue", "root"))).Span(8),
+		queueBars("Longest wait to start", "The longest that an application has now been asking with no container but its ApplicationMaster. The ten longest.",
+			unitSeconds, orNoneOfTeam(withLabel(orNoWait(oldest), "queue", "root"))).Span(8),
 		queueBars("Wait against the objective",
 			"The 95th percentile of the waits that ended in the time shown, over the policy file's objective. The ten highest. "+
 				"It is estimated from buckets, so a queue near 100% may be on either side.",

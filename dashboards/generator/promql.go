@@ -80,8 +80,13 @@ func waitReasons(matchers ...string) string {
 	return "group by (queue, partition, reason, limiting_resource) (" + series("yarn_queue_wait_reason_info", matchers...) + ")"
 }
 
-// oldestWait is the present wait for an ApplicationMaster. An application that ACLs hide may wait unseen, so it is
-// never 0 while there are such.
-func oldestWait(expr string) string {
-	return orZero(expr, series("yarn_applications_hidden")+" == 0")
+// longestWait is the longest present wait. Without the accounting, only the wait for an ApplicationMaster is known.
+func longestWait(by, matcher string) string {
+	return "(" + gauge(by, "yarn_queue_longest_wait_seconds", matcher) + " or " +
+		gauge(by, "yarn_queue_oldest_waiting_application_age_seconds", matcher) + ")"
+}
+
+// orNoWait gives 0 only while every wait can be seen. An application that ACLs hide may wait unseen.
+func orNoWait(expr string) string {
+	return orZero(expr, series("yarn_applications_hidden")+" == 0 and on () "+collected("accounting"))
 }

@@ -85,15 +85,15 @@ func queueWaits() row {
 	past := `label_join(` + reasons + `, "wait", " ", "partition", "reason", "limiting_resource")`
 	// Only root and the leaves have a histogram.
 	buckets := waitBuckets("le", "1h", ofQueue) + " or " + waitBuckets("le", "1h", leaves, inSubtree)
-	oldest := gauge("", "yarn_queue_oldest_waiting_application_age_seconds", ofQueue)
+	oldest := longestWait("", ofQueue)
 	return newRow("Waits, on all partitions",
 		queueList("Why it waits", "The reason on each partition where this queue, or a leaf below it, waits.", "", rowPartition,
 			orNote(waitReasons(inSubtree), watched, "Nothing waits")),
 		timeline("Why it waited", "Each partition, reason and limiting resource over time. A gap in all bands is a time without data.",
 			query{"{{wait}}", withLabel(orZero(past, watched), "wait", "nothing waits")}),
 		waitGraph(buckets, ofQueue),
-		graph("Longest wait to start", "The age of the oldest application that has not started.", unitSeconds,
-			query{"Oldest application", "(" + oldestWait(oldest) + ") and on () " + series("yarn_queue_info", ofQueue)},
+		graph("Longest wait to start", "The longest that an application had been asking with no container but its ApplicationMaster.", unitSeconds,
+			query{"Longest", "(" + orNoWait(oldest) + ") and on () " + series("yarn_queue_info", ofQueue)},
 			query{"Objective", gauge("", "yarn_queue_wait_objective_seconds", ofQueue)}),
 	)
 }
