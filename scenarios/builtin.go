@@ -9,5 +9,11 @@ import (
 //go:embed builtin
 var files embed.FS
 
+//go:embed builtin/policy.yml
+var policy string
+
+// BuiltinPolicy returns the policy file of the built-in cluster's made-up history.
+func BuiltinPolicy() []byte { return []byte(policy) }
+
 // Builtin returns the folder of the built-in cluster.
 func Builtin() (fs.FS, error) { return fs.Sub(files, "builtin") }

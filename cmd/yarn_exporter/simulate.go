@@ -35,7 +35,7 @@ type simulateFlags struct {
 
 func simulateCommand(app *kingpin.Application) command {
 	clause := app.Command("simulate",
-		"Serve the series of a simulated cluster, with no Hadoop. With no flags, a built-in GPU cluster. "+
+		"Serve the series of a simulated cluster, with no Hadoop. With no flags, a built-in GPU cluster with a month of made-up history. "+
 			"With --yarn.url, preview a queue change on the live load.")
 	flags := &simulateFlags{}
 	clause.Flag("hadoop.conf-dir",
@@ -75,7 +75,9 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 		return err
 	}
 	start := f.startOf(played.Duration)
-	simulated, err := scheduler.New(config, played, warningsTo(logger, start))
+	playing := warningsTo(logger, start)
+	playing.Dated = f.makesUpHistory()
+	simulated, err := scheduler.New(config, played, playing)
 	if err != nil {
 		return err
 	}
@@ -100,7 +102,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 	logger.Info("All values are simulated: they come from the embedded scheduler, and from no cluster")
 	warnOfUnseen(logger, played.Unseen)
 	if f.serves() {
-		return f.serveInRealTime(ctx, yarn, realTime, logger)
+		return f.serveInRealTime(ctx, yarn, realTime, start, logger)
 	}
 	if err := played.CheckLength(); err != nil {
 		return err
@@ -135,7 +137,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 }
 
 func (f *simulateFlags) serveInRealTime(
-	ctx context.Context, yarn *exporter.Exporter, realTime *scheduler.RealTime, logger *slog.Logger,
+	ctx context.Context, yarn *exporter.Exporter, realTime *scheduler.RealTime, start time.Time, logger *slog.Logger,
 ) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -144,11 +146,14 @@ func (f *simulateFlags) serveInRealTime(
 		outgrown <- realTime.Run(ctx)
 		stop()
 	}()
-	release, err := f.keepLedger(ctx, yarn)
+	release, err := f.keepLedger(ctx, yarn, start)
 	if err == nil {
 		err = f.serve(ctx, yarn, logger, slog.String("scenario", cmp.Or(f.scenario, "built-in")))
 		yarn.Close()
 		release()
+	}
+	if errors.Is(err, context.Canceled) {
+		err = nil // It was stopped while it started.
 	}
 	stop()
 	return cmp.Or(<-outgrown, err)

@@ -55,7 +55,7 @@ func (f *File) reload() {
 	if f.content != nil && bytes.Equal(content, f.content) {
 		return
 	}
-	policy, err := parse(content, f.path)
+	policy, err := Parse(content, f.path)
 	f.content, f.err = content, err
 	if err == nil {
 		f.policy = policy

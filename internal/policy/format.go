@@ -57,7 +57,7 @@ func Load(path string) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(content, path)
+	return Parse(content, path)
 }
 
 func readFile(path string) ([]byte, error) {
@@ -69,7 +69,8 @@ func readFile(path string) ([]byte, error) {
 	return format().ReadAll(file, path)
 }
 
-func parse(content []byte, path string) (*Policy, error) {
+// Parse reads the text of a policy file. Errors name it by the path.
+func Parse(content []byte, path string) (*Policy, error) {
 	decoded, err := yamlfile.Read[document](format(), bytes.NewReader(content), path)
 	if err != nil {
 		return nil, err

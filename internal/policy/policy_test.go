@@ -54,7 +54,7 @@ func TestABadFileIsNamedByLine(t *testing.T) {
 		head + "  root: {wait_objective: 0s}":  `p.yaml:3: "wait_objective" is "0s": use a time that is longer than 0`,
 		head + "\troot: {wait_objective: 30m}": "p.yaml:3: not valid YAML: indent with spaces",
 	} {
-		if _, err := parse([]byte(text), "p.yaml"); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Parse([]byte(text), "p.yaml"); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q gives %v, want %s", text, err, want)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func TestTheMostSpecificPriceCounts(t *testing.T) {
-	policy, err := parse([]byte(`version: 1
+	policy, err := Parse([]byte(`version: 1
 currency: EUR
 prices:
   - {resource: yarn.io/gpu, per_hour: 0.6, from: 2027-04-01}
@@ -51,7 +51,7 @@ func TestABadPriceIsNamedByLine(t *testing.T) {
 		"{resource: memory-mb, per_hour: 2}":                `p.yaml:4: line 3 already has a price for "memory"`,
 	} {
 		text := "version: 1\nprices:\n  - {resource: memory, per_hour: 1}\n  - " + entry
-		if _, err := parse([]byte(text), "p.yaml"); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Parse([]byte(text), "p.yaml"); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", entry, err, want)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // longestStep keeps a quiet time covered by readings.
-const longestStep = time.Hour
+const longestStep = 6 * time.Hour
 
 // Run is a simulation to record.
 type Run struct {
@@ -25,6 +25,9 @@ type Run struct {
 	Teams *policy.Policy
 	// Played is told of the clock after each reading. It may be nil.
 	Played func(now time.Duration)
+
+	// together is how long after an event its reading comes, which then also shows the events since.
+	together time.Duration
 }
 
 // Record plays to the end. It reads the scheduler after every event, so that even the shortest job is seen at work.
@@ -44,6 +47,8 @@ func (r Run) record(ctx context.Context, file *ledger.Ledger, source accounting.
 	defer context.AfterFunc(ctx, r.Scheduler.Stop)()
 	for now, ended := time.Duration(0), false; !ended; {
 		now = r.Scheduler.RunNext(min(now+longestStep, r.Duration))
+		now = min(now+r.together, r.Duration)
+		r.Scheduler.RunUntil(now)
 		if ended = now >= r.Duration; ended {
 			r.Scheduler.RunToEnd()
 		}

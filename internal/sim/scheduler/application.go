@@ -10,6 +10,7 @@ import (
 )
 
 type application struct {
+	epoch      int64
 	number     int64
 	name, kind string
 	submitted  time.Duration
@@ -99,7 +100,7 @@ func (s *Scheduler) submit(submit scenario.Submit) error {
 
 func (s *Scheduler) countSubmission(app *application) {
 	s.submissions++
-	app.number, s.applications[app.name] = s.submissions, app
+	app.epoch, app.number, s.applications[app.name] = s.epoch(), s.submissions, app
 	for q := app.leaf; q != nil; q = q.parent {
 		q.totals.submitted++
 	}

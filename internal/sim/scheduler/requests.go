@@ -7,8 +7,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 )
 
-func applicationID(number int64) string { return cluster.ApplicationID{0, number}.String() }
-
 func (app *application) exportRequests() cluster.Optional[[]cluster.Request] {
 	var requests []cluster.Request
 	for _, a := range app.asks {
@@ -32,7 +30,7 @@ func (s *Scheduler) FindApplication(_ context.Context, snapshot *cluster.Snapsho
 	defer s.mutex.Unlock()
 	parsed, _ := cluster.ParseApplicationID(id)
 	number := parsed.Number()
-	if parsed.Epoch() != 0 || number < 1 || number > s.submissions {
+	if parsed.Epoch() != s.epoch() || number < 1 || number > s.submissions {
 		return cluster.Report{}, cluster.ErrNoApplication
 	}
 	report := cluster.Report{Application: cluster.Application{ID: id, State: "finished"}}

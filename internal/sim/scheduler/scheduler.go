@@ -29,6 +29,8 @@ const never = time.Duration(math.MaxInt64)
 type Options struct {
 	// Start is the time that snapshots give for the virtual clock's 0.
 	Start time.Time
+	// Dated puts Start into the applications' ids, as Hadoop does, so that two runs can share a ledger.
+	Dated bool
 	// Refused is told of each step that Hadoop would refuse, once however often it recurs.
 	// The scenario goes on without it.
 	Refused func(error)

@@ -178,7 +178,15 @@ func (s *Scheduler) exportNodes() []cluster.Node {
 	return nodes
 }
 
-func (app *application) id() string { return applicationID(app.number) }
+func (app *application) id() string { return cluster.ApplicationID{app.epoch, app.number}.String() }
+
+// epoch is the first number in an application's id.
+func (s *Scheduler) epoch() int64 {
+	if s.options.Dated {
+		return s.options.Start.UnixMilli()
+	}
+	return 0
+}
 
 func (s *Scheduler) exportApplications() []cluster.Application {
 	applications := make([]cluster.Application, 0, len(s.applications))
