@@ -16,6 +16,8 @@ type Application struct {
 	// Queue is the full path of its leaf, or empty if that could not be told.
 	Queue string
 	State string
+	// Priority orders the applications of a Capacity leaf. The highest is served first.
+	Priority int64
 	// Masked is true if the caller may not view it. Its times, containers and requests are then not known.
 	Masked bool
 	// Submitted is on the ResourceManager's clock.

@@ -62,7 +62,7 @@ func (r *reading) build(ctx context.Context, want cluster.Want) *cluster.Snapsho
 		r.addRequests(ctx, false)
 	}
 	if requests := join(r.entries).Requests; requests != nil {
-		reconcile.AddRequests(requests.Lists, snapshot)
+		reconcile.AddRequests(requests.Lists, r.replies.Finishing, snapshot)
 	}
 	sources, amountSources := p.sources(), r.doubts.AmountSources(snapshot)
 	for _, entry := range r.entries {

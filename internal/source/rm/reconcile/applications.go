@@ -50,7 +50,7 @@ func liveEntries(listed *reply.Applications) iter.Seq[*reply.Application] {
 // reconcileApplication fills in what the entry alone decides.
 func reconcileApplication(entry *reply.Application) cluster.Application {
 	application := cluster.Application{
-		ID: entry.ID, Name: entry.Name, User: entry.User, Type: entry.Type, State: entry.State,
+		ID: entry.ID, Name: entry.Name, User: entry.User, Type: entry.Type, State: entry.State, Priority: entry.Priority,
 		Masked:         hidden(entry),
 		AMPartition:    cmp.Or(entry.AMPartition, entry.Diagnostics.AMPartition),
 		NonFiniteUsage: entry.NonFiniteQueueUsage,
@@ -64,7 +64,7 @@ func reconcileApplication(entry *reply.Application) cluster.Application {
 		application.Age = cluster.Some(time.Duration(elapsed.Value) * time.Millisecond)
 	}
 	application.Waiting = application.State == cluster.ApplicationAccepted && application.Containers.Value == 0 &&
-		!slices.ContainsFunc(entry.Usages, func(usage reply.Usage) bool { return usage.Used.Any(nonZero) })
+		!slices.ContainsFunc(entry.Usages, func(usage reply.Usage) bool { return usage.Used.Any(nonZero) }) && !asksForMoreThanAM(entry)
 	application.WaitingAgain = application.Waiting && entry.LaunchTime.Value > 0
 	if started := entry.StartedTime.Value; started > 0 {
 		application.Submitted = cluster.Some(time.UnixMilli(started))
@@ -74,6 +74,15 @@ func reconcileApplication(entry *reply.Application) cluster.Application {
 	application.HeldByUserAppLimit = application.Waiting && entry.Diagnostics.UserAppLimit
 	application.HeldByAppLimit = application.HeldByUserAppLimit || application.Waiting && entry.Diagnostics.QueueAppLimit
 	return application
+}
+
+// asksForMoreThanAM is true for a moment after an attempt has failed, while the entry still has that one's requests.
+func asksForMoreThanAM(entry *reply.Application) bool {
+	pending, master := resource.Zero(), resource.Zero()
+	for _, usage := range entry.Usages {
+		pending, master = pending.Add(usage.Pending), master.Add(usage.AMUsed)
+	}
+	return master.Any(nonZero) && builtIn(pending).Exceeds(builtIn(master))
 }
 
 // hidden reports whether the caller may not view the application. AppInfo then leaves its values at 0.

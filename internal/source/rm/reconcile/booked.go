@@ -46,13 +46,9 @@ func (t *tree) setPartitionBooked(queue *cluster.Queue, part *cluster.QueueParti
 	off, drifted := t.drifted[queuePartition{queue, part.Partition}]
 	impossible := given.Used.Any(negative) || given.Reserved.Any(negative) || given.Pending.Any(negative)
 	switch {
-	case drifted:
-		// Adding the drift leaves out the skew between the replies, which is no fault of the books.
-		booked := part.Add(off)
-		part.Booked = &cluster.Books{
-			Used: used(&booked).Or(given.Used), Reserved: booked.Reserved.Or(given.Reserved), Pending: booked.Pending.Or(given.Pending),
-		}
-	case impossible:
+	case drifted && queue.Path == rootPath && given.Used == nil:
+		part.Booked = t.rootBooks(queue, part.Partition)
+	case drifted || impossible:
 		part.Booked = &cluster.Books{Used: given.Used, Reserved: given.Reserved, Pending: given.Pending}
 	}
 	if !drifted && given.Used.Any(negative) || drifted && used(&off).Any(nonZero) {
@@ -61,6 +57,16 @@ func (t *tree) setPartitionBooked(queue *cluster.Queue, part *cluster.QueueParti
 	if part.AMUsed.Any(negative) {
 		part.AMUsed = nil
 	}
+}
+
+// rootBooks adds up the children's, since Hadoop does not publish root's own.
+func (t *tree) rootBooks(root *cluster.Queue, partition string) *cluster.Books {
+	books := &cluster.Books{Used: resource.Zero(), Reserved: resource.Zero(), Pending: resource.Zero()}
+	for _, child := range root.Children {
+		given := t.capacityUsage(t.listed[child], child.Path, partition)
+		books.Used, books.Reserved, books.Pending = books.Used.Add(given.Used), books.Reserved.Add(given.Reserved), books.Pending.Add(given.Pending)
+	}
+	return books
 }
 
 // correctRatios works Hadoop's percentages out again from the right amounts. The reply does not name the calculator,

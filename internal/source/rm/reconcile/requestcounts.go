@@ -5,15 +5,31 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
-// countFromRequests fills in the pending containers that a stale MBean left unknown, where a queue's requests add up
-// to its pending amount.
-func countFromRequests(snapshot *cluster.Snapshot) {
-	requests := map[string][]cluster.Request{}
+// countFromRequests fills in the pending containers that a stale MBean left unknown. A leaf's requests count if they
+// add up to its pending amount, or if they are those of as many applications as it has.
+func countFromRequests(snapshot *cluster.Snapshot, finishing *reply.Applications) {
+	if snapshot.Root == nil {
+		return
+	}
+	requests, read, lacking, seen := map[string][]cluster.Request{}, map[string]int64{}, map[string]bool{}, map[string]bool{}
 	for i := range snapshot.Applications.Value {
 		application := &snapshot.Applications.Value[i]
 		requests[application.Queue] = append(requests[application.Queue], application.Requests.Value...)
+		read[application.Queue]++
+		seen[application.ID], lacking[application.Queue] = true, lacking[application.Queue] || !application.Requests.Known
+	}
+	if finishing != nil { // The scheduler still counts what these ask for.
+		leaves := indexLeaves(snapshot.Root, snapshot.Scheduler)
+		for i := range finishing.Applications {
+			if entry := &finishing.Applications[i]; !seen[entry.ID] && !hidden(entry) {
+				path := leaves.resolve(entry.Queue)
+				requests[path] = append(requests[path], Requests(entry.Requests, finishing.Types, snapshot)...)
+				read[path]++
+			}
+		}
 	}
 	var visit func(queue *cluster.Queue)
 	visit = func(queue *cluster.Queue) {
@@ -27,18 +43,23 @@ func countFromRequests(snapshot *cluster.Snapshot) {
 			usage.Pending = request.Size.Map(func(_ int, amount int64) int64 { return amount * request.Containers })
 			amounts, count.Value = cluster.AddUsage(amounts, usage), count.Value+request.Containers
 		}
-		total := resource.Zero()
-		for _, usage := range amounts {
-			total = total.Add(usage.Pending)
-		}
-		own, _ := sumPartitions(queue)
-		if agree(total, own.Pending) && !slices.ContainsFunc(queue.Partitions, func(part cluster.QueuePartition) bool {
-			return differ(part.Pending, cluster.UsageOn(amounts, part.Partition).Pending)
-		}) {
+		// Old releases list no requests at all.
+		whole := queue.Leaf && count.Value > 0 && !lacking[queue.Path] && countedApplications(queue) == cluster.Some(read[queue.Path])
+		if whole || isPending(amounts, queue) {
 			queue.Containers.Pending = queue.Containers.Pending.Or(count)
 		}
 	}
-	if snapshot.Root != nil {
-		visit(snapshot.Root)
+	visit(snapshot.Root)
+}
+
+// isPending reports whether some amounts are what a queue has pending, on each partition.
+func isPending(amounts []cluster.Usage, queue *cluster.Queue) bool {
+	total := resource.Zero()
+	for _, usage := range amounts {
+		total = total.Add(usage.Pending)
 	}
+	own, _ := sumPartitions(queue)
+	return agree(total, own.Pending) && !slices.ContainsFunc(queue.Partitions, func(part cluster.QueuePartition) bool {
+		return differ(part.Pending, cluster.UsageOn(amounts, part.Partition).Pending)
+	})
 }

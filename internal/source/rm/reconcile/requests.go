@@ -60,8 +60,8 @@ func strictLocations(listed []reply.ResourceRequest, request *reply.ResourceRequ
 	return hosts, racks
 }
 
-// AddRequests gives the snapshot's applications their requests, where a list has them.
-func AddRequests(lists []*reply.Applications, snapshot *cluster.Snapshot) {
+// AddRequests gives the snapshot's applications their requests, where a list has them. finishing can be nil.
+func AddRequests(lists []*reply.Applications, finishing *reply.Applications, snapshot *cluster.Snapshot) {
 	if len(lists) == 0 {
 		return
 	}
@@ -81,7 +81,7 @@ func AddRequests(lists []*reply.Applications, snapshot *cluster.Snapshot) {
 		}
 	}
 	if snapshot.Scheduler == cluster.Capacity {
-		countFromRequests(snapshot)
+		countFromRequests(snapshot, finishing)
 	}
 }
 

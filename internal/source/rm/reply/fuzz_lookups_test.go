@@ -27,7 +27,7 @@ func FuzzRequests(f *testing.F) {
 			return
 		}
 		snapshot := snapshotOf(replies)
-		reconcile.AddRequests([]*reply.Applications{listed}, snapshot)
+		reconcile.AddRequests([]*reply.Applications{listed}, listed, snapshot)
 		for _, entry := range listed.Applications {
 			if !utf8.ValidString(entry.Diagnostics.Text + entry.Name) {
 				t.Errorf("got %+v", entry)
