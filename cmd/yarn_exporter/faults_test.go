@@ -89,7 +89,7 @@ func expectLoss(t *testing.T, source string, got, healthy harness.Series) {
 	}
 	right := healthy.Values()
 	for _, sample := range slices.Concat(got.Select("yarn_queue*"), got.Select("yarn_partition*"), got.Select("yarn_nodes")) {
-		if want, ok := right[sample.String()]; (!ok || want != sample.Value) && sample.Labels["reason"] != "unknown" {
+		if want, ok := right[sample.String()]; (!ok || want != sample.Value) && sample.Labels["reason"] != "unknown" && sample.Labels["reason"] != "reserved" {
 			t.Errorf("%s is %v, but %v on a healthy cluster", sample, sample.Value, want)
 		}
 	}

@@ -130,17 +130,20 @@ func withObstacles(standings map[string]*tracker.Standing, snapshot *cluster.Sna
 			continue
 		}
 		own := *given
-		first := wait.Obstacle{Reason: wait.ReasonUnknown}
+		first, cause := wait.Obstacle{Reason: wait.ReasonUnknown}, wait.Obstacle{Reason: wait.ReasonUnknown}
 		for _, demand := range inspector.DemandsOf(leaf, application) {
 			if own.Obstacle.Partition == "" {
 				own.Obstacle.Partition = demand.Partition
 			}
 			if len(demand.Obstacles) > 0 && asWait(demand.Obstacles[0]).Precedes(asWait(first)) {
-				first, own.Obstacle.Partition = demand.Obstacles[0], demand.Partition
+				first, cause, own.Obstacle.Partition = demand.Obstacles[0], demand.Obstacles[0], demand.Partition
+				if first.Reason == wait.ReasonMayBorrow { // The next says what keeps it off its own partition.
+					cause = demand.Obstacles[1]
+				}
 			}
 		}
 		own.Obstacle.Reason = string(first.Reason)
-		own.Obstacle.Behind = behind(first, leaf, contest{snapshot.Root, own.Obstacle.Partition, max(first.Resource, 0)}, holders)
+		own.Obstacle.Behind = behind(cause, leaf, contest{snapshot.Root, own.Obstacle.Partition, max(cause.Resource, 0)}, holders)
 		explained[application.ID] = &own
 	}
 	return explained
@@ -160,13 +163,15 @@ type contest struct {
 // behind names the queue that an obstacle is owed to, or none. It keeps the holders that it has found.
 func behind(obstacle wait.Obstacle, leaf *cluster.Queue, wanted contest, holders map[contest]string) string {
 	switch {
-	case obstacle.Permanent || obstacle.Reason == wait.ReasonUnknown || obstacle.Reason == wait.ReasonLocality:
+	case obstacle.Permanent || obstacle.Reason == wait.ReasonUnknown || obstacle.Reason == wait.ReasonLocality || obstacle.Class == wait.ClassBooks:
 		return ""
+	case obstacle.Ahead != nil:
+		return obstacle.Ahead.Queue
 	case obstacle.Reason == wait.ReasonAncestorMax && obstacle.Queue != nil:
 		wanted.under = obstacle.Queue
 	case obstacle.Queue != nil:
 		return obstacle.Queue.Path
-	case obstacle.Reason != wait.ReasonPartitionFull && obstacle.Reason != wait.ReasonFragmented:
+	case obstacle.Class != wait.ClassRoom:
 		return leaf.Path
 	}
 	if _, known := holders[wanted]; !known {

@@ -18,6 +18,8 @@ type QueueSettings struct {
 	LegacyTemplate bool
 	// Policy is Fair's schedulingPolicy, in lower case.
 	Policy string
+	// Ordering is Capacity's ordering-policy, in lower case. Releases before 3.3 do not give it.
+	Ordering string
 }
 
 // PartitionSettings is what the Capacity Scheduler publishes of a queue's configuration on one partition.

@@ -103,19 +103,23 @@ func (s *Snapshot) AmountSources() (sources SourceSet) {
 	return sources
 }
 
-// ReadSkew is the time between the earliest and the latest successful read of the given sources.
-func (s *Snapshot) ReadSkew(sources SourceSet) time.Duration {
-	var first, last time.Time
-	for _, status := range s.Sources {
-		if status.Source&sources == 0 || status.Err != nil {
-			continue
-		}
-		if first.IsZero() || status.Began.Before(first) {
-			first = status.Began
-		}
-		if status.Began.After(last) {
-			last = status.Began
+// MaxReadGap is how long before or after one source another may be read, and still be weighed against it.
+const MaxReadGap = 10 * time.Second
+
+// InStepWith counts from the end of the other's read, which can itself take longer than the gap.
+func (s SourceStatus) InStepWith(other SourceStatus) bool {
+	gap := s.Began.Sub(other.Began)
+	return -MaxReadGap <= gap && gap <= other.Took+MaxReadGap
+}
+
+// OutOfStep names those of some sources that were read too long before or after another one.
+func (s *Snapshot) OutOfStep(sources, with SourceSet) (names []string) {
+	for _, other := range s.Sources {
+		for _, status := range s.Sources {
+			if other.Source == with && other.Err == nil && status.Source&sources != 0 && status.Err == nil && !status.InStepWith(other) {
+				names = append(names, status.Name)
+			}
 		}
 	}
-	return last.Sub(first)
+	return names
 }

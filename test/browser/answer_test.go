@@ -55,7 +55,7 @@ func TestFromAWaitToItsCure(t *testing.T) {
 	}
 	look("parent")
 	b.follow(".formats a")
-	if got := b.text("body"); !strings.HasPrefix(got, "Work waits in root.research:") {
+	if got := b.text("body"); !strings.HasPrefix(got, "Below root.research, work waits in") {
 		t.Errorf("the answer as text is %q", got)
 	}
 }

@@ -78,7 +78,7 @@ func TestTheExporterShowsAResourceManager(t *testing.T) {
 	b.await(`document.title.startsWith("Active") && document.querySelector('[data-queue="root.research.etl"] [data-reason=fragmented]')`)
 	manager.Handle("nodes", http.NotFound)
 	b.do(chromedp.Click(pause), chromedp.Click(pause))
-	b.await(`document.querySelector("[data-source=nodes]").innerText.includes("404") && document.querySelector("[data-reason=unknown]")`)
+	b.await(`document.querySelector("[data-source=nodes]").innerText.includes("404") && document.querySelector("[data-reason=reserved]")`)
 
 	// A queue's page follows the queue as it goes and comes back.
 	b.follow(`[data-queue="root.prod.serve"] a`)

@@ -161,7 +161,7 @@ func stuckInHadoopsArithmetic() []stuck {
 	return []stuck{
 		{
 			name: "behindWhatCanNeverStart", settings: percentages(merged(noLimits, keys{"maximum-am-resource-percent": "1"})), nodes: []size{{64, 64}}, labelled: roomy,
-			first: []placedJob{forgotItsLabel}, waiter: asks("team.a", 1, size{1, 1}), want: "unknown", remedy: "unknown",
+			first: []placedJob{forgotItsLabel}, waiter: asks("team.a", 1, size{1, 1}), want: "behind_other_work", remedy: "time",
 		},
 		{
 			name: "aLimitAndWhatCanNeverStart", settings: percentages(nil), nodes: []size{{64, 64}}, labelled: roomy,

@@ -147,6 +147,17 @@ func crowded() []trial {
 			waiter: hold("team.a", 1, size{8, 1, 1}), want: "no_node_fits memory", newNode: size{8, 1, 1},
 		},
 		{
+			// The other leaf may take 8 GiB, and those are kept for its container of 10.
+			name: "roomKeptForAnotherQueue", settings: capped("team.b", "50"), nodes: []size{{16, 16}},
+			first: []job{hold("team.b", 1, size{10, 1})}, wantOfFirst: "queue_max memory",
+			waiter: hold("open", 5, size{2, 1}), want: "behind_other_work", endFirst: true,
+		},
+		{
+			name: "onlyGPUNodeIsReserved", nodes: []size{{16, 16, 1}, {7, 16}},
+			first: []job{hold("open", 1, size{10, 1}), hold("team.b", 1, size{8, 1})}, wantOfFirst: "fragmented memory",
+			waiter: hold("team.a", 1, size{1, 1, 1}), want: "nodes_reserved", endFirst: true,
+		},
+		{
 			name: "strandedGPUs", nodes: []size{{8, 8, 4}, {64, 8}}, first: []job{hold("open", 1, size{8, 1, 1})},
 			waiter: hold("team.a", 2, size{1, 1, 1}), want: "fragmented memory", newNode: size{8, 8, 4},
 		},

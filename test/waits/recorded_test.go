@@ -41,7 +41,7 @@ func describe(snapshot *cluster.Snapshot, prefix string) (found []string) {
 	return found
 }
 
-// Each recording also has to give the same reason or none when any of its sources is missing.
+// Each recording also has to give the same reason, a weaker one or none when any of its sources is missing.
 func TestRecordings(t *testing.T) {
 	const scattered, scatteredBefore33 = "root.research.etl on _default: fragmented " + gpu, "root.research.batch on _default: fragmented " + gpu
 	for recording, want := range map[string]string{
@@ -72,7 +72,9 @@ func TestRecordings(t *testing.T) {
 				}
 				snapshot := provider.Snapshot(t.Context(), sources)
 				for _, got := range describe(snapshot, "") {
-					if got != want && got != where+": unknown" {
+					// In these a node is reserved for the container, which the queues alone show.
+					reserves := strings.HasPrefix(recording, "gpu") || strings.HasPrefix(recording, "fair_default")
+					if got != want && got != where+": unknown" && (got != where+": reserved" || !reserves) {
 						t.Errorf("with sources %05b: %s", sources, got)
 					}
 				}

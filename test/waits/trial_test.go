@@ -53,6 +53,8 @@ type trial struct {
 	waiter job
 	// want is the reason and limiting resource.
 	want string
+	// wantOfFirst is the same for the last of the first jobs, if that waits too.
+	wantOfFirst string
 	// The obstacle is lifted by a new node, by the end of the first job, or else by a move to the trial's queue "open".
 	newNode  size
 	endFirst bool
@@ -156,7 +158,7 @@ func (b *bench) run(t *testing.T, trials ...trial) {
 	lifted := b.waits(t)
 	for _, tr := range trials {
 		t.Run(tr.name, func(t *testing.T) {
-			if diff := cmp.Diff([]string{b.expectation(tr)}, waiting(tr)); diff != "" {
+			if diff := cmp.Diff(b.expectations(tr), slices.Sorted(slices.Values(waiting(tr)))); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 			if still := lifted(tr); len(still) > 0 {
@@ -214,13 +216,21 @@ func (b *bench) lift(t *testing.T, tr trial) {
 	}
 }
 
-func (b *bench) expectation(tr trial) string {
-	queue, partition := b.queue(tr, tr.waiter.queue), tr.name
+func (b *bench) expectations(tr trial) []string {
+	waits := []string{b.expectation(tr, tr.waiter, tr.want)}
+	if tr.wantOfFirst != "" {
+		waits = append(waits, b.expectation(tr, tr.first[len(tr.first)-1], tr.wantOfFirst))
+	}
+	return slices.Sorted(slices.Values(waits))
+}
+
+func (b *bench) expectation(tr trial, waiter job, want string) string {
+	queue, partition := b.queue(tr, waiter.queue), tr.name
 	if b.oneQueue {
 		queue = "root"
 	}
 	if tr.unlabelled {
 		partition = cluster.DefaultPartition
 	}
-	return fmt.Sprintf("%s on %s: %s", queue, partition, tr.want)
+	return fmt.Sprintf("%s on %s: %s", queue, partition, want)
 }

@@ -42,7 +42,7 @@ func (v *leafView) candidates(d wait.Demand) []candidate {
 		original.rank = needsLimitRaised
 	}
 	candidates := []candidate{original}
-	if len(d.Obstacles) == 0 || d.Need == nil || !v.Nodes.Known {
+	if len(d.Obstacles) == 0 || heldByScheduler(d) || d.Need == nil || !v.Nodes.Known {
 		return candidates
 	}
 	for _, request := range v.otherRequests(d) {

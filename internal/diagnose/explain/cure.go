@@ -103,6 +103,9 @@ func (v *leafView) cure(original wait.Demand, a candidate, p *proposal) Cure {
 		Settings: []Setting{}, RequestChange: a.change, NeedsRoom: a.lacksRoom(), Contested: a.contested,
 		Effects: v.effects(a, p), NeedsUserName: p.needsUserName, Uncertain: p.doubt != "",
 	}
+	if heldByScheduler(original) {
+		return v.awaitScheduler(original, cure)
+	}
 	preempts := slices.ContainsFunc(cure.Effects, func(effect Effect) bool { return effect.Preemption })
 	advice := []string{p.lead}
 	switch {

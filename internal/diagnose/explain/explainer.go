@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/policy"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
@@ -125,6 +127,10 @@ func newExplanation(s *cluster.Snapshot) *Explanation {
 			answer.note("The source %s could not be read, so some obstacles may go unseen.", source.Name)
 		}
 	}
+	if late := s.OutOfStep(cluster.SourceApps|cluster.SourceNodes|cluster.SourceRequests, cluster.SourceScheduler); len(late) > 0 {
+		answer.note("The queues were read more than %s apart from the %s, so some obstacles may go unseen. That happens while the ResourceManager is slow.",
+			cluster.MaxReadGap, strings.Join(late, " and "))
+	}
 	return answer
 }
 
@@ -142,24 +148,29 @@ func (e *Explainer) setDiagnostics(answer *Explanation, diagnostics string) {
 }
 
 // summarise says in one clause why something waits.
-func summarise(waits []Wait) string {
+func summarise(waits []Wait) string { return titles(waits) + "." + outlook(waits) }
+
+func titles(waits []Wait) string {
 	var titles []string
-	permanent, blocked := false, false
 	for _, w := range waits {
 		title := strings.ToLower(w.Title[:1]) + w.Title[1:]
 		if strings.HasPrefix(w.Title, "ApplicationMaster") {
 			title = w.Title
 		}
-		permanent, blocked = permanent || w.Permanent, blocked || len(w.Blockers) > 0
 		titles = appendNew(titles, title)
 	}
-	summary := strings.Join(titles, "; ") + "."
-	if permanent {
-		summary += " As things are, some of what is asked for can never start."
-	} else if blocked {
-		summary += " Other work that cannot start may be holding it up."
+	return strings.Join(titles, "; ")
+}
+
+// outlook is a further sentence, or nothing.
+func outlook(waits []Wait) string {
+	switch {
+	case slices.ContainsFunc(waits, func(w Wait) bool { return w.Permanent }):
+		return " As things are, some of what is asked for can never start."
+	case slices.ContainsFunc(waits, func(w Wait) bool { return len(w.Blockers) > 0 && w.Reason != wait.ReasonBehind }):
+		return " Other work that cannot start may be holding it up."
 	}
-	return summary
+	return ""
 }
 
 func plural(count int64, noun string) string { return wording.Plural(int(count), noun) }

@@ -21,6 +21,17 @@ func (v *leafView) describe(d wait.Demand, o wait.Obstacle) string {
 		need = v.amount(o.Resource, at(d.Need, o.Resource))
 	}
 	switch o.Reason {
+	case wait.ReasonReserved:
+		return fmt.Sprintf("A node of %s is reserved for a container, which starts once enough other work has ended there.", where)
+	case wait.ReasonNodesReserved:
+		return fmt.Sprintf("Each node of %s that has room for a container is reserved for another. A reserved node takes no other container.", where)
+	case wait.ReasonBehind:
+		return v.describeAhead(d, o.Ahead)
+	case wait.ReasonMayBorrow:
+		return fmt.Sprintf("It cannot start on %s. It may borrow a non-exclusive partition, where requests with that label go first.", where)
+	case wait.ReasonPhantomUsage:
+		return fmt.Sprintf("The scheduler counts %s as used by %s on %s, of a maximum of %s. Its containers really use %s.",
+			used, o.Queue.Path, where, limit, v.amount(o.Resource, at(on(o.Queue, d.Partition).Books().Used, o.Resource)))
 	case wait.ReasonResourceAbsent:
 		if at(v.size(d.Partition), resource.Memory) == 0 {
 			return fmt.Sprintf("There is no healthy node in %s.", where)

@@ -13,8 +13,9 @@ import (
 
 // The most that the answer for a queue lists.
 const (
-	maxRequestsPerLeaf = 10
-	maxLeaves          = 20
+	maxRequestsPerLeaf  = 10
+	maxLeaves           = 20
+	maxLeavesInHeadline = 3
 )
 
 func (e *Explainer) explainQueue(ctx context.Context, s *cluster.Snapshot, name string) *Explanation {
@@ -32,7 +33,8 @@ func (e *Explainer) explainQueue(ctx context.Context, s *cluster.Snapshot, name 
 	if hidden := queue.Visibility.Hidden(); hidden > 0 {
 		answer.note("ACLs hide the requests of %s.", plural(hidden, "application"))
 	}
-	if unexplained := e.addLeaves(answer, s, queue); unexplained != nil {
+	waiting, unexplained := e.addLeaves(answer, s, queue)
+	if unexplained != nil {
 		// Diagnostics are an addition, so a look-up that fails or is refused leaves the answer whole.
 		if report, err := e.find(ctx, s, unexplained.ID); err == nil {
 			e.setDiagnostics(answer, report.Diagnostics)
@@ -46,15 +48,39 @@ func (e *Explainer) explainQueue(ctx context.Context, s *cluster.Snapshot, name 
 	}
 	if len(answer.Waits) > 0 {
 		answer.Status = StatusWaiting
-		answer.Summary = fmt.Sprintf("Work waits in %s: %s", queue.Path, summarise(answer.Waits))
+		answer.Summary = headline(queue, answer.Waits, waiting)
 	}
 	return answer
 }
 
-// addLeaves adds the waits at and below a queue. It returns the first application for which nothing is proved, or nil.
-func (e *Explainer) addLeaves(answer *Explanation, s *cluster.Snapshot, queue *cluster.Queue) (unexplained *cluster.Application) {
+// headline gives each reason to the leaf that has it: "at its maximum" is seldom true of the parent too.
+func headline(queue *cluster.Queue, waits []Wait, waiting int) string {
+	var leaves []string
+	for _, w := range waits {
+		leaves = appendNew(leaves, w.Queue)
+	}
+	switch {
+	case queue.Leaf:
+		return fmt.Sprintf("Work waits in %s: %s", queue.Path, summarise(waits))
+	case waiting == 1:
+		return fmt.Sprintf("Below %s, work waits in %s: %s", queue.Path, leaves[0], summarise(waits))
+	}
+	var named []string
+	for _, leaf := range leaves[:min(len(leaves), maxLeavesInHeadline)] {
+		own := slices.DeleteFunc(slices.Clone(waits), func(w Wait) bool { return w.Queue != leaf })
+		named = append(named, fmt.Sprintf("%s (%s)", leaf, titles(own)))
+	}
+	if more := waiting - len(named); more > 0 {
+		named = append(named, fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Sprintf("Below %s, work waits in %d queues: %s.%s", queue.Path, waiting, strings.Join(named, ", "), outlook(waits))
+}
+
+// addLeaves adds the waits at and below a queue. It returns the number of leaves that wait, and the first application
+// for which nothing is proved, or nil.
+func (e *Explainer) addLeaves(answer *Explanation, s *cluster.Snapshot, queue *cluster.Queue) (waiting int, unexplained *cluster.Application) {
 	inspector := wait.NewInspector(s)
-	waiting, others := 0, allWaiting(s.Root, inspector)
+	others := allWaiting(s.Root, inspector)
 	for leaf := range queue.Leaves() {
 		demands := inspector.Demands(leaf)
 		if len(demands) == 0 {
@@ -82,7 +108,7 @@ func (e *Explainer) addLeaves(answer *Explanation, s *cluster.Snapshot, queue *c
 	if waiting > 1 {
 		answer.note("Each leaf's settings are worked out on their own. Apply those of one leaf, and then ask again.")
 	}
-	return unexplained
+	return waiting, unexplained
 }
 
 // mostTelling picks the oldest demands, but first one for each different set of obstacles, so that none is left out.

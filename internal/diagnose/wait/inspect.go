@@ -39,7 +39,7 @@ func (i *Inspector) enter(leaf *cluster.Queue) *analyzer {
 	if a := i.analyzer; i.leaf != leaf {
 		lineage := a.Root.Lineage(leaf.Path)
 		i.leaf, a.ancestors = leaf, lineage[:len(lineage)-1]
-		a.findHolds(leaf)
+		a.enter(leaf)
 	}
 	return i.analyzer
 }
@@ -100,7 +100,7 @@ func (i *Inspector) Try(leaf *cluster.Queue, application *cluster.Application, r
 		part = &cluster.QueuePartition{Usage: cluster.NoUsage(request.Partition), Max: resource.Zero()}
 	}
 	d := a.requestDemand(application, &request, leaf, part)
-	d.unreserved = true
+	d.unreserved, d.imagined = true, true
 	return slices.Clone(a.obstacles(d))
 }
 
@@ -149,7 +149,7 @@ func (a *analyzer) export(d *demand) Demand {
 		found.Need, found.Whole, found.Containers = slices.Clone(d.need), d.whole, d.containers
 	}
 	for _, reason := range a.reasons {
-		if reason.prove != nil && !found.Has(reason.Name) && !found.Has(reason.impliedBy...) && a.canRuleOut(reason, d) {
+		if reason.prove != nil && !reason.lastResort && !found.Has(reason.Name) && !found.Has(reason.impliedBy...) && a.canRuleOut(reason, d) {
 			found.RuledOut = append(found.RuledOut, reason.Name)
 		}
 	}

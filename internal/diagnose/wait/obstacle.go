@@ -22,8 +22,10 @@ type Obstacle struct {
 	User string
 	// Used is what counts against the Limit. They are amounts of the limiting resource, or numbers of applications.
 	Used, Limit cluster.Optional[int64]
-	// Borrowed is true if it lies on the non-exclusive partitions, because the demand's own can never hold it.
+	// Borrowed is true if it lies on the non-exclusive partitions, and not on the demand's own.
 	Borrowed bool
+	// Ahead is the application whose request the scheduler tries first. It can be the demand's own.
+	Ahead *cluster.Application
 }
 
 // NoResource is the Resource of an obstacle that has no limiting resource.
@@ -101,7 +103,7 @@ func (a *analyzer) proveForBorrower(d *demand, own *partitionSpace) {
 	elsewhere := cmp.Or(a.partitionFull(d, lent), a.fragmented(d, lent), a.locality(d, own))
 	switch {
 	case !elsewhere.proved():
-		a.proveHolds(d, own)
+		a.proveMayBorrow(d, own)
 	case !a.absent(d, own).proved() && !a.noNodeFits(d, own).proved():
 		a.proveAll(d, own, true)
 	default:
@@ -113,12 +115,29 @@ func (a *analyzer) proveForBorrower(d *demand, own *partitionSpace) {
 	}
 }
 
+// proveMayBorrow is for a borrower that the non-exclusive partitions may have room for.
+// The obstacles on its own partition follow may_borrow, since lifting them also ends the wait.
+func (a *analyzer) proveMayBorrow(d *demand, own *partitionSpace) {
+	if a.proveHolds(d, own); len(a.found) > 0 || d.imagined {
+		return
+	}
+	if reserved := a.ownReservation(d, own); reserved.proved() {
+		a.found = append(a.found, reserved)
+	}
+	if a.spaces.lendingKnown {
+		a.proveAll(d, own, true)
+	}
+	if len(a.found) > 0 && a.found[0].Reason != ReasonReserved {
+		a.found = slices.Insert(a.found, 0, Obstacle{Reason: ReasonMayBorrow, Resource: NoResource})
+	}
+}
+
 // proveAll runs the table's proofs in order. For a borrower nothing is permanent, since it can always start some day.
 func (a *analyzer) proveAll(d *demand, own *partitionSpace, borrower bool) {
 	for i := range a.reasons {
 		reason := &a.reasons[i]
 		implied := slices.ContainsFunc(a.found, func(o Obstacle) bool { return slices.Contains(reason.impliedBy, o.Reason) })
-		if reason.prove == nil || implied || reason.Permanent && borrower {
+		if reason.prove == nil || implied || reason.lastResort && (len(a.found) > 0 || d.imagined) || reason.Permanent && borrower {
 			continue
 		}
 		if found := reason.prove(a, d, own); found.proved() {

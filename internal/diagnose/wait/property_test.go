@@ -83,6 +83,16 @@ func (w world) holds(waiter wait.Wait) bool {
 		part := w.queuePartition(path, waiter.Partition)
 		return some(func(c resource.Vector) bool { return at(part.Allocated)+at(c) > at(part.Max) })
 	}
+	if waiter.Reason == wait.ReasonMayBorrow {
+		blocked := func(c resource.Vector) bool {
+			over := func(path string) bool {
+				part := w.queuePartition(path, unlabelled)
+				return exceeds(part.Allocated.Add(c), part.Max)
+			}
+			return !w.fitsANode(c, unlabelled) || over(waiter.Queue) || waiter.Queue != stranger && over("root.team")
+		}
+		return len(reach) > 1 && some(blocked)
+	}
 	for _, lender := range reach[1:] {
 		if !some(func(c resource.Vector) bool { return !w.fitsANode(c, lender) }) {
 			return false
@@ -147,7 +157,7 @@ func TestEveryReasonHoldsForSomeContainer(t *testing.T) {
 			t.Fatalf("seed %d: no reason for %v", seed, truth.pending)
 		}
 	}
-	if len(seen) != 8 {
+	if len(seen) != 9 {
 		t.Errorf("the worlds gave only %v", seen)
 	}
 }

@@ -20,6 +20,11 @@ const (
 	ReasonPartitionFull  Reason = "partition_full"
 	ReasonFragmented     Reason = "fragmented"
 	ReasonLocality       Reason = "locality"
+	ReasonReserved       Reason = "reserved"
+	ReasonPhantomUsage   Reason = "phantom_usage"
+	ReasonBehind         Reason = "behind_other_work"
+	ReasonNodesReserved  Reason = "nodes_reserved"
+	ReasonMayBorrow      Reason = "may_borrow"
 	ReasonUnknown        Reason = "unknown"
 )
 
@@ -38,6 +43,10 @@ const (
 	ClassUser
 	// ClassRoom is the lack of free space.
 	ClassRoom
+	// ClassOrder is the order in which the scheduler serves requests.
+	ClassOrder
+	// ClassBooks is a mistake in the scheduler's own totals.
+	ClassBooks
 
 	// ClassLimit is every obstacle that a setting lifts.
 	ClassLimit = ClassMaximum | ClassAdmission | ClassUser
@@ -55,6 +64,8 @@ type ReasonInfo struct {
 	prove func(*analyzer, *demand, *partitionSpace) Obstacle
 	// impliedBy lists the earlier reasons beside which this one would say nothing new.
 	impliedBy []Reason
+	// lastResort is true for a reason that is tried only where no other is proved.
+	lastResort bool
 }
 
 // Reasons lists every reason in order of precedence: what can never start, then the limits, and last the space on
@@ -111,6 +122,27 @@ func Reasons() []ReasonInfo {
 			Name: ReasonLocality, Class: ClassRoom, Title: "Needs particular nodes", prove: (*analyzer).locality,
 			impliedBy:   []Reason{ReasonResourceAbsent, ReasonNoNodeFits},
 			Description: "A waiting container may start only on certain hosts or racks, and none of them has room for it.",
+		},
+		{
+			Name: ReasonReserved, Class: ClassRoom, Title: "Waits for its reserved node", lastResort: true, prove: (*analyzer).ownReservation,
+			Description: "A node is reserved for a waiting container, which starts there once enough other work has ended.",
+		},
+		{
+			Name: ReasonPhantomUsage, Class: ClassBooks, Title: "Miscounted usage", lastResort: true, prove: (*analyzer).phantomUsage,
+			Description: "The scheduler counts usage that no container has, and by that count a waiting container would pass a maximum.",
+		},
+		{
+			Name: ReasonBehind, Class: ClassOrder, Title: "Behind other work", lastResort: true, prove: (*analyzer).behind,
+			Description: "The scheduler first tries a request that does not fit, and keeps the free room for it.",
+		},
+		{
+			Name: ReasonNodesReserved, Class: ClassRoom, Title: "Nodes reserved for others", lastResort: true, prove: (*analyzer).nodesReserved,
+			Description: "Each node with room for a waiting container is reserved for another container.",
+		},
+		{
+			Name: ReasonMayBorrow, Class: ClassOrder, Title: "Waits to borrow",
+			Description: "A container cannot start on the default partition, and waits for a non-exclusive one to lend it room. " +
+				"The scheduler lends last, after all requests for that label.",
 		},
 		{
 			Name: ReasonUnknown, Title: "Reason unknown",

@@ -56,7 +56,11 @@ func TestWaitsOfTrueShapes(t *testing.T) {
 			s.Applications.Value[0].Usage = []cluster.Usage{{Partition: unlabelled, Pending: amounts(65, 1, 0)}}
 		})},
 		{"while nodes rejoin", "unknown", amongSmallOnes(amounts(65, 1, 0), func(s site) { s.NodesRejoining = true })},
-		{"old requests", "unknown", amongSmallOnes(amounts(65, 1, 0), func(s site) { s.delay(cluster.SourceApps) })},
+		{"old requests that still add up", "no_node_fits memory", amongSmallOnes(amounts(65, 1, 0), func(s site) { s.delay(cluster.SourceApps) })},
+		{"old requests that do not", "unknown", amongSmallOnes(amounts(65, 1, 0), func(s site) {
+			s.delay(cluster.SourceApps)
+			s.ask(asker, unlabelled, 1, amounts(1, 1, 0))
+		})},
 		{"a request that the queue does not count yet", "unknown", amongSmallOnes(amounts(65, 1, 0), func(s site) {
 			s.queuePartition(asker, unlabelled).Pending = amounts(50, 50, 0)
 		})},

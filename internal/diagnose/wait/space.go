@@ -38,8 +38,8 @@ func (s *spaces) of(partition string) *partitionSpace {
 	return cmp.Or(s.byPartition[partition], s.unlisted)
 }
 
-func (a *analyzer) measureSpaces() spaces {
-	all := spaces{
+func (a *analyzer) measureSpaces(withNodes bool) *spaces {
+	all := &spaces{
 		byPartition:  map[string]*partitionSpace{},
 		lenders:      map[string]bool{},
 		lendingKnown: true,
@@ -65,10 +65,8 @@ func (a *analyzer) measureSpaces() spaces {
 	if all.lent != nil {
 		all.reachable = all.of(cluster.DefaultPartition).joinedWith(all.lent)
 	}
-	closeToQueues := a.ReadSkew(cluster.SourceScheduler|cluster.SourceNodes) <= maxReadSkew
-	closeToJMX := a.ReadSkew(cluster.SourceJMX|cluster.SourceNodes) <= maxReadSkew
-	if a.Nodes.Known && closeToQueues && (a.likeCapacity || closeToJMX) {
-		a.measureNodes(&all)
+	if withNodes && a.Nodes.Known {
+		a.measureNodes(all)
 	}
 	return all
 }

@@ -5,15 +5,11 @@ package wait
 
 import (
 	"slices"
-	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
-
-// maxReadSkew is how far apart two sources may be read and still prove something together.
-const maxReadSkew = 10 * time.Second
 
 // Wait is why one leaf waits on one partition.
 type Wait struct {
@@ -54,18 +50,22 @@ type analyzer struct {
 	likeCapacity bool
 	// enforced lists the resources that the scheduler enforces, the likeliest to be scarce first.
 	enforced []int
-	// These say whether JMX, the applications and their requests were read close enough to the queues.
-	countsAgree, applicationsAgree, requestsAgree bool
+	timing
 	// applications are by leaf, oldest first.
 	applications map[string][]*cluster.Application
-	spaces       spaces
+	spaces       *spaces
 	// These are set on first use.
 	calc       *limits.Calculator
 	step       limits.Vector
 	placements map[string][]*cluster.Node
+	// These are by partition.
+	turns        map[string]map[*cluster.Queue]turn
+	reservations map[string]map[*cluster.Node]bool
 
 	ancestors []*cluster.Queue
 	holds     holds
+	// These are true if the leaf's applications and their requests can be set against its own values.
+	applicationsAgree, requestsAgree bool
 	// current, need, shape and found are reused for each demand, to save allocations.
 	current     demand
 	need, shape resource.Vector
@@ -74,20 +74,18 @@ type analyzer struct {
 }
 
 func newAnalyzer(s *cluster.Snapshot) *analyzer {
-	agrees := func(source cluster.SourceSet) bool { return s.ReadSkew(cluster.SourceScheduler|source) <= maxReadSkew }
 	a := &analyzer{
-		Snapshot:          s,
-		reasons:           Reasons(),
-		likeCapacity:      s.Scheduler == cluster.Capacity,
-		enforced:          enforcedResources(s),
-		countsAgree:       agrees(cluster.SourceJMX),
-		applicationsAgree: agrees(cluster.SourceApps),
-		requestsAgree:     agrees(cluster.SourceApps | cluster.SourceRequests),
-		applications:      applicationsByLeaf(s.Applications.Value),
-		need:              make(resource.Vector, len(s.Types)),
-		shape:             make(resource.Vector, len(s.Types)),
+		Snapshot:     s,
+		reasons:      Reasons(),
+		likeCapacity: s.Scheduler == cluster.Capacity,
+		enforced:     enforcedResources(s),
+		applications: applicationsByLeaf(s.Applications.Value),
+		turns:        map[string]map[*cluster.Queue]turn{},
+		reservations: map[string]map[*cluster.Node]bool{},
+		need:         make(resource.Vector, len(s.Types)),
+		shape:        make(resource.Vector, len(s.Types)),
 	}
-	a.spaces = a.measureSpaces()
+	a.compareReads()
 	return a
 }
 
@@ -104,7 +102,7 @@ func (a *analyzer) visit(queue *cluster.Queue) {
 }
 
 func (a *analyzer) visitLeaf(leaf *cluster.Queue) {
-	a.findHolds(leaf)
+	a.enter(leaf)
 	a.eachWaitingPartition(leaf, func(part *cluster.QueuePartition) {
 		wait := Wait{Queue: leaf.Path, Partition: part.Partition, Reason: ReasonUnknown}
 		a.eachDemand(leaf, part, func(d *demand) {

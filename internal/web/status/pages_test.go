@@ -99,7 +99,7 @@ func TestUnknownDemandIsNotCountedAsNone(t *testing.T) {
 	pages := New(fixed(s), Options{})
 	expectText(t, get(t, pages, "/queue/root.etl", 200), "Whether anything waits in root.etl is not known")
 	expectText(t, get(t, pages, "/queue/root.etl?format=json", 200), `"unknown"`, "is not known")
-	expectText(t, get(t, pages, "/queue/root", 200), "Work waits in root", "The demand of 1 queue is not known.")
+	expectText(t, get(t, pages, "/queue/root", 200), "Below root, work waits in", "The demand of 1 queue is not known.")
 	expectText(t, render(t, sample(), "partition=_default"), "Waiting 0", "Nothing waits")
 }
 

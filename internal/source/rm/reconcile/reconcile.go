@@ -8,9 +8,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
-// maxReadGap is how long before or after the queues a source may be read, and still be weighed against them.
-const maxReadGap = 10 * time.Second
-
 // Replies are the replies of one active ResourceManager. Any of them can be nil. They are never changed.
 type Replies struct {
 	Scheduler    *reply.Scheduler
@@ -125,8 +122,7 @@ func (r *reconciler) now() (latest time.Time) {
 // inStep is false for a source that was read too long before or after the queues, as when one of the two stalls.
 func (r *reconciler) inStep(source cluster.SourceSet) bool {
 	queues, other := r.replies.read(cluster.SourceScheduler), r.replies.read(source)
-	gap := other.Began.Sub(queues.Began)
-	return queues.Source == 0 || other.Source == 0 || -maxReadGap <= gap && gap <= queues.Took+maxReadGap
+	return queues.Source == 0 || other.Source == 0 || other.InStepWith(queues)
 }
 
 // AmountSources are the sources, beside the queues, without which some of a snapshot's amounts are missing.

@@ -8,6 +8,8 @@ func (d *decoder) settingsField(key []byte, queue *Queue) bool {
 		settings.MaxRunningApplications = d.count()
 	case "maximumAllocation", "maxContainerAllocation":
 		settings.MaximumAllocation = d.vector()
+	case "orderingPolicyInfo":
+		settings.Ordering = d.lowerCase()
 	case "userLimitFactor":
 		settings.UserLimitFactor = d.number()
 	case "userLimit":

@@ -1,0 +1,125 @@
+package wait_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// requestIn is request for any leaf.
+func (s site) requestIn(leaf string, count int64, each resource.Vector) {
+	s.request(0, each)
+	s.ask(leaf, unlabelled, count, each)
+	application := &s.Applications.Value[len(s.Applications.Value)-1]
+	application.Queue, application.Requests.Value[0].Containers = leaf, count
+}
+
+// The one node has 16 GiB, and root.other may take 8 of them. Its container of 10 never starts.
+func TestWaitsBehindAnotherQueue(t *testing.T) {
+	usedRatio := func(path string, ratio float64) func(site) {
+		return func(s site) { s.queuePartition(path, unlabelled).UsedRatio = cluster.Some(ratio) }
+	}
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(16, 16, 0), sibling, amounts(7, 1, 0))
+		for _, queue := range s.queues {
+			queue.Partitions[0].AbsoluteRatio = cluster.Some(0.5)
+		}
+		usedRatio("root.team", 0.875)(s)
+		s.queuePartition(stranger, unlabelled).Max = amounts(8, 8, 0)
+		s.requestIn(stranger, 1, amounts(10, 1, 0))
+		s.request(1, amounts(2, 1, 0))
+	}, []waitCase{
+		{"8 of the 9 free GiB are kept", "behind_other_work", nil},
+		{"the asker's parent comes first", "unknown", usedRatio(stranger, 1)},
+		{"less is kept", "unknown", func(s site) { s.queuePartition(stranger, unlabelled).Max = amounts(7, 7, 0) }},
+		{"queues with priorities keep nothing", "unknown", func(s site) { s.Root.Settings.Ordering = "priority-utilization" }},
+		{"nor does Fair", "unknown", func(s site) { s.Scheduler = cluster.Fair }},
+		{"the other request is hidden", "unknown", func(s site) { s.Applications.Value[0].Requests = cluster.Optional[[]cluster.Request]{} }},
+	})
+}
+
+// One node has 6 GiB free, and the other 4. The small request's own obstacle shows only to an Inspector, since the
+// leaf's reason is that of the large one.
+func TestARequestBehindOneOfItsOwnLeaf(t *testing.T) {
+	for name, c := range map[string]struct {
+		first  resource.Vector
+		change func(site)
+		ahead  string
+	}{
+		"one that passes the headroom stops the leaf": {amounts(11, 1, 0), func(site) {}, "application_1_0001"},
+		"one that only fits no node is passed over":   {amounts(7, 1, 0), func(site) {}, ""},
+		"a higher priority goes first":                {amounts(11, 1, 0), func(s site) { s.Applications.Value[1].Priority = 1 }, ""},
+		"fair ordering proves nothing":                {amounts(11, 1, 0), func(s site) { s.queues[asker].Settings.Ordering = "fair" }, ""},
+		"but its own application's later request waits": {amounts(7, 1, 0), func(s site) {
+			first, later := &s.Applications.Value[0].Requests.Value, s.Applications.Value[1].Requests.Value[0]
+			later.Priority = 1
+			*first, s.Applications.Value = append(*first, later), s.Applications.Value[:1]
+		}, "application_1_0001"},
+	} {
+		s := newSite(cluster.Capacity)
+		s.node(unlabelled, amounts(16, 16, 0), sibling, amounts(10, 1, 0))
+		s.node(unlabelled, amounts(16, 16, 0), sibling, amounts(12, 1, 0))
+		s.request(1, c.first)
+		s.request(1, amounts(1, 1, 0))
+		c.change(s)
+		var ahead string
+		for _, obstacle := range wait.NewInspector(s.Snapshot).Demands(s.queues[asker])[1].Obstacles {
+			ahead = obstacle.Ahead.ID
+		}
+		if ahead != c.ahead {
+			t.Errorf("%s: it is behind %q, not %q", name, ahead, c.ahead)
+		}
+	}
+}
+
+// Only the first node has a GPU. It has 6 GiB free, and is reserved for a container of 8.
+func TestWaitsForAReservedNode(t *testing.T) {
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(16, 16, 1), stranger, amounts(10, 1, 0))
+		s.node(unlabelled, amounts(7, 16, 0), stranger, resource.Zero())
+		s.requestIn(sibling, 1, amounts(8, 1, 0))
+		s.lineage(sibling, unlabelled, func(part *cluster.QueuePartition) { part.Reserved = amounts(8, 1, 0) })
+		s.request(1, amounts(1, 1, 1))
+	}, []waitCase{
+		{"no other node could be the reserved one", "nodes_reserved", nil},
+		{"another could", "unknown", func(s site) { s.node(unlabelled, amounts(16, 16, 0), stranger, amounts(15, 1, 0)) }},
+		{"another has room", "unknown", func(s site) { s.node(unlabelled, amounts(2, 2, 1), stranger, resource.Zero()) }},
+		{"the reserved size is hidden", "unknown", func(s site) { s.Applications.Value[0].Requests = cluster.Optional[[]cluster.Request]{} }},
+	})
+}
+
+// The leaf holds 1 GPU of the 4 that it may, and asks for 2.
+func TestWaitsForPhantomUsage(t *testing.T) {
+	booked := func(gpus int64) func(site) {
+		return func(s site) { s.queuePartition(asker, unlabelled).Booked = &cluster.Books{Used: amounts(1, 1, gpus)} }
+	}
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(16, 16, 8), asker, amounts(1, 1, 1))
+		s.queuePartition(asker, unlabelled).Max = amounts(8, 8, 4)
+		s.ask(asker, unlabelled, 1, amounts(1, 1, 2))
+	}, []waitCase{
+		{"the books say 3", "phantom_usage yarn.io/gpu", booked(3)},
+		{"they say 2", "unknown", booked(2)},
+	})
+}
+
+// /scheduler took 15 s, and the requests were read after it.
+func TestSlowQueuesKeepTheReason(t *testing.T) {
+	runWaitCases(t, unlabelled, func(s site) {
+		twoHosts(s)
+		s.request(1, amounts(4, 1, 1))
+		s.request(50, amounts(1, 1, 0))
+		s.Sources[0].Took = 15 * time.Second
+		s.Sources = append(s.Sources, cluster.SourceStatus{Source: cluster.SourceRequests, Began: s.Sources[0].Began.Add(15 * time.Second)})
+	}, []waitCase{
+		{"in one scrape", "fragmented memory", nil},
+		{"in a later one, which has newer replies of the rest", "fragmented memory", func(s site) {
+			for i := range s.Sources[1:] {
+				s.Sources[1+i].Began = s.Sources[0].Began.Add(time.Minute)
+			}
+		}},
+	})
+}

@@ -1,0 +1,120 @@
+package wait
+
+import (
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// ownReservation proves that a node is set aside for some of the demand, on its partition or on one that it may borrow.
+func (a *analyzer) ownReservation(d *demand, _ *partitionSpace) Obstacle {
+	// A reservation on a non-exclusive partition can be for a request with its label, or for one with none.
+	rival := ""
+	if a.spaces.lenders[d.Partition] {
+		rival = cluster.DefaultPartition
+	}
+	if a.isReservedOn(d, d.Partition, rival) {
+		return Obstacle{Reason: ReasonReserved, Resource: NoResource}
+	}
+	for lender := range a.spaces.lenders {
+		if d.mayBorrow && a.isReservedOn(d, lender, lender) {
+			return Obstacle{Reason: ReasonReserved, Resource: NoResource, Borrowed: true}
+		}
+	}
+	return Obstacle{}
+}
+
+// isReservedOn reports whether more is reserved on a partition than the requests for a rival partition can account for.
+func (a *analyzer) isReservedOn(d *demand, partition, rival string) bool {
+	reserved := d.ownersUsage(partition).Reserved
+	memory, _ := reserved.At(resource.Memory)
+	rivals, _ := d.ownersUsage(rival).Pending.At(resource.Memory)
+	return memory > rivals && (!d.whole || a.mayHold(reserved, d.need))
+}
+
+// ownersUsage is that of the demand's application where it is known, and otherwise the leaf's.
+func (d *demand) ownersUsage(partition string) cluster.Usage {
+	if d.application != nil && d.application.Usage != nil {
+		return cluster.UsageOn(d.application.Usage, partition)
+	}
+	return partitionOf(d.leaf, partition).Usage
+}
+
+// nodesReserved proves that each node with room for a container is reserved for another, and so takes none.
+// Hadoop does not say which nodes are reserved. But a reserved node lacks room for its container, and has only one
+// reservation. So if there are as many reservations as such nodes, all of those are reserved.
+func (a *analyzer) nodesReserved(d *demand, _ *partitionSpace) Obstacle {
+	if !d.whole || a.spaces.of(d.Partition).free == nil || !a.allRequestsAgree {
+		return Obstacle{}
+	}
+	reserved := a.reservedNodes(d.Partition)
+	if len(reserved) == 0 {
+		return Obstacle{}
+	}
+	for i := range a.Nodes.Value {
+		if node := &a.Nodes.Value[i]; a.serves(node, d.Partition) && a.mayHold(node.Free, d.need) && !reserved[node] {
+			return Obstacle{}
+		}
+	}
+	return Obstacle{Reason: ReasonNodesReserved, Resource: NoResource}
+}
+
+func (a *analyzer) serves(node *cluster.Node, partition string) bool {
+	return node.State == cluster.NodeRunning && a.partitionOfNode(node) == partition
+}
+
+// reservedNodes returns the nodes of a partition that are sure to be reserved: all that are, or none.
+func (a *analyzer) reservedNodes(partition string) map[*cluster.Node]bool {
+	if reserved, known := a.reservations[partition]; known {
+		return reserved
+	}
+	sizes, least := a.reservedSizes(partition)
+	reserved := map[*cluster.Node]bool{}
+	for i := range a.Nodes.Value {
+		node := &a.Nodes.Value[i]
+		lacksRoom := func(size resource.Vector) bool { return !a.mayHold(node.Free, size) && a.mayHold(node.Capacity, size) }
+		if node.State.Scheduled() && a.partitionOfNode(node) == partition && slices.ContainsFunc(sizes, lacksRoom) {
+			reserved[node] = true
+		}
+	}
+	if int64(len(reserved)) != least {
+		reserved = nil
+	}
+	a.reservations[partition] = reserved
+	return reserved
+}
+
+// reservedSizes returns the sizes that a partition's reserved containers can have, and the least that they number.
+// It returns none if some leaf's are not known.
+func (a *analyzer) reservedSizes(partition string) (sizes []resource.Vector, least int64) {
+	for leaf := range a.Root.Leaves() {
+		reserved := partitionOf(leaf, partition).Reserved
+		memory, _ := reserved.At(resource.Memory)
+		if memory <= 0 {
+			continue
+		}
+		var largest int64
+		for _, application := range a.applications[leaf.Path] {
+			if !application.Requests.Known {
+				return nil, 0
+			}
+			for _, request := range application.Requests.Value {
+				borrows := a.spaces.lenders[partition] && request.Partition == cluster.DefaultPartition
+				if (request.Partition == partition || borrows) && a.mayHold(reserved, request.Size) {
+					size, _ := request.Size.At(resource.Memory)
+					sizes, largest = append(sizes, request.Size), max(largest, size)
+				}
+			}
+		}
+		if largest == 0 || leaf.Visibility.Unlisted > 0 {
+			return nil, 0
+		}
+		count := (memory-1)/largest + 1
+		if len(a.Partitions) == 1 {
+			count = max(count, leaf.Containers.Reserved.Value)
+		}
+		least += count
+	}
+	return sizes, least
+}
