@@ -20,29 +20,31 @@ import (
 )
 
 const (
-	gpu      = "yarn.io/gpu"
-	gpuLabel = "gpu"
+	gpu = "yarn.io/gpu"
+	// gpuLabel is exclusive, and requests without a label may borrow sharedLabel.
+	gpuLabel, sharedLabel = "gpu", "shared"
 	// userLimited is the one leaf with a user limit, and capped the one with a maximum of its own, as root.b has.
 	userLimited = "root.a.y"
 	capped      = "root.a.x"
-	// withAMs is never preempted, so its applications can have an AM container without a second attempt.
-	withAMs = "root.b.y"
+	// protected is never preempted.
+	protected = "root.b.y"
 	// administrator alone may view the applications where ACLs are on.
 	administrator = "operator"
 )
 
 var (
-	leaves    = []string{capped, userLimited, "root.b.x", withAMs, "root.c"}
+	leaves    = []string{capped, userLimited, "root.b.x", protected, "root.c"}
 	queues    = append([]string{"root", "root.a", "root.b"}, leaves...)
 	resources = []string{"memory", "vcores", gpu}
 	// Sizes are in MiB, vcores and GPUs.
 	nodes = map[string]resource.Vector{
-		"cpu1": {16384, 16, 0}, "cpu2": {16384, 16, 0}, "cpu3": {16384, 16, 0}, "gpu1": {16384, 16, 4}, "gpu2": {16384, 16, 4},
+		"cpu1": {16384, 16, 0}, "cpu2": {16384, 16, 0}, "gpu1": {16384, 16, 4}, "gpu2": {16384, 16, 4},
+		"shared1": {16384, 16, 0}, "shared2": {16384, 16, 0},
 	}
 	// percentages are the queues' capacities in the two configurations that refreshes switch between.
 	percentages = map[string][2]int{
 		"root": {100, 100}, "root.a": {50, 25}, "root.b": {25, 50}, "root.c": {25, 25},
-		capped: {50, 75}, userLimited: {50, 25}, "root.b.x": {75, 50}, withAMs: {25, 50},
+		capped: {50, 75}, userLimited: {50, 25}, "root.b.x": {75, 50}, protected: {25, 50},
 	}
 	maximums = map[string]int{capped: 50, "root.b": 75}
 )
@@ -55,39 +57,45 @@ type setup struct {
 	period time.Duration
 }
 
-func (s setup) partitionOf(node string) string {
-	if !s.fair && strings.HasPrefix(node, "gpu") {
-		return gpuLabel
-	}
-	return cluster.DefaultPartition
-}
-
-func (s setup) partitions() []string {
+// schedulerPartitions are those that the scheduler tells apart. Fair takes no notice of labels.
+func (s setup) schedulerPartitions() []string {
 	if s.fair {
 		return []string{cluster.DefaultPartition}
 	}
-	return []string{cluster.DefaultPartition, gpuLabel}
+	return []string{cluster.DefaultPartition, gpuLabel, sharedLabel}
 }
 
-func (s setup) size(partition string) resource.Vector {
-	total := resource.Vector{0, 0, 0}
-	for name, size := range nodes {
-		if s.partitionOf(name) == partition {
-			total = total.Add(size)
+// homeLabel is the one with which a node joins.
+func homeLabel(node string) string {
+	if label := strings.TrimRight(node, "12"); label != "cpu" {
+		return label
+	}
+	return ""
+}
+
+// maximum is the most that a queue may hold on a partition of some size. Fair's limits are amounts, of all the nodes.
+func (s setup) maximum(queue string, size resource.Vector) resource.Vector {
+	percent, limited := maximums[queue]
+	if !limited && queue != "root" {
+		return s.maximum(parentOf(queue), size)
+	}
+	return size.Map(func(position int, amount int64) int64 {
+		switch {
+		case !limited:
+			return amount
+		case s.fair:
+			return min(amount, allNodes()[position]*int64(percent)/100)
 		}
+		return amount * int64(percent) / 100
+	})
+}
+
+func allNodes() resource.Vector {
+	total := resource.Vector{0, 0, 0}
+	for _, size := range nodes {
+		total = total.Add(size)
 	}
 	return total
-}
-
-func (s setup) maximum(queue, partition string) resource.Vector {
-	percent, limited := maximums[queue]
-	if !limited {
-		if queue == "root" {
-			return s.size(partition)
-		}
-		return s.maximum(parentOf(queue), partition)
-	}
-	return s.size(partition).Map(func(_ int, amount int64) int64 { return amount * int64(percent) / 100 })
 }
 
 func parentOf(queue string) string { return queue[:strings.LastIndexByte(queue, '.')] }
@@ -109,9 +117,9 @@ func capacityXML(configuration int) []byte {
 	set("root.a.queues", "x,y")
 	set("root.b.queues", "x,y")
 	set("root.acl_administer_queue", " ")
-	set(withAMs+".disable_preemption", "true")
+	set(protected+".disable_preemption", "true")
 	for _, queue := range queues {
-		for _, prefix := range []string{queue + ".", queue + ".accessible-node-labels." + gpuLabel + "."} {
+		for _, prefix := range []string{queue + ".", queue + ".accessible-node-labels." + gpuLabel + ".", queue + ".accessible-node-labels." + sharedLabel + "."} {
 			set(prefix+"capacity", strconv.Itoa(percentages[queue][configuration]))
 			if percent, limited := maximums[queue]; limited {
 				set(prefix+"maximum-capacity", strconv.Itoa(percent))
@@ -128,12 +136,14 @@ func capacityXML(configuration int) []byte {
 
 func (s setup) fairXML() []byte {
 	limit := func(queue string) string {
-		most := s.maximum(queue, cluster.DefaultPartition)
+		most := s.maximum(queue, allNodes())
 		return fmt.Sprintf("<maxResources>memory-mb=%d, vcores=%d, %s=%d</maxResources>", most[0], most[1], gpu, most[2])
 	}
 	return []byte(`<allocations>
   <defaultQueueSchedulingPolicy>drf</defaultQueueSchedulingPolicy>
   <queueMaxAMShareDefault>-1</queueMaxAMShareDefault>
+  <defaultFairSharePreemptionTimeout>0</defaultFairSharePreemptionTimeout>
+  <defaultFairSharePreemptionThreshold>1</defaultFairSharePreemptionThreshold>
   <queue name="root">
     <aclAdministerApps> </aclAdministerApps>
     <queue name="a"><weight>2</weight><queue name="x">` + limit(capped) + `</queue><queue name="y"/></queue>
@@ -152,14 +162,17 @@ func (s setup) start(t *testing.T) *lab.RM {
 			"hadoop-metrics2.properties": nil,
 		},
 		YarnSite: lab.Properties{"yarn.scheduler.maximum-allocation-mb": "16384", "yarn.node-labels.enabled": "true"},
+
+		SteppedPreemption: true,
 	}
 	if s.fair {
+		options.YarnSite["yarn.scheduler.fair.preemption"] = "true"
+		options.YarnSite["yarn.scheduler.fair.preemption.cluster-utilization-threshold"] = "0"
 		options.Files["fair-scheduler.xml"] = s.fairXML()
 		options.YarnSite["yarn.resourcemanager.scheduler.class"] = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler"
 	} else {
 		options.Files["capacity-scheduler.xml"] = capacityXML(0)
 		options.YarnSite["yarn.resourcemanager.scheduler.monitor.enable"] = "true"
-		options.SteppedPreemption = true
 		// By default a round takes a tenth of the cluster at most, which here is less than most containers.
 		options.YarnSite["yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round"] = "1"
 		options.YarnSite["yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor"] = "1"
@@ -175,20 +188,15 @@ func (s setup) start(t *testing.T) *lab.RM {
 	manager, err := lab.Start(ctx, options)
 	harness.Must(t, err)
 	t.Cleanup(manager.Close)
-	if !s.fair {
-		harness.Must(t, manager.Apply(ctx, scenario.AddLabel{Name: gpuLabel, Exclusive: true}))
-	}
+	harness.Must(t, manager.Apply(ctx, scenario.AddLabel{Name: gpuLabel, Exclusive: true}))
+	harness.Must(t, manager.Apply(ctx, scenario.AddLabel{Name: sharedLabel}))
 	return manager
 }
 
-func (s setup) join(t *testing.T, manager *lab.RM, names ...string) {
+func join(t *testing.T, manager *lab.RM, names ...string) {
 	t.Helper()
 	for _, name := range names {
-		join := scenario.Join{Name: name, Resources: amounts(nodes[name])}
-		if s.partitionOf(name) == gpuLabel {
-			join.Label = gpuLabel
-		}
-		harness.Must(t, manager.Apply(t.Context(), join))
+		harness.Must(t, manager.Apply(t.Context(), scenario.Join{Name: name, Label: homeLabel(name), Resources: amounts(nodes[name])}))
 	}
 }
 

@@ -36,7 +36,7 @@ func TestALongMetricsPeriodASecondAttemptAndARestart(t *testing.T) {
 	t.Parallel()
 	s, ctx := setup{fair: true, acls: true, period: 300 * time.Second}, t.Context()
 	manager := s.start(t)
-	s.join(t, manager, nodeNames()...)
+	join(t, manager, nodeNames()...)
 	address, leadTo := fixedAddress(t)
 	leadTo(manager)
 	stranger, admin := open(t, collector.Config{}, address), open(t, collector.Config{UserName: administrator}, address)
@@ -60,7 +60,7 @@ func TestALongMetricsPeriodASecondAttemptAndARestart(t *testing.T) {
 	harness.Must(t, manager.Apply(ctx, scenario.Kill{Application: "twelve"}))
 
 	t.Log("An application loses its ApplicationMaster's node, and waits again.")
-	submit("twice", withAMs, amounts(resource.Vector{1024, 1, 0}), 1, resource.Vector{2048, 1, 0})
+	submit("twice", protected, amounts(resource.Vector{1024, 1, 0}), 1, resource.Vector{2048, 1, 0})
 	// Fair places nothing for a request until its update thread has seen it.
 	harness.Eventually(t, func() error {
 		harness.Must(t, manager.Offer(ctx, "cpu1"))
@@ -76,24 +76,24 @@ func TestALongMetricsPeriodASecondAttemptAndARestart(t *testing.T) {
 	beforeLoss := time.Now()
 	harness.Must(t, manager.Apply(ctx, scenario.Mark{Nodes: []string{"cpu1"}, State: scenario.Lost}))
 	harness.Eventually(t, func() error {
-		return scrape(t, stranger).Check(harness.Expected{"yarn_queue_pending_containers queue=" + withAMs: 1, "yarn_queue_allocated_containers queue=root": 0})
+		return scrape(t, stranger).Check(harness.Expected{"yarn_queue_pending_containers queue=" + protected: 1, "yarn_queue_allocated_containers queue=root": 0})
 	})
 	time.Sleep(time.Second)
-	waited := scrape(t, admin).Select("yarn_queue_oldest_waiting_application_age_seconds queue=" + withAMs).Sum()
+	waited := scrape(t, admin).Select("yarn_queue_oldest_waiting_application_age_seconds queue=" + protected).Sum()
 	if most := time.Since(beforeLoss).Seconds(); waited < 1 || waited > most {
 		t.Errorf("it has waited %v s, not 1 to %v", waited, most)
 	}
 
-	t.Log("After a restart, a container that no node could hold is called so only once the four nodes are back.")
+	t.Log("After a restart, a container that no node could hold is called so only once the five nodes are back.")
 	manager.Close()
 	manager = s.start(t)
 	leadTo(manager)
 	submit("oversized", "root.c", nil, 1, resource.Vector{2048, 1, 8})
-	for _, names := range [][]string{{"cpu2", "cpu3"}, {"gpu1"}, {"gpu2"}} {
+	for _, names := range [][]string{{"cpu2", "shared1", "shared2"}, {"gpu1"}, {"gpu2"}} {
 		got = scrape(t, admin)
 		got.Expect(t, harness.Expected{"yarn_queue_wait_reason_info queue=root.c reason=unknown": 1, pendingGPUs + "root.c": 8})
 		got.ExpectAbsent(t, "yarn_queue_unsatisfiable_demand_info")
-		s.join(t, manager, names...)
+		join(t, manager, names...)
 	}
 	scrape(t, admin).Expect(t, harness.Expected{
 		"yarn_queue_wait_reason_info queue=root.c reason=no_node_fits": 1, "yarn_queue_unsatisfiable_demand_info cause=request": 1,

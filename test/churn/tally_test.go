@@ -3,25 +3,41 @@
 package churn
 
 import (
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )
 
+// fraction is a part of some values.
+type fraction struct{ part, whole int }
+
+func (f fraction) add(other fraction) fraction {
+	return fraction{f.part + other.part, f.whole + other.whole}
+}
+
+func (f fraction) percent() float64 { return 100 * float64(f.part) / float64(max(f.whole, 1)) }
+
+func (f fraction) String() string { return fmt.Sprintf("%.2f%% of %d", f.percent(), f.whole) }
+
+// The groups of values whose absence is counted, besides each kind of amount and of count.
+const (
+	reservedGPUs = "reserved GPUs"
+	// twinGPUs are Fair's reserved GPUs while no reply says which of two sizes is reserved.
+	twinGPUs = "reserved GPUs of twins"
+	counters = "counters"
+)
+
 // tally counts scrapes, unless a field says otherwise.
 type tally struct {
-	scrapes, wrong, overlapped, withReservation, withHidden int
-	// These count the scrapes in which every queue had the amount. Reserved is memory and vcores.
-	allocated, reserved, reservedGPUs, pending int
-	// complete counts those that lacked only what no fresh reply gives away.
-	complete int
-
-	// reasons counts series, as do unknownAtRest in the scrapes with no step, and missedAtRest where an obstacle stood.
-	reasons                     map[string]int
-	unknownAtRest, missedAtRest int
-	// preempted counts containers.
-	preempted int
+	scrapes, wrong, overlapped, withReservation, withHidden, withLingering int
+	// absent counts the queues' values, by group.
+	absent map[string]fraction
+	// reasons counts series, and reasonsAtRest those of a settled cluster.
+	reasons, reasonsAtRest map[string]int
 }
 
 func (c *tally) add(j *judge) {
@@ -30,26 +46,71 @@ func (c *tally) add(j *judge) {
 			*total++
 		}
 	}
-	allocated, reserved := j.present(lab.Allocated, resources...), j.present(lab.Reserved, "memory", "vcores")
-	reservedGPUs, pending := j.present(lab.Reserved, gpu), j.present(lab.Pending, resources...)
 	c.scrapes++
 	count(&c.wrong, len(j.faults) > 0)
-	count(&c.withReservation, j.bounds(lab.Reserved, under("root", "")).mostContainers > 0)
+	count(&c.withReservation, j.bounds(lab.Reserved, on("")).mostContainers > 0)
 	count(&c.withHidden, j.series.Select("yarn_applications_hidden").Sum() > 0)
-	count(&c.allocated, allocated)
-	count(&c.reserved, reserved)
-	count(&c.reservedGPUs, reservedGPUs)
-	count(&c.pending, pending)
-	// Fair gives these only in the cached MBeans, and by the requests, which ACLs hide.
-	hidden := j.fair && j.acls
-	count(&c.complete, allocated && reserved && (hidden || pending && (reservedGPUs || j.reservesOneOfTwins())))
+	count(&c.withLingering, j.bounds(lingeringApplication, on("")).mostContainers > 0)
+	c.countAbsent(j)
 	for _, sample := range j.series.Select("yarn_queue_wait_reason_info") {
 		c.reasons[sample.Labels["reason"]]++
+		if j.settled {
+			c.reasonsAtRest[sample.Labels["reason"]]++
+		}
 	}
-	if len(j.window) == 1 {
-		c.unknownAtRest += len(j.series.Select("yarn_queue_wait_reason_info reason=unknown"))
-		c.missedAtRest += len(j.missedReasons())
+}
+
+func (c *tally) countAbsent(j *judge) {
+	expect := func(group, selector string, series int) {
+		c.absent[group] = c.absent[group].add(fraction{max(series-len(j.series.Select(selector)), 0), series})
 	}
+	for _, kind := range kinds {
+		expect(string(kind)+" containers", fmt.Sprintf("yarn_queue_%s_containers", kind), len(queues))
+		for _, partition := range j.schedulerPartitions() {
+			for position, name := range resources {
+				group := string(kind)
+				if kind == lab.Reserved && name == gpu {
+					group = map[bool]string{false: reservedGPUs, true: twinGPUs}[j.reservesOneOfTwins()]
+				}
+				if j.size(partition).least[position] > 0 {
+					expect(group, fmt.Sprintf("yarn_queue_%s_resources partition=%s resource=%s", kind, partition, name), len(queues))
+				}
+			}
+		}
+	}
+	for _, counter := range j.counters() {
+		if !j.acls || !j.fromApplications(counter) {
+			expect(counters, counter.selector(), 1)
+		}
+	}
+}
+
+func (c *tally) unknownAtRest() fraction {
+	unknown := fraction{part: c.reasonsAtRest["unknown"]}
+	for _, series := range c.reasonsAtRest {
+		unknown.whole += series
+	}
+	return unknown
+}
+
+// absentBut adds up all groups but some.
+func (c *tally) absentBut(groups ...string) (sum fraction) {
+	for group, absent := range c.absent {
+		if !slices.Contains(groups, group) {
+			sum = sum.add(absent)
+		}
+	}
+	return sum
+}
+
+func (c *tally) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%d scrapes: %d wrong, %d across a step, %d with a reservation, %d with a lingering master\nreasons: %v\nat rest: %v, unknown in %v\nabsent: %v",
+		c.scrapes, c.wrong, c.overlapped, c.withReservation, c.withLingering, c.reasons, c.reasonsAtRest, c.unknownAtRest(), c.absentBut())
+	for _, group := range slices.Sorted(maps.Keys(c.absent)) {
+		fmt.Fprintf(&text, "\n  %s: %v", group, c.absent[group])
+	}
+	return text.String()
 }
 
 // reservesOneOfTwins reports whether Fair holds a reservation for an application that has also asked for the same

@@ -3,20 +3,77 @@
 package churn
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )
 
+// Nodes and applications count as claims too, so that the same bounds serve for all.
+// A node that is down has its state as its kind.
+const (
+	runningNode          lab.ClaimKind = "running"
+	activeApplication    lab.ClaimKind = "active application"
+	pendingApplication   lab.ClaimKind = "pending application"
+	lingeringApplication lab.ClaimKind = "lingering application"
+	anyApplication       lab.ClaimKind = "application"
+)
+
+// state is the cluster at one moment.
+type state []lab.Claim
+
+func newState(truth lab.Truth, down map[string]scenario.NodeState) state {
+	claims, nothing := slices.Clone(truth.Claims), resource.Vector{0, 0, 0}
+	for _, node := range truth.Nodes {
+		claims = append(claims, lab.Claim{Kind: runningNode, ID: node.ID, Node: node.Name, Partition: node.Partition, Count: 1, Amounts: node.Size})
+	}
+	for node, state := range down {
+		claims = append(claims, lab.Claim{Kind: lab.ClaimKind(state), ID: node, Node: node, Count: 1, Amounts: nothing})
+	}
+	for _, application := range truth.Applications {
+		kinds := []lab.ClaimKind{pendingApplication, anyApplication}
+		if application.Active {
+			kinds[0] = activeApplication
+		}
+		if application.State == "FINISHING" {
+			kinds = append(kinds, lingeringApplication)
+		}
+		for _, kind := range kinds {
+			claims = append(claims, lab.Claim{
+				Kind: kind, ID: application.ID, Application: application.Name, Queue: application.Queue, Count: 1, Amounts: amSize,
+			})
+		}
+	}
+	return claims
+}
+
 // window is every state that the cluster was in during one scrape: the one before it, and one after each step.
-type window [][]lab.Claim
+type window []state
+
+// named returns the claim of a kind with an id, in any state.
+func (w window) named(kind lab.ClaimKind, id string) lab.Claim {
+	for _, state := range w {
+		for i := range state {
+			if state[i].Kind == kind && state[i].ID == id {
+				return state[i]
+			}
+		}
+	}
+	return lab.Claim{}
+}
+
+// size bounds a partition's.
+func (w window) size(partition string) bounds { return w.bounds(runningNode, on(partition)) }
 
 // bounds is the least and the most that a right sum can be. At rest the two are equal.
 type bounds struct {
 	least, most                     resource.Vector
 	leastContainers, mostContainers int64
 }
+
+func (b bounds) exact() bool { return b.leastContainers == b.mostContainers }
 
 // bounds counts at least the chosen claims that lasted through the window, and at most those that were ever there,
 // each once. So a move changes nothing for a queue above both of its ends.
@@ -27,8 +84,13 @@ func (w window) bounds(kind lab.ClaimKind, chosen func(lab.Claim) bool) bounds {
 		states      int
 	}
 	spans := map[string]*span{}
-	for _, state := range w {
+	for i, state := range w {
 		for _, claim := range state {
+			// A container can begin and end within one step.
+			ended := (kind == lab.Allocated || kind == lab.Placed) && (claim.Kind == lab.Released || claim.Kind == lab.Preempted)
+			if ended && i > 0 && chosen(claim) && spans[claim.ID] == nil {
+				spans[claim.ID] = &span{amounts: claim.Amounts, most: 1}
+			}
 			if claim.Kind != kind || !chosen(claim) {
 				continue
 			}
@@ -68,6 +130,15 @@ func times(amounts resource.Vector, count int64) resource.Vector {
 // under chooses the claims at or below a queue, on one partition or with "" on all.
 func under(queue, partition string) func(lab.Claim) bool {
 	return func(claim lab.Claim) bool {
-		return strings.HasPrefix(claim.Queue+".", queue+".") && (partition == "" || claim.Partition == partition)
+		return strings.HasPrefix(claim.Queue+".", queue+".") && on(partition)(claim)
 	}
+}
+
+// on chooses the claims on one partition, or with "" on all.
+func on(partition string) func(lab.Claim) bool {
+	return func(claim lab.Claim) bool { return partition == "" || claim.Partition == partition }
+}
+
+func onNode(node string) func(lab.Claim) bool {
+	return func(claim lab.Claim) bool { return claim.Node == node }
 }

@@ -24,9 +24,11 @@ const (
 	// Released and Preempted are containers that have ended since the previous Truth.
 	Released  ClaimKind = "released"
 	Preempted ClaimKind = "preempted"
+	// Booked is no container, but what Capacity's running total says that a queue uses on a partition. It drifts.
+	Booked ClaimKind = "booked"
 )
 
-// Truth is what the scheduler's own objects hold. It owes nothing to the running totals that Hadoop publishes, which drift.
+// Truth is what the scheduler's own objects hold.
 type Truth struct {
 	// Nodes are those that the scheduler has: none that is lost or unhealthy.
 	Nodes        []Node
@@ -101,7 +103,7 @@ func (r *RM) Truth(ctx context.Context) (Truth, error) {
 func (r *RM) claim(row url.Values) (claim Claim, err error) {
 	claim = Claim{
 		Kind: ClaimKind(row.Get("kind")), ID: row.Get("id"), AM: row.Get("master") == "true",
-		Application: row.Get("application"), Node: row.Get("node"), Partition: row.Get("label"),
+		Application: row.Get("application"), Queue: row.Get("queue"), Node: row.Get("node"), Partition: row.Get("label"),
 	}
 	for field, moment := range map[string]*time.Time{"created": &claim.Created, "finished": &claim.Finished} {
 		if milliseconds, err := strconv.ParseInt(row.Get(field), 10, 64); err == nil {
@@ -126,7 +128,7 @@ func (r *RM) place(truth Truth) {
 	}
 	for i := range truth.Claims {
 		claim := &truth.Claims[i]
-		claim.Queue = cmp.Or(queues[claim.Application], r.queues[claim.Application])
+		claim.Queue = cmp.Or(claim.Queue, queues[claim.Application], r.queues[claim.Application])
 		claim.Partition = cmp.Or(claim.Partition, partitions[claim.Node], r.partitions[claim.Node], cluster.DefaultPartition)
 	}
 }

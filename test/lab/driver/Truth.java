@@ -17,8 +17,9 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicat
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 
-/** Lists the scheduler's own nodes, containers and requests. It reads none of the running totals that Hadoop publishes. */
+/** Lists the scheduler's own nodes, containers and requests. Only the rows of kind booked are running totals. */
 final class Truth {
   private final Manager manager;
   private final Map<ApplicationId, String> names;
@@ -40,6 +41,9 @@ final class Truth {
       if (application.getCurrentAppAttempt() != null) {
         addAttempt(application.getCurrentAppAttempt(), rows);
       }
+    }
+    if (scheduler() instanceof CapacityScheduler) {
+      addBooks(((CapacityScheduler) scheduler()).getRootQueue(), rows);
     }
     manager.onContainerEnd = ends::add;
     for (RMContainer ended; (ended = ends.poll()) != null; ) {
@@ -84,6 +88,18 @@ final class Truth {
             .with("application", name).with("count", request.getNumContainers()).with("master", priority == 0)
             .with("label", Objects.toString(request.getNodeLabelExpression(), "")).withAmounts(request.getCapability()));
       }
+    }
+  }
+
+  private void addBooks(CSQueue queue, List<Fields> rows) {
+    List<String> partitions = new ArrayList<>(manager.getRMContext().getNodeLabelManager().getClusterNodeLabelNames());
+    partitions.add("");
+    for (String partition : partitions) {
+      rows.add(new Fields().with("kind", "booked").with("id", queue.getQueuePath() + "/" + partition).with("count", 1)
+          .with("queue", queue.getQueuePath()).with("label", partition).withAmounts(queue.getQueueResourceUsage().getUsed(partition)));
+    }
+    if (queue.getChildQueues() != null) {
+      queue.getChildQueues().forEach(child -> addBooks(child, rows));
     }
   }
 
