@@ -24,18 +24,21 @@ const exitUnreadable = 2
 type checkFlags struct {
 	*connectionFlags
 	confDir, scenario, format string
+	policyFile                string
 	all, asEdit               bool
 	// These are false for a value from the environment, which may be meant for another command.
-	scenarioGiven, urlGiven bool
+	scenarioGiven, urlGiven, policyGiven bool
 }
 
 func checkCommand(app *kingpin.Application) command {
-	clause := app.Command("check", "Review a Hadoop configuration. With --scenario or --yarn.url, also print what each queue gets. Exits 1 on errors, 2 if it cannot be read.")
+	clause := app.Command("check", "Review a Hadoop configuration, a policy file, or both. With --scenario or --yarn.url, also print what each queue gets. Exits 1 on errors, 2 if it cannot be read.")
 	flags := &checkFlags{}
 	clause.Flag("hadoop.conf-dir", "Directory with capacity-scheduler.xml or fair-scheduler.xml, and Hadoop's other files. Defaults to $HADOOP_CONF_DIR.").
 		PlaceHolder("DIR").StringVar(&flags.confDir)
 	clause.Flag("scenario", "Scenario file whose first nodes the amounts are worked out for.").
 		PlaceHolder("FILE").IsSetByUser(&flags.scenarioGiven).StringVar(&flags.scenario)
+	clause.Flag("queues.policy-file", "Policy file to review, also against the configuration's queues and resources.").
+		PlaceHolder("FILE").IsSetByUser(&flags.policyGiven).StringVar(&flags.policyFile)
 	clause.Flag("format", "Format of the report: text or json.").
 		Default("text").EnumVar(&flags.format, "text", "json")
 	clause.Flag("all", "With --yarn.url, also list the amounts that stay as they are.").BoolVar(&flags.all)
@@ -47,6 +50,10 @@ func checkCommand(app *kingpin.Application) command {
 }
 
 func (f *checkFlags) run(ctx context.Context, stdout, _ io.Writer) error {
+	if f.policyFile != "" && cmp.Or(f.confDir, os.Getenv("HADOOP_CONF_DIR")) == "" {
+		f.policyGiven = true
+		return f.finish(stdout, &check.Report{Findings: []check.Finding{}}, nil, nil)
+	}
 	config, err := f.inspect()
 	if err != nil {
 		return &exitError{exitUnreadable, err}
@@ -64,11 +71,24 @@ func (f *checkFlags) run(ctx context.Context, stdout, _ io.Writer) error {
 	if config.Root == nil && (f.scenario != "" || len(f.urls) > 0) {
 		report.NotChecked = append(report.NotChecked, "Amounts and present use, which need the Capacity Scheduler.")
 	}
+	if err = f.finish(stdout, report, config, nodes); nodesErr != nil {
+		return &exitError{exitUnreadable, nodesErr}
+	}
+	return err
+}
+
+// finish adds the policy file to a report, and writes it.
+func (f *checkFlags) finish(stdout io.Writer, report *check.Report, config *capacityconf.Config, nodes *check.Nodes) error {
+	if f.policyGiven {
+		if err := report.ReviewPolicy(f.policyFile, config, nodes); err != nil {
+			return &exitError{exitUnreadable, fmt.Errorf("--queues.policy-file: %w", err)}
+		}
+	}
 	write := func(to io.Writer) error { return report.WriteText(to, f.all) }
 	if f.format == "json" {
 		write = report.WriteJSON
 	}
-	if err := errors.Join(write(stdout), nodesErr); err != nil {
+	if err := write(stdout); err != nil {
 		return &exitError{exitUnreadable, err}
 	}
 	if report.Errors > 0 {
@@ -80,7 +100,7 @@ func (f *checkFlags) run(ctx context.Context, stdout, _ io.Writer) error {
 func (f *checkFlags) inspect() (*capacityconf.Config, error) {
 	directory := cmp.Or(f.confDir, os.Getenv("HADOOP_CONF_DIR"))
 	if directory == "" {
-		return nil, errors.New("check needs --hadoop.conf-dir or HADOOP_CONF_DIR")
+		return nil, errors.New("check needs --hadoop.conf-dir or HADOOP_CONF_DIR, or --queues.policy-file")
 	}
 	switch {
 	case f.scenarioGiven && f.urlGiven:

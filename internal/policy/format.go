@@ -75,7 +75,7 @@ func Parse(content []byte, path string) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	queues, policy := decoded.Value.Queues.Value, &Policy{entries: map[string]queueEntry{}}
+	queues, policy := decoded.Value.Queues.Value, &Policy{entries: map[string]queueEntry{}, lines: map[string]int{}}
 	policy.currency = decoded.Value.Currency.Value
 	if policy.prices, err = readPrices(decoded.Value.Prices.Value, path); err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func Parse(content []byte, path string) (*Policy, error) {
 		if err := checkPath(name.Value); err != nil {
 			return nil, yamlfile.Position{File: path, Line: name.Line}.Wrap(err)
 		}
-		policy.entries[name.Value] = queues[name].Value
+		policy.entries[name.Value], policy.lines[name.Value] = queues[name].Value, name.Line
 	}
 	return policy, nil
 }

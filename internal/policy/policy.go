@@ -30,6 +30,7 @@ type Queue struct {
 type Policy struct {
 	entries  map[string]queueEntry
 	currency string
+	lines    map[string]int
 	prices   []Price
 }
 
@@ -50,3 +51,6 @@ func (p *Policy) Of(path string) Queue {
 
 // Paths returns the queues that the file names, in order.
 func (p *Policy) Paths() []string { return slices.Sorted(maps.Keys(p.entries)) }
+
+// Line is that on which the file names a queue.
+func (p *Policy) Line(path string) int { return p.lines[path] }

@@ -22,6 +22,7 @@ type Price struct {
 	PerHour   float64
 	// From is the UTC midnight of the price's first date, or zero.
 	From time.Time
+	Line int
 }
 
 // Currency is empty if the file names none.
@@ -89,7 +90,8 @@ func readPrices(entries []field[priceEntry], path string) (prices []Price, err e
 			return nil, yamlfile.Position{File: path, Line: entry.Line}.Wrap(
 				fmt.Errorf("line %d already has a price for %q with the same partition and date", line, price.Resource))
 		}
-		lines[price], price.PerHour = entry.Line, given.PerHour.Value.perHour
+		lines[price] = entry.Line
+		price.PerHour, price.Line = given.PerHour.Value.perHour, entry.Line
 		prices = append(prices, price)
 	}
 	slices.SortStableFunc(prices, func(a, b Price) int { return cmp.Or(cmp.Compare(b.Partition, a.Partition), b.From.Compare(a.From)) })

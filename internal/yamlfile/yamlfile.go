@@ -26,8 +26,18 @@ func (p Position) Wrap(err error) error {
 	if err == nil || p.File == "" {
 		return err
 	}
-	return fmt.Errorf("%s:%d: %w", p.File, p.Line, err)
+	return &Error{p, err}
 }
+
+// Error is an error at a line of a file.
+type Error struct {
+	Position
+	Cause error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Cause) }
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 // Read decodes a file's one document into a struct of Fields. The path goes into errors.
 func Read[T any](format Format, source io.Reader, path string) (Field[T], error) {

@@ -19,6 +19,7 @@ const pageBlocks = 20
 // Contents is what a ledger has beside its applications and its history.
 type Contents struct {
 	Format    int
+	Simulated bool
 	Types     resource.Types
 	Spans     []Span
 	Evictions []Eviction
@@ -67,6 +68,9 @@ func NewReader(ctx context.Context, ledgers []*Ledger) (*Reader, error) {
 
 func (l *Ledger) contents(ctx context.Context) (contents Contents, err error) {
 	if contents.Format, err = readFormat(ctx, l.db); err != nil {
+		return contents, err
+	}
+	if contents.Simulated, err = l.Simulated(ctx); err != nil {
 		return contents, err
 	}
 	if contents.Types, err = readTypes(ctx, l.db, contents.Format); err != nil {

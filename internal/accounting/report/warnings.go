@@ -88,6 +88,9 @@ func (r *Report) addWarning(reason, format string, arguments ...any) {
 }
 
 func (r *Report) warn(ctx context.Context) error {
+	if slices.ContainsFunc(r.reader.Contents, func(own ledger.Contents) bool { return own.Simulated }) {
+		r.addWarning("simulated", "The ledger is of a simulation, and not of a real cluster.")
+	}
 	if err := r.warnOfQueues(ctx); err != nil {
 		return err
 	}

@@ -44,8 +44,11 @@ func (r *Report) WriteText(w io.Writer, all bool) error {
 		if f.Line > 0 {
 			position += ":" + strconv.Itoa(f.Line)
 		}
-		fmt.Fprintf(out, "%s: %s: %s [%s]\n  key: %s\n  fix: %s\n", wording.Printable(position), f.Severity,
-			wording.Printable(f.Message), f.Rule, wording.Printable(f.Key), wording.Printable(f.Fix))
+		fmt.Fprintf(out, "%s: %s: %s [%s]\n", wording.Printable(position), f.Severity, wording.Printable(f.Message), f.Rule)
+		if f.Key != "" {
+			fmt.Fprintf(out, "  key: %s\n", wording.Printable(f.Key))
+		}
+		fmt.Fprintf(out, "  fix: %s\n", wording.Printable(f.Fix))
 		if len(f.Also) > 0 {
 			fmt.Fprintf(out, "  also: %s\n", wording.Printable(f.others()))
 		}
