@@ -3,6 +3,8 @@
 package accounting
 
 import (
+	"cmp"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,9 +17,13 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
+var yearFile = flag.String("year", "", "keep the benchmark's ledger in this file, and use it again if it exists")
+
 func BenchmarkReportOverAYear(b *testing.B) {
-	binary, path, applications := harness.BuildExporter(b), filepath.Join(b.TempDir(), "ledger.db"), 1_000_000
-	writeYear(b, path, applications)
+	binary, path := harness.BuildExporter(b), cmp.Or(*yearFile, filepath.Join(b.TempDir(), "ledger.db"))
+	if !exists(path) {
+		writeYear(b, path, 1_000_000)
+	}
 	info, err := os.Stat(path)
 	harness.Must(b, err)
 	if b.Logf("the ledger has %d MB", info.Size()/1e6); info.Size() > 600e6 {

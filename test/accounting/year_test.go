@@ -25,7 +25,8 @@ const (
 )
 
 // year is a made-up cluster of 200 queues and 500 users. A third of its jobs use GPUs on a second partition,
-// each has two tags, one in twenty fails with 1 KiB of diagnostics, and one in 10,000 runs for a month.
+// each has two tags, one in ten fails with 4 KiB of diagnostics, and one in 10,000 runs for a month.
+// A job's number of workers changes at every reading.
 type year struct {
 	random       *rand.Rand
 	epoch, now   time.Time
@@ -37,21 +38,22 @@ type year struct {
 
 type yearJob struct {
 	cluster.Account
-	queue int
-	gpus  int64
-	end   time.Time
+	queue         int
+	gpus, workers int64
+	end           time.Time
 }
 
 func (y *year) submit() {
 	y.submitted++
 	submitted := y.epoch.Add(time.Duration(y.submitted) * (364 * 24 * time.Hour / time.Duration(y.applications)))
-	j := &yearJob{queue: y.random.IntN(yearQueues), gpus: int64(y.submitted % 3 / 2)}
+	j := &yearJob{queue: y.random.IntN(yearQueues), gpus: int64(y.submitted % 3 / 2), workers: 1}
 	j.Account = cluster.Account{
 		ID: fmt.Sprintf("application_%d_%04d", y.epoch.UnixMilli(), y.submitted), Name: fmt.Sprint("nightly-features-", y.submitted),
 		User: fmt.Sprint("user", y.random.IntN(500)), Queue: fmt.Sprint("root.team", j.queue), Type: "SPARK",
 		Tags:      []string{fmt.Sprint("userid=person", y.random.IntN(500)), fmt.Sprint("hive_20250101_", y.random.Int64())},
 		Submitted: submitted, Launched: submitted.Add(time.Duration(y.random.IntN(60_000)) * time.Millisecond),
 	}
+	j.Time, j.Consumed = j.Launched, resource.Zero()
 	j.end = j.Launched.Add(time.Duration(10+y.random.IntN(3000)) * time.Second)
 	if y.submitted%10_000 == 0 {
 		j.end = j.Launched.AddDate(0, 1, 0)
@@ -59,9 +61,11 @@ func (y *year) submit() {
 	y.live = append(y.live, j)
 }
 
-// usage is a master of 1 GiB, and three workers.
+// usage is a master of 1 GiB, and workers of 2 GiB.
 func (j *yearJob) usage() []cluster.Usage {
-	workers := cluster.Usage{Partition: cluster.DefaultPartition, Allocated: resource.Vector{6144, 3, 3 * j.gpus}, Pending: resource.Zero()}
+	workers := cluster.Usage{
+		Partition: cluster.DefaultPartition, Allocated: resource.Vector{2048 * j.workers, j.workers, j.gpus * j.workers}, Pending: resource.Zero(),
+	}
 	if j.gpus > 0 {
 		workers.Partition = a100
 	}
@@ -108,28 +112,40 @@ func (y *year) show(j *yearJob, s *cluster.Snapshot) bool {
 	if j.Launched.After(y.now) {
 		return true
 	}
+	before := j.Time
 	if j.Time = y.now; j.end.Before(y.now) {
 		j.Time = j.end
 	}
-	seconds := int64(j.Time.Sub(j.Launched).Seconds())
-	j.Consumed = resource.Vector{7168 * seconds, 4 * seconds, 3 * j.gpus * seconds}
+	for _, usage := range j.usage() {
+		j.Consumed = j.Consumed.Add(usage.Allocated.Map(func(_ int, amount int64) int64 { return amount * int64(j.Time.Sub(before).Seconds()) }))
+	}
+	j.workers = 1 + y.random.Int64N(5)
 	if j.end.Before(y.now) {
 		j.FinalStatus, j.Cause = "succeeded", outcome.Succeeded
-		if y.random.IntN(20) == 0 {
-			j.FinalStatus, j.Cause, j.Diagnostics = "failed", outcome.Unknown, strings.Repeat("Exception ", 102)
+		if y.random.IntN(10) == 0 {
+			j.FinalStatus, j.Cause, j.Diagnostics = "failed", outcome.Unknown, y.stackTrace()
 		}
 		y.ended = append(y.ended, j.Account)
 		return false
 	}
 	s.Accounts.Value = append(s.Accounts.Value, j.Account)
 	s.Applications.Value = append(s.Applications.Value, cluster.Application{
-		ID: j.ID, Queue: j.Queue, State: cluster.ApplicationRunning, Containers: cluster.Some[int64](4), Usage: j.usage(),
+		ID: j.ID, Queue: j.Queue, State: cluster.ApplicationRunning, Containers: cluster.Some(1 + j.workers), Usage: j.usage(),
 	})
 	for _, usage := range j.usage() {
 		own := s.Root.Children[j.queue].Partition(usage.Partition)
 		own.Allocated = own.Allocated.Add(usage.Allocated)
 	}
 	return true
+}
+
+func (y *year) stackTrace() string {
+	var text strings.Builder
+	for text.Len() < 4<<10 {
+		fmt.Fprintf(&text, "\tat org.apache.spark.sql.execution.Class%X.method%x(Class%[1]X.scala:%[3]d)\n",
+			y.random.Uint32N(1<<20), y.random.Uint32N(1<<16), y.random.IntN(1000))
+	}
+	return text.String()
 }
 
 func (y *year) Ended(context.Context, *cluster.Snapshot, time.Time) ([]cluster.Account, error) {

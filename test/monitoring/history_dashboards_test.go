@@ -93,7 +93,7 @@ func expectQueriesToSpanTheFailover(t *testing.T, prometheus *harness.Prometheus
 		{hoursByTeam, 3 * time.Hour, "team=interactive", 2},
 		// Each sidecar saw one.
 		{"How many applications failed in the last hour?", 112 * time.Minute, "queue=" + train, 2},
-		{"How long did applications wait to start today?", 3 * time.Hour, "queue=" + serve, 120 + 0.95*480},
+		{"How long did applications wait to start today?", 3 * time.Hour, "queue=" + serve, 120 + 0.9*480},
 	} {
 		got := prometheus.QueryAt(t, everydayQueries(t)[c.question], start.Add(c.at)).Select("* cluster=pair " + c.selector)
 		if len(got) != 1 || !aboutRight(got[0].Value, c.want) {
@@ -119,8 +119,8 @@ func TestDashboardsOverAHistoryWithAFailoverAndAnOutage(t *testing.T) {
 			// Backfilled series are not marked stale, so they last five minutes longer.
 			{gpuBoard, "Time covered", gpus, harness.Expected{"": 183.0 / (30 * 24 * 60)}},
 		}
-		// The one wait of 5 minutes lies in the bucket from 2 to 10.
-		const median, p95 = 120 + 0.5*480, 120 + 0.95*480
+		// One application does not wait. The other's 5 minutes lie in the bucket from 2 to 10.
+		const median, p95 = 5, 120 + 0.9*480
 		for at, expectations := range map[time.Duration][]expectation{
 			5 * time.Minute: {
 				{overview, "Firing alerts", gpus, harness.Expected{" note=No_alert_fires": 0}},
@@ -139,13 +139,12 @@ func TestDashboardsOverAHistoryWithAFailoverAndAnOutage(t *testing.T) {
 				{overview, "Held by team", gpus, harness.Expected{"research_(count)": 12, "(no_team)_(count)": 0}},
 				{queueBoard, "Why it waited", prod, harness.Expected{"_default_am_limit_memory": 1}},
 				{queueBoard, "Why it waits", view{cluster: cluster, queue: "root"}, harness.Expected{" reason=am_limit queue=" + serve: 1}},
-				{queueBoard, "Longest wait to start", serving, harness.Expected{"Oldest_application": 180, "Objective": 60}},
+				{queueBoard, "Longest wait to start", serving, harness.Expected{"Longest": 180, "Objective": 60}},
 			},
 			time.Hour: {
 				{queueBoard, "Wait to start", serving, harness.Expected{"Median": median, "95th_percentile": p95, "Objective": 60}},
 				{queueBoard, "Wait to start", prod, harness.Expected{"Median": median, "95th_percentile": p95}},
-				// Root has also seen the launch without a wait.
-				{overview, "Wait to start", gpus, harness.Expected{"Median": 5, "95th_percentile": 120 + 0.9*480}},
+				{overview, "Wait to start", gpus, harness.Expected{"Median": median, "95th_percentile": p95}},
 				{queueBoard, "Applications ended", gpus, harness.Expected{"failed": 2, "killed": 0, "succeeded": 0}},
 			},
 			3 * time.Hour: append([]expectation{

@@ -139,6 +139,7 @@ func (t *Tracker) Observe(reading *Reading) (entries []Entry, evicted int64) {
 	t.advanceClock(reading)
 
 	listed := make(map[string]bool, len(reading.Live)+len(reading.Ended))
+	entries = make([]Entry, 0, len(reading.Live))
 	for _, account := range reading.accounts() {
 		t.Highest = highest(t.Highest, parseID(account.ID))
 		if t.Applications[account.ID] == nil && !t.isNew(account, reading) {
