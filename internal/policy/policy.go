@@ -38,7 +38,7 @@ type Policy struct {
 // The queue need not exist, so auto-created and deleted queues have their parents' policy.
 func (p *Policy) Of(path string) Queue {
 	queue := Queue{Class: Normal}
-	for end := 0; end <= len(path); end++ {
+	for end := 0; p != nil && end <= len(path); end++ {
 		if end < len(path) && path[end] != '.' {
 			continue
 		}
