@@ -17,16 +17,19 @@ type field[T any] = yamlfile.Field[T]
 
 // document is the file's format.
 type document struct {
-	Version  field[yamlfile.Version]                    `yaml:"version" required:"true"`
-	Currency field[string]                              `yaml:"currency"`
-	Prices   field[[]field[priceEntry]]                 `yaml:"prices"`
-	Queues   field[map[field[string]]field[queueEntry]] `yaml:"queues"`
+	Version    field[yamlfile.Version]                        `yaml:"version" required:"true"`
+	Currency   field[string]                                  `yaml:"currency"`
+	Prices     field[[]field[priceEntry]]                     `yaml:"prices"`
+	Queues     field[map[field[string]]field[queueEntry]]     `yaml:"queues"`
+	Teams      field[map[field[string]]field[teamEntry]]      `yaml:"teams"`
+	Partitions field[map[field[string]]field[partitionEntry]] `yaml:"partitions"`
 }
 
 type queueEntry struct {
-	Team          field[string]    `yaml:"team"`
-	Class         field[Class]     `yaml:"class"`
-	WaitObjective field[objective] `yaml:"wait_objective"`
+	Team          field[string]      `yaml:"team"`
+	Class         field[Class]       `yaml:"class"`
+	WaitObjective field[objective]   `yaml:"wait_objective"`
+	Alerts        field[alertsEntry] `yaml:"alerts"`
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
@@ -87,7 +90,7 @@ func Parse(content []byte, path string) (*Policy, error) {
 		}
 		policy.entries[name.Value], policy.lines[name.Value] = queues[name].Value, name.Line
 	}
-	return policy, nil
+	return policy, policy.readAlerts(&decoded.Value, path)
 }
 
 func checkPath(path string) error {
