@@ -1,6 +1,10 @@
 package cluster
 
-import "math"
+import (
+	"maps"
+	"math"
+	"slices"
+)
 
 // GPUUse sums up the readings of some held GPUs.
 type GPUUse struct {
@@ -82,6 +86,30 @@ func SumGPUUse[K comparable](s *Snapshot, keysOf func(*Application) []K) map[GPU
 		}
 	}
 	return sums
+}
+
+// HeldGPUs is what one application holds: a device, or without a UUID all of its GPUs on a node that are not placed.
+type HeldGPUs struct {
+	Application, UUID string
+	Use               GPUUse
+}
+
+// Held yields what each application holds on the node.
+func (r *GPUReading) Held(yield func(HeldGPUs) bool) {
+	for i := range r.Devices {
+		if device := &r.Devices[i]; device.Application != "" && !yield(HeldGPUs{device.Application, device.UUID, device.use()}) {
+			return
+		}
+	}
+	unplaced := map[string]int{}
+	for _, application := range r.Unplaced {
+		unplaced[application]++
+	}
+	for _, application := range slices.Sorted(maps.Keys(unplaced)) {
+		if !yield(HeldGPUs{Application: application, Use: r.useOfAny(unplaced[application])}) {
+			return
+		}
+	}
 }
 
 // useOfAny is the use of some of the devices without an application, if it is the same whichever they are:

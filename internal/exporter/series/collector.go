@@ -59,7 +59,7 @@ func New(read Reader, options Options) (*Collector, error) {
 		return nil, err
 	}
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	c := &Collector{read: read, options: options, specs: withAccounting(specs), renderings: newRenderings(options)}
+	c := &Collector{read: read, options: options, specs: withConditions(withAccounting(specs)), renderings: newRenderings(options)}
 	c.firstValues, c.losses = newFirstValues(), &lossCheck{}
 	c.lastUse = &lastUse{keep: options.Queues.OmitIdleAfter, times: map[[2]string]time.Time{}}
 	if options.PolicyFile != "" {

@@ -56,6 +56,11 @@ func queuePolicyTables() []anyTable {
 			"[policy file](../guide/policy.md)",
 			[]string{"queue"},
 			eachUnmatchedQueue),
+		metric.InfoTable("yarn_policy_unmatched_partition_info",
+			"A partition that the policy file expects nodes of, and the cluster does not have.",
+			"[policy file](../guide/policy.md)",
+			[]string{"partition"},
+			eachUnmatchedPartition),
 	}
 }
 
@@ -70,6 +75,17 @@ func eachUnmatchedQueue(s *scrape, emit func(labelValues)) {
 	for _, path := range s.policyFile.policy.Paths() {
 		if !exists[path] {
 			emit(labelValues{path})
+		}
+	}
+}
+
+func eachUnmatchedPartition(s *scrape, emit func(labelValues)) {
+	if s.policyFile.policy == nil || s.Root == nil {
+		return
+	}
+	for _, name := range s.policyFile.policy.Partitions() {
+		if s.Partition(name) == nil {
+			emit(labelValues{name})
 		}
 	}
 }

@@ -34,7 +34,7 @@ func (c *Collector) Collect(metrics chan<- prometheus.Metric) {
 func (c *Collector) descriptions() map[string]*prometheus.Desc {
 	descriptions := map[string]*prometheus.Desc{}
 	for _, spec := range append(slices.Clone(c.specs), alwaysSpec()) {
-		for _, d := range spec.definitions() {
+		for _, d := range definitionsOf(spec.tables) {
 			descriptions[d.Name] = prometheus.NewDesc(d.Name, d.Help, d.Labels, nil)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/metric"
 )
 
@@ -31,6 +32,7 @@ type scrape struct {
 
 	// These are worked out on first use, since their collectors may be off.
 	appSummaries func() cluster.AppSummaries
+	waits        func() []wait.Wait
 	losses       func() map[string]loss
 	placedQueues func() []placedQueue
 	users        func() largest[cluster.UserUsage]
@@ -64,6 +66,7 @@ func newScrape(snapshot *cluster.Snapshot, options Options) *scrape {
 		Snapshot:     snapshot,
 		names:        shownNames{applications: options.Collectors["per-application"], users: options.Collectors["per-user"]},
 		appSummaries: sync.OnceValue(snapshot.AppSummaries),
+		waits:        sync.OnceValue(func() []wait.Wait { return wait.Analyze(snapshot) }),
 		users:        sync.OnceValue(func() largest[cluster.UserUsage] { return largestUsers(snapshot, options.MaxUsers) }),
 		applications: sync.OnceValue(func() largest[cluster.Application] {
 			return largestApplications(snapshot, options.MaxApplications)
@@ -140,6 +143,20 @@ func (s *scrape) slowest(sources cluster.SourceSet) (longest time.Duration) {
 		}
 	}
 	return longest
+}
+
+// exportedPaths maps each queue's path to that which it is exported under. One that is filtered out has none.
+func (s *scrape) exportedPaths() map[string]string {
+	paths := make(map[string]string, len(s.queues))
+	for _, queue := range s.queues {
+		paths[queue.Path] = queue.Path
+		if queue.folded {
+			for member := range queue.All() {
+				paths[member.Path] = queue.Path
+			}
+		}
+	}
+	return paths
 }
 
 func queueLabels(more ...string) []string { return append([]string{"queue", "leaf"}, more...) }

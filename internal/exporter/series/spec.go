@@ -26,10 +26,10 @@ func List() []Info {
 func Definitions(collector string) []metric.Definition {
 	for _, spec := range collectorSpecs() {
 		if spec.Name == collector {
-			return spec.definitions()
+			return definitionsOf(spec.tables)
 		}
 	}
-	return alwaysSpec().definitions()
+	return definitionsOf(alwaysSpec().tables)
 }
 
 // collectorSpec is one collector: the tables that are turned on, and that fail, together.
@@ -54,6 +54,7 @@ func collectorSpecs() []collectorSpec {
 		applicationsSpec(),
 		accountingSpec(),
 		waitReasonsSpec(),
+		conditionsSpec(),
 		healthSpec(),
 		gpuUsageSpec(),
 		perNodeSpec(),
@@ -64,19 +65,35 @@ func collectorSpecs() []collectorSpec {
 
 // alwaysSpec is the series that no flag turns off. It is written last, since it reports on the others.
 func alwaysSpec() collectorSpec {
-	return collectorSpec{tables: slices.Concat(resourceManagerTables(), scrapeStatusTables(), []anyTable{policyFileTable(), ledgerTable()})}
+	return collectorSpec{tables: slices.Concat(resourceManagerTables(), scrapeStatusTables(), []anyTable{policyFileTable(), ledgerTable(), problemTable()})}
 }
 
-func (c collectorSpec) families(s *scrape, labeller *metric.Labeller, budget *metric.Budget) (families metric.Families) {
-	for _, table := range c.tables {
-		families = append(families, table.Families(s, labeller, budget)...)
+func tablesOf[T any](state T, tables []metric.AnyTable[T], labeller *metric.Labeller, budget *metric.Budget) (families metric.Families) {
+	for _, table := range tables {
+		families = append(families, table.Families(state, labeller, budget)...)
 	}
 	return families
 }
 
-func (c collectorSpec) definitions() (definitions []metric.Definition) {
-	for _, table := range c.tables {
+func (c collectorSpec) families(s *scrape, labeller *metric.Labeller, budget *metric.Budget) metric.Families {
+	return tablesOf(s, c.tables, labeller, budget)
+}
+
+func definitionsOf[T any](tables []metric.AnyTable[T]) (definitions []metric.Definition) {
+	for _, table := range tables {
 		definitions = append(definitions, table.Definitions()...)
 	}
 	return definitions
+}
+
+// derived is tables that share something which is worked out from the scrape.
+type derived[T any] struct {
+	from   func(*scrape) T
+	tables []metric.AnyTable[T]
+}
+
+func (d derived[T]) Definitions() []metric.Definition { return definitionsOf(d.tables) }
+
+func (d derived[T]) Families(s *scrape, labeller *metric.Labeller, budget *metric.Budget) metric.Families {
+	return tablesOf(d.from(s), d.tables, labeller, budget)
 }

@@ -14,7 +14,7 @@ func waitReasonsSpec() collectorSpec {
 		needs:        cluster.SourceScheduler,
 		uses:         cluster.WholeCluster | cluster.SourceRequests,
 		readsAmounts: true,
-		tables: []anyTable{waitTables{
+		tables: []anyTable{derived[[]wait.Wait]{exportedWaits, []metric.AnyTable[[]wait.Wait]{
 			metric.InfoTable("yarn_queue_wait_reason_info",
 				"Why a leaf waits on a partition, and for which resource. Exactly one for each that waits.",
 				"see [wait reasons](wait-reasons.md)",
@@ -24,26 +24,8 @@ func waitReasonsSpec() collectorSpec {
 					"the configuration or missing nodes cause it.",
 				"see [wait reasons](wait-reasons.md#demand-that-can-never-start)",
 				[]string{"queue", "partition", "reason", "limiting_resource", "cause"}, eachUnsatisfiable),
-		}},
+		}}},
 	}
-}
-
-// waitTables are the tables that share one analysis.
-type waitTables []metric.AnyTable[[]wait.Wait]
-
-func (tables waitTables) Definitions() (definitions []metric.Definition) {
-	for _, table := range tables {
-		definitions = append(definitions, table.Definitions()...)
-	}
-	return definitions
-}
-
-func (tables waitTables) Families(s *scrape, labeller *metric.Labeller, budget *metric.Budget) (families metric.Families) {
-	waits := exportedWaits(s)
-	for _, table := range tables {
-		families = append(families, table.Families(waits, labeller, budget)...)
-	}
-	return families
 }
 
 func eachWait(waits []wait.Wait, emit func(labelValues)) {
@@ -63,16 +45,9 @@ func eachUnsatisfiable(waits []wait.Wait, emit func(labelValues)) {
 // exportedWaits gives a folded queue the reason that comes first among its leaves.
 // Like any reason, it holds for some of the demand.
 func exportedWaits(s *scrape) (waits []wait.Wait) {
-	exportedAs := make(map[string]string, len(s.queues))
-	for _, queue := range s.queues {
-		if queue.Leaf || queue.folded {
-			for member := range queue.All() {
-				exportedAs[member.Path] = queue.Path
-			}
-		}
-	}
+	exportedAs := s.exportedPaths()
 	positions := map[[2]string]int{}
-	for _, w := range wait.Analyze(s.Snapshot) {
+	for _, w := range s.waits() {
 		w.Queue = exportedAs[w.Queue]
 		if w.Queue == "" {
 			continue
