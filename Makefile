@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := build
-.PHONY: build test test-race test-dashboards test-integration lint generate record fuzz bench bench-gpu bench-report soak advice churn
+.PHONY: build test test-race test-dashboards test-integration test-prometheus-3 lint generate record fuzz bench bench-gpu bench-report soak advice churn
 
 build:
 	CGO_ENABLED=0 go build -ldflags '$(GO_LDFLAGS)' -o yarn_exporter ./cmd/yarn_exporter
@@ -19,6 +19,11 @@ test-integration:
 	go test -tags integration -p 2 -timeout 20m ./test/... ./internal/limits/entitlement
 	go test -tags integration -timeout 10m ./test/bench -short -run '^$$' -bench . -benchtime 1x
 
+# Runs the rules' tests with Prometheus 3 as the current release.
+test-prometheus-3:
+	test -x .cache/prometheus-3/promtool-current || .ci/engines forky .cache/prometheus-3
+	PATH="$(CURDIR)/.cache/prometheus-3:$$PATH" go test -tags integration -count 1 -timeout 20m ./test/monitoring -run 'OnItsCases|RecordsRight|HoursOfTrouble|KeepsItsTime'
+
 lint:
 	test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
 	go vet -tags integration ./...
@@ -28,7 +33,7 @@ lint:
 
 # Rewrites the golden files and the generated docs.
 generate:
-	go test ./collector ./cmd/yarn_exporter -run 'Golden|PageIsCurrent|ExamplesAreCurrent' -update
+	go test ./collector ./cmd/yarn_exporter ./internal/rules -run 'Golden|PageIsCurrent|ExamplesAreCurrent' -update
 
 # Records testdata/recorded again, from real ResourceManagers.
 record:

@@ -34,7 +34,11 @@ inhibit_rules:
     equal: [cluster]
 
   - source_matchers: [alertname=~"YarnResourceManagerHeapExhausted|YarnResourceManagerRestarting"]
-    target_matchers: [alertname=~"YarnSchedulerStalled|YarnResourceManagerEventBacklog|YarnResourceManagerDown|YarnCollectorFailing"]
+    target_matchers: [alertname=~"YarnSchedulerStalled|YarnResourceManagerEventBacklog|YarnResourceManagerDown"]
+    equal: [cluster]
+
+  - source_matchers: [alertname=~"YarnResourceManagerHeapExhausted|YarnResourceManagerRestarting"]
+    target_matchers: [alertname="YarnExporterDegraded", problem="collector"]
     equal: [cluster]
 
   # Lost nodes shrink every guarantee and maximum on their partition.
@@ -42,29 +46,28 @@ inhibit_rules:
     target_matchers: [alertname=~"Yarn.+"]
     equal: [cluster, partition]
 
+  - source_matchers: [alertname="YarnPartitionNodesDown"]
+    target_matchers: [alertname="YarnMostQueuesBlocked"]
+    equal: [cluster]
+
   - source_matchers: [alertname="YarnSchedulerStalled"]
     target_matchers:
-      - alertname=~"YarnMostQueuesBlocked|YarnQueueStarved|YarnQueueMakesNoProgress|YarnQueueWaitObjectiveMissed|YarnGPUsIdleWhileRequestsWait|YarnReservationStuck|YarnQueueAtMasterLimit|YarnQueueAtApplicationLimit|YarnQueueUsageUnusual|YarnResourceManagerEventBacklog"
+      - alertname=~"YarnMostQueuesBlocked|YarnCriticalQueueInTrouble|YarnCriticalQueueLate|YarnQueueStarved|YarnQueueMakesNoProgress|YarnQueueWaitObjectiveMissed|YarnGPUsIdleWhileRequestsWait|YarnQueueUsageUnusual|YarnResourceManagerEventBacklog"
     equal: [cluster]
 
   - source_matchers: [alertname="YarnAllQueuesStopped"]
-    target_matchers: [alertname="YarnQueueStopped"]
+    target_matchers: [alertname=~"YarnQueueRefusesApplications|YarnCriticalQueueInTrouble"]
     equal: [cluster]
 
   - source_matchers: [alertname="YarnMostQueuesFailing"]
     target_matchers: [alertname="YarnQueueApplicationsFailing"]
     equal: [cluster]
 
-  # The team already has a ticket that says why the work waits.
-  - source_matchers:
-      - alertname=~"YarnQueueDemandCanNeverStart|YarnQueueRequestCanNeverStart|YarnQueueStarved|YarnQueueAtMasterLimit|YarnReservationStuck"
+  # The team already has an alert that says why the work waits.
+  - source_matchers: [alertname=~"YarnQueueDemandCanNeverStart|YarnQueueRequestCanNeverStart|YarnQueueStarved"]
     target_matchers: [alertname="YarnQueueMakesNoProgress"]
     equal: [cluster, queue, partition]
 
-  - source_matchers: [alertname=~"YarnNodesLost|YarnNodesUnhealthy|YarnPartitionOvercommitted"]
-    target_matchers: [alertname="YarnQueueAboveMaximum"]
+  - source_matchers: [alertname="YarnNodesMissing"]
+    target_matchers: [alertname="YarnUsageAnomalous", condition=~"above_maximum|overcommitted"]
     equal: [cluster, partition]
-
-  - source_matchers: [alertname="YarnQueueUsageWithoutGuarantee"]
-    target_matchers: [alertname="YarnNonFinitePercentage"]
-    equal: [cluster, queue]

@@ -97,6 +97,7 @@ func newApplication() (*kingpin.Application, []command) {
 		reportCommand(app),
 		planCommand(app),
 		backupCommand(app),
+		rulesCommand(app),
 	}
 	setHelp(app, commands)
 	return app, commands

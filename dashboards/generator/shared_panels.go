@@ -27,8 +27,6 @@ func firingAlerts(description string, matchers ...string) *table.PanelBuilder {
 	const firing = `alertstate="firing"`
 	alerts := series("ALERTS", append(matchers, firing, `alertname=~"Yarn.+"`)...) +
 		` or ALERTS{cluster="", alertname="YarnExporterAbsent", ` + firing + "}"
-	// Where a label's template gives nothing, Prometheus 2 puts the template itself into ALERTS.
-	alerts = "label_replace(" + alerts + `, "team", "", "team", "(?s)[{][{].*")`
 	evaluated := series("cluster:yarn_queue_allocated_resources:present") + " and on () " + collected("queues")
 	return queueList("Firing alerts", description+" It needs the alert rules in this Prometheus.", "", noPartition,
 		orNote("group by (alertname, severity, queue, partition, team) ("+alerts+")", evaluated, "No alert fires")).

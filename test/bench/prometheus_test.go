@@ -55,8 +55,9 @@ func BenchmarkPrometheus(b *testing.B) {
 	shipped := ruleFiles(b, "../../alerts")
 	setUps := []setUp{
 		{"no rules", whole, nil},
-		{"all rules", whole, shipped},
-		{"for large trees", lean, slices.DeleteFunc(slices.Clone(shipped), func(path string) bool { return strings.Contains(path, "optional.rules.yml") })},
+		{"default rules", whole, shipped},
+		{"with the extra", whole, slices.Concat(shipped, ruleFiles(b, "../../alerts/extra"))},
+		{"idle left out", lean, shipped},
 	}
 	if *otherRules != "" {
 		setUps = append(setUps, setUp{"other rules", whole, ruleFiles(b, *otherRules)})

@@ -19,7 +19,9 @@ var (
 )
 
 const (
-	factsFile     = "testdata/release.txt"
+	factsFile = "testdata/release.txt"
+	// droppedFile has the facts that were given up on purpose. Each has its upgrade step in the changelog.
+	droppedFile   = "testdata/dropped.txt"
 	scenariosFile = "testdata/scenarios.zip"
 )
 
@@ -39,9 +41,13 @@ func TestNothingOfTheReleaseIsGone(t *testing.T) {
 		harness.WriteFile(t, ".", factsFile, strings.Join(facts, "\n")+"\n")
 	}
 	now := build{"../..", harness.BuildExporter(t)}.facts(t)
+	dropped := slices.Collect(strings.Lines(harness.ReadFile(t, droppedFile)))
 	for line := range strings.Lines(harness.ReadFile(t, factsFile)) {
-		if fact := strings.TrimSpace(line); !slices.Contains(now, fact) {
+		switch fact, meant := strings.TrimSpace(line), slices.Contains(dropped, line); {
+		case !meant && !slices.Contains(now, fact):
 			t.Errorf("removed or changed since the release: %s", fact)
+		case meant && slices.Contains(now, fact):
+			t.Errorf("listed as dropped, and still there: %s", fact)
 		}
 	}
 }

@@ -38,7 +38,8 @@ func describeMetric(name, kind string, labels []string) string {
 }
 
 func (b build) ruleFacts(t *testing.T) (facts []string) {
-	for _, file := range harness.Glob(t, b.tree+"/alerts/*.rules.yml") {
+	extra, _ := filepath.Glob(b.tree + "/alerts/extra/*.rules.yml") // A release may have none.
+	for _, file := range slices.Concat(harness.Glob(t, b.tree+"/alerts/*.rules.yml"), extra) {
 		var content struct {
 			Groups []struct {
 				Rules []struct{ Alert, Record string }

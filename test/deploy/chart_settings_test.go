@@ -12,52 +12,38 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/yarnexporter/yarn_exporter/internal/rules"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
 const withRules = "--set=prometheusRule.enabled=true"
 
-func TestChartChangesOnlyTheRulesThatItIsToldTo(t *testing.T) {
+func TestChartGivesTheRulesThatTheCommandPrints(t *testing.T) {
 	t.Parallel()
-	values := write(t, filepath.Join(t.TempDir(), "values.yaml"), `prometheusRule:
-  omitOptionalRules: true
+	const settings = `
+  job: hadoop/"rm"
+  replicaLabels: [host, zone]
   alerts:
     YarnQueueUsageUnusual: {enabled: false}
     YarnQueueStarved: {enabled: true, for: 1h30m, severity: info}
     YarnExporterDown: {for: 0}
+    YarnPartitionNodesDown: {threshold: 0.5}
+    YarnResourceManagerEventBacklog: {threshold: 2000000}
   links:
     runbook: https://wiki.example.com/yarn
     dashboard: https://example.com/grafana/
     status: https://yarn-{{ $labels.cluster }}.example.com
-`)
-	links := strings.NewReplacer("docs/runbooks/", "https://wiki.example.com/yarn/", "http://localhost:3000/", "https://example.com/grafana/",
-		"http://localhost:9459/", "https://yarn-{{ $labels.cluster }}.example.com/")
-	var want ruleFile
-	for _, path := range harness.Glob(t, project(t, "alerts/*.rules.yml")) {
-		if path != project(t, "alerts/optional.rules.yml") {
-			want.Groups = append(want.Groups, decode[ruleFile](t, links.Replace(harness.ReadFile(t, path))).Groups...)
-		}
-	}
-	for g := range want.Groups {
-		group := &want.Groups[g]
-		for i := len(group.Rules) - 1; i >= 0; i-- {
-			switch rule := &group.Rules[i]; rule.Alert {
-			case "YarnQueueUsageUnusual":
-				group.Rules = slices.Delete(group.Rules, i, i+1)
-			case "YarnQueueStarved":
-				rule.For, rule.Labels["severity"] = "1h30m", "info"
-			case "YarnExporterDown":
-				rule.For = "0"
-			}
-		}
-	}
+`
+	loaded, err := rules.LoadSettings(write(t, filepath.Join(t.TempDir(), "settings.yml"), "  version: 1"+settings))
+	harness.Must(t, err)
+	var printed strings.Builder
+	harness.Must(t, rules.Print(&printed, slices.Concat(rules.Default(), rules.Extra()), loaded))
+
+	values := write(t, filepath.Join(t.TempDir(), "values.yaml"), "prometheusRule:\n  extraRules: true"+settings)
 	text := render(t, chartDir, withImage, withURL, withRules, "--values="+values)["PrometheusRule"][0].text
-	if diff := cmp.Diff(want, decode[struct{ Spec ruleFile }](t, text).Spec); diff != "" {
-		t.Errorf("(-want +chart):\n%s", diff)
-	}
-	if strings.Contains(text, "localhost") || strings.Contains(text, "yarn_queue_used_per_guarantee") {
-		t.Error("a link to localhost or an optional rule is left")
+	if diff := cmp.Diff(decode[ruleFile](t, printed.String()), decode[struct{ Spec ruleFile }](t, text).Spec); diff != "" {
+		t.Errorf("(-command +chart):\n%s", diff)
 	}
 	_, spec, _ := strings.Cut(text, "\nspec:\n")
 	run(t, "promtool", "check", "rules", "--lint-fatal", write(t, filepath.Join(t.TempDir(), "rules.yml"), spec))
@@ -68,13 +54,16 @@ func TestChartRefusesWrongSettings(t *testing.T) {
 	const starved = "prometheusRule.alerts.YarnQueueStarved"
 	for setting, reason := range map[string]string{
 		"prometheusRule.alerts.YarnQueueStarving.enabled=false": "there is no alert YarnQueueStarving",
-		starved + "=false":                         starved + " takes the keys",
-		starved + ".disabled=true":                 "not disabled",
-		starved + ".enabled=no":                    "enabled is true or false",
-		starved + ".for=15":                        `for is a time such as 90s or 1h30m, not "15"`,
-		starved + ".severity=":                     "severity is empty",
-		"prometheusRule.links.grafana=http://a":    "not grafana",
-		"policy.file=a,policy.existingConfigMap=b": "not both",
+		starved + "=false":                                    starved + " takes the keys",
+		starved + ".disabled=true":                            "not disabled",
+		starved + ".enabled=no":                               "enabled is true or false",
+		starved + ".for=15":                                   `for is a time such as 90s or 1h30m, not "15"`,
+		starved + ".severity=":                                "severity is empty",
+		starved + ".threshold=1":                              "in the policy file",
+		"prometheusRule.alerts.YarnNodesMissing.threshold=5%": "is a number",
+		"prometheusRule.replicaLabels={a-b}":                  "names of target labels",
+		"prometheusRule.links.grafana=http://a":               "not grafana",
+		"policy.file=a,policy.existingConfigMap=b":            "not both",
 	} {
 		expectFailure(t, command(t, "helm", "template", chartDir, withImage, withURL, withRules, "--set="+setting), reason)
 	}
@@ -96,7 +85,7 @@ func TestChartNamesAreValidForAnyRelease(t *testing.T) {
 func TestChartDoesWithoutItsNewerValues(t *testing.T) {
 	t.Parallel()
 	without := render(t, chartDir, withImage, withURL, withRules,
-		"--set=policy=null,accounting=null,prometheusRule.alerts=null,prometheusRule.links=null,prometheusRule.omitOptionalRules=null")
+		"--set=policy=null,accounting=null,prometheusRule.alerts=null,prometheusRule.links=null,prometheusRule.extraRules=null,prometheusRule.job=null,prometheusRule.replicaLabels=null")
 	for kind, objects := range render(t, chartDir, withImage, withURL, withRules) {
 		if diff := cmp.Diff(objects[0].text, without[kind][0].text); diff != "" {
 			t.Errorf("%s (-with +without):\n%s", kind, diff)

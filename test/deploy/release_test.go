@@ -53,7 +53,7 @@ func testTarballs(t *testing.T, dist string) {
 // expectShipped checks that a folder has the repository's rules, dashboards, runbooks and examples.
 func expectShipped(t *testing.T, dir string) {
 	t.Helper()
-	for _, pattern := range []string{"LICENSE", "alerts/*.yml", "dashboards/*.json", "docs/guide/deploy.md", "docs/runbooks/*", "deploy/prometheus/*"} {
+	for _, pattern := range []string{"LICENSE", "alerts/*.yml", "alerts/extra/*", "dashboards/*.json", "docs/guide/deploy.md", "docs/runbooks/*", "deploy/prometheus/*"} {
 		for _, source := range harness.Glob(t, project(t, pattern)) {
 			if shipped := filepath.Join(dir, strings.TrimPrefix(source, project(t, "."))); harness.ReadFile(t, shipped) != harness.ReadFile(t, source) {
 				t.Errorf("%s differs from %s", shipped, source)

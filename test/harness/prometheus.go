@@ -42,9 +42,15 @@ func StartPrometheus(tb testing.TB, config string) *Prometheus {
 // StartPrometheusOn is StartPrometheus with a folder of blocks, as promtool makes them.
 func StartPrometheusOn(tb testing.TB, blocks, config string) *Prometheus {
 	tb.Helper()
+	return StartPrometheusAs(tb, "prometheus", blocks, config)
+}
+
+// StartPrometheusAs is StartPrometheusOn with another program, and further flags.
+func StartPrometheusAs(tb testing.TB, program, blocks, config string, flags ...string) *Prometheus {
+	tb.Helper()
 	dir, address := tb.TempDir(), FreeAddress(tb)
-	process := Serve(tb, exec.Command("prometheus", "--config.file="+WriteFile(tb, dir, "prometheus.yml", config),
-		"--storage.tsdb.path="+blocks, "--web.listen-address="+address), address)
+	process := Serve(tb, exec.Command(program, append(flags, "--config.file="+WriteFile(tb, dir, "prometheus.yml", config),
+		"--storage.tsdb.path="+blocks, "--web.listen-address="+address)...), address)
 	client, err := api.NewClient(api.Config{Address: process.URL})
 	if err != nil {
 		tb.Fatal(err)

@@ -38,10 +38,14 @@ type alertmanager struct {
 
 func startAlertmanager(t *testing.T) *alertmanager {
 	t.Helper()
+	return startAlertmanagerWith(t, harness.ReadFile(t, project(t, "alerts/alertmanager.yml")))
+}
+
+func startAlertmanagerWith(t *testing.T, config string) *alertmanager {
+	t.Helper()
 	a := &alertmanager{delivered: map[string]notice{}}
 	webhook := httptest.NewServer(a)
 	t.Cleanup(webhook.Close)
-	config := harness.ReadFile(t, project(t, "alerts/alertmanager.yml"))
 	config = regexp.MustCompile(`url: http://[^/]+`).ReplaceAllString(config, "url: "+webhook.URL)
 	config = regexp.MustCompile(`(group_wait|group_interval): \w+`).ReplaceAllString(config, "$1: 2s")
 	dir, address := t.TempDir(), harness.FreeAddress(t)
@@ -118,7 +122,7 @@ func (a *alertmanager) uninhibited(t *testing.T) []string {
 func TestAlertmanagerGivesOnePageForOneCause(t *testing.T) {
 	t.Parallel()
 	const heldBack = ""
-	// Each cluster has its own trouble. An alert is written as its cluster, name, partition and queue.
+	// Each cluster has its own trouble. An alert is written as its cluster, name, partition, queue and condition.
 	receivers := map[string]string{
 		"no-rm YarnNoActiveResourceManager":                   "pager",
 		"no-rm YarnResourceManagerDown":                       heldBack,
@@ -128,27 +132,28 @@ func TestAlertmanagerGivesOnePageForOneCause(t *testing.T) {
 		"split YarnMultipleActiveResourceManagers":            "pager",
 		"split YarnPartitionNodesDown a100":                   heldBack,
 		"nodes YarnPartitionNodesDown a100":                   "pager",
-		"nodes YarnNodesLost a100":                            heldBack,
+		"nodes YarnNodesMissing a100":                         heldBack,
 		"nodes YarnQueueDemandCanNeverStart a100 root.ml":     heldBack,
+		"nodes YarnCriticalQueueInTrouble a100 root.prod":     heldBack,
+		"nodes YarnMostQueuesBlocked":                         heldBack,
+		"nodes YarnCriticalQueueInTrouble _default root.prod": "pager",
 		"nodes YarnQueueStarved _default root.ml":             "tickets",
 		"stall YarnSchedulerStalled":                          "pager",
 		"stall YarnQueueStarved a100 root.ml":                 heldBack,
-		"few YarnNodesUnhealthy a100":                         "tickets",
-		"few YarnQueueAboveMaximum a100 root.ml":              heldBack,
+		"few YarnNodesMissing a100":                           "tickets",
+		"few YarnUsageAnomalous a100 root.ml above_maximum":   heldBack,
+		"few YarnUsageAnomalous a100 root.b no_guarantee":     "tickets",
 		"few YarnQueueDemandCanNeverStart a100 root.ml":       "pager",
 		"few YarnResourceManagerDown":                         "tickets",
 		"heap YarnResourceManagerHeapExhausted":               "pager",
 		"heap YarnSchedulerStalled":                           heldBack,
 		"stop YarnAllQueuesStopped":                           "pager",
-		"stop YarnQueueStopped - root.ml":                     heldBack,
+		"stop YarnQueueRefusesApplications - root.ml":         heldBack,
 		"fail YarnMostQueuesFailing":                          "pager",
 		"fail YarnQueueApplicationsFailing - root.ml":         heldBack,
 		"wait YarnQueueStarved a100 root.a":                   "tickets",
 		"wait YarnQueueMakesNoProgress a100 root.a":           heldBack,
 		"wait YarnQueueMakesNoProgress a100 root.b":           "tickets",
-		"tiny YarnQueueUsageWithoutGuarantee _default root.a": "tickets",
-		"tiny YarnNonFinitePercentage - root.a":               heldBack,
-		"tiny YarnNonFinitePercentage - root.b":               "tickets",
 	}
 	var alerts []notice
 	var audible []string
@@ -175,6 +180,38 @@ func TestAlertmanagerGivesOnePageForOneCause(t *testing.T) {
 	}
 }
 
+// Under kube-prometheus-stack's defaults, a page mutes every ticket of its name and namespace.
+func TestStockInhibitionMutesNoOtherTeam(t *testing.T) {
+	t.Parallel()
+	a := startAlertmanagerWith(t, `route: {receiver: nobody}
+receivers: [{name: nobody}]
+inhibit_rules:
+  - {source_matchers: [severity=critical], target_matchers: ["severity=~warning|info"], equal: [namespace, alertname]}
+  - {source_matchers: [severity=warning], target_matchers: [severity=info], equal: [namespace, alertname]}
+`)
+	// The first two show that the inhibition is at work.
+	alerts := []notice{
+		{Labels: labels{"alertname": "Mixed", "severity": "critical", "queue": "root.prod", "namespace": "hadoop"}},
+		{Labels: labels{"alertname": "Mixed", "severity": "warning", "queue": "root.research", "namespace": "hadoop"}},
+	}
+	audible := []string{alerts[0].identity()}
+	for _, shipped := range shippedAlerts(t) {
+		for team, class := range (labels{"prod": "critical", "research": "normal"}) {
+			alert := notice{Labels: labels{"alertname": shipped.Alert, "namespace": "hadoop", "queue": "root." + team, "team": team, "class": class}}
+			maps.Copy(alert.Labels, shipped.Labels)
+			alerts, audible = append(alerts, alert), append(audible, alert.identity())
+		}
+	}
+	slices.Sort(audible)
+	a.post(t, alerts)
+	harness.Eventually(t, func() error {
+		if diff := cmp.Diff(audible, a.uninhibited(t)); diff != "" {
+			return fmt.Errorf("alerts that are not inhibited (-want +got):\n%s", diff)
+		}
+		return nil
+	})
+}
+
 func TestAlertmanagerRoutesByTeam(t *testing.T) {
 	t.Parallel()
 	for alert, want := range map[string]string{
@@ -195,15 +232,15 @@ func TestAlertmanagerRoutesByTeam(t *testing.T) {
 	}
 }
 
-// shippedNotice gives an alert the severity that its rule does in a normal queue.
+// shippedNotice gives an alert the severity that its rule does.
 func shippedNotice(t *testing.T, words []string) notice {
 	t.Helper()
 	alerts := shippedAlerts(t)
 	shipped := alerts[slices.IndexFunc(alerts, func(r rule) bool { return r.Alert == words[1] })]
-	alert := notice{Labels: labels{"severity": strings.Replace(shipped.severity(), byClass, "warning", 1)}}
+	alert := notice{Labels: labels{"severity": shipped.Labels["severity"]}}
 	for i, word := range words {
 		if word != "-" {
-			alert.Labels[[]string{"cluster", "alertname", "partition", "queue"}[i]] = word
+			alert.Labels[[]string{"cluster", "alertname", "partition", "queue", "condition"}[i]] = word
 		}
 	}
 	return alert

@@ -2,9 +2,9 @@ package monitoring
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
 
+	"github.com/prometheus/common/model"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/yarnexporter/yarn_exporter/test/harness"
@@ -34,77 +34,58 @@ type labels map[string]string
 
 // rule is a recording rule or an alert.
 type rule struct {
-	Record, Alert, Expr, For string
-	Labels, Annotations      labels
+	Record      string `yaml:",omitempty"`
+	Alert       string `yaml:",omitempty"`
+	Expr        string
+	For         string `yaml:",omitempty"`
+	Labels      labels `yaml:",omitempty"`
+	Annotations labels `yaml:",omitempty"`
 }
 
-// byClass is the severity of an alert that pages only for a critical queue.
-const byClass = "by class"
-
-func (r rule) severity() string {
-	if strings.Contains(r.Labels["severity"], "{{") {
-		return byClass
-	}
-	return r.Labels["severity"]
+type ruleGroup struct {
+	Name  string
+	Rules []rule
 }
 
-const optionalRules = "alerts/optional.rules.yml"
+type ruleFile struct{ Groups []ruleGroup }
+
+const (
+	defaultRules = "alerts/yarn.rules.yml"
+	extraRules   = "alerts/extra/ratios.rules.yml"
+)
 
 func shippedRules(t *testing.T) []rule {
 	t.Helper()
-	return rulesIn(t, glob(t, "alerts/*.rules.yml")...)
+	return rulesIn(t, project(t, defaultRules), project(t, extraRules))
 }
 
 func rulesIn(t *testing.T, paths ...string) []rule {
 	t.Helper()
 	var rules []rule
 	for _, path := range paths {
-		for _, group := range readYAML[struct{ Groups []struct{ Rules []rule } }](t, path).Groups {
+		for _, group := range readYAML[ruleFile](t, path).Groups {
 			rules = append(rules, group.Rules...)
 		}
 	}
 	return rules
 }
 
-// ruleTests is promtool's format for tests of rules.
-type ruleTests struct {
-	RuleFiles  []string   `yaml:"rule_files"`
-	Interval   string     `yaml:"evaluation_interval"`
-	GroupOrder []string   `yaml:"group_eval_order,omitempty"`
-	Tests      []ruleTest `yaml:"tests"`
+// alertCase is an entry of a file in testdata/cases. Its series are the exporter's ordinary ones, in promtool's notation.
+type alertCase struct {
+	Name string
+	// Fires are the alerts at At. None has fired by QuietAt.
+	At       model.Duration
+	QuietAt  model.Duration `yaml:"quiet_at"`
+	Interval model.Duration
+	Policy   string
+	Series   map[string]string
+	Fires    []struct {
+		Labels       labels
+		Says, Reason string
+	}
 }
 
-type ruleTest struct {
-	Name     string        `yaml:"name"`
-	Interval string        `yaml:"interval"`
-	Input    []inputSeries `yaml:"input_series"`
-	Alerts   []alertCheck  `yaml:"alert_rule_test,omitempty"`
-	Queries  []queryCheck  `yaml:"promql_expr_test,omitempty"`
+func casesOf(t *testing.T, alert string) []alertCase {
+	t.Helper()
+	return readYAML[[]alertCase](t, "testdata/cases/"+alert+".yml")
 }
-
-type inputSeries struct{ Series, Values string }
-
-type alertCheck struct {
-	At       string          `yaml:"eval_time"`
-	Name     string          `yaml:"alertname"`
-	Expected []expectedAlert `yaml:"exp_alerts"`
-}
-
-type expectedAlert struct {
-	Labels      labels `yaml:"exp_labels"`
-	Annotations labels `yaml:"exp_annotations"`
-}
-
-type queryCheck struct {
-	Expr     string           `yaml:"expr"`
-	At       string           `yaml:"eval_time"`
-	Expected []expectedSample `yaml:"exp_samples"`
-}
-
-type expectedSample struct {
-	Labels string
-	Value  float64
-}
-
-// verdict is a case's last check. Earlier ones show that the alert waits out its "for".
-func (r ruleTest) verdict() alertCheck { return r.Alerts[len(r.Alerts)-1] }

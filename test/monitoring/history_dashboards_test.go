@@ -66,7 +66,7 @@ func backfill(t *testing.T, start time.Time) *harness.Prometheus {
 	// The embedded scheduler's applications cannot fail, so here the killed ones stand for failed ones.
 	swapped := strings.NewReplacer(`final_status="killed"`, `final_status="failed"`, `final_status="failed"`, `final_status="killed"`)
 	blocks := t.TempDir()
-	promtool(t, "tsdb", "create-blocks-from", "openmetrics", "--max-block-duration=24h",
+	run(t, oldestPromtool, "tsdb", "create-blocks-from", "openmetrics", "--max-block-duration=24h",
 		harness.WriteFile(t, dir, "scrapes", swapped.Replace(text.String())+"# EOF\n"), blocks)
 	return harness.StartPrometheusOn(t, blocks, "")
 }

@@ -8,8 +8,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/prometheus/common/model"
 
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
@@ -59,7 +61,7 @@ scrape_configs:
       - {targets: ["%[1]s"]}
 rule_files: ["%[3]s/*.yml"]
 alerting: {alertmanagers: [static_configs: [targets: ["%[4]s"]]]}
-`, address(first), address(second), hastenedRules(t), address(s.alertmanager.Process)))
+`, address(first), address(second), hastenedRules(t, 2*time.Second), address(s.alertmanager.Process)))
 	return s
 }
 
@@ -82,38 +84,38 @@ func startResourceManager(t *testing.T) *lab.RM {
 	return rm
 }
 
-// hastenedRules copies the shipped rules to a folder. Every "for", every group's interval, and the time that a new
-// ResourceManager is given to recover are cut to two seconds.
-func hastenedRules(t *testing.T) string {
+// hastenedRules copies the shipped rules to a folder, with every group's interval cut to two seconds and every "for" to the time given.
+func hastenedRules(t *testing.T, wait time.Duration) string {
 	t.Helper()
 	dir := t.TempDir()
-	for _, path := range glob(t, "alerts/*.rules.yml") {
-		text := strings.ReplaceAll(harness.ReadFile(t, path), "start_time_seconds > 0 < 150", "start_time_seconds > 0 < 2")
-		text = regexp.MustCompile(`(?m)^( +(?:for|keep_firing_for|interval)): \w+$`).ReplaceAllString(text, "$1: 2s")
-		harness.WriteFile(t, dir, filepath.Base(path), text)
+	for _, path := range []string{defaultRules, extraRules} {
+		text := regexp.MustCompile(`(?m)^( +interval): \w+$`).ReplaceAllString(harness.ReadFile(t, project(t, path)), "$1: 2s")
+		harness.WriteFile(t, dir, filepath.Base(path), regexp.MustCompile(`(?m)^( +for): \w+$`).ReplaceAllString(text, "$1: "+model.Duration(wait).String()))
 	}
 	return dir
 }
 
 const (
-	zeroGuarantee = "YarnQueueUsageWithoutGuarantee _default " + sandbox
+	zeroGuarantee = "YarnUsageAnomalous _default " + sandbox
 	neverStarts   = "YarnQueueDemandCanNeverStart a100 " + etl
 )
 
 func (s *stack) testAlertsFire(t *testing.T) {
 	for key, want := range map[string]notice{
 		"tickets firing lab " + zeroGuarantee: {
-			labels{"alertname": "YarnQueueUsageWithoutGuarantee", "severity": "warning", "cluster": "lab", "queue": sandbox, "partition": "_default", "resource": "memory"},
+			labels{"alertname": "YarnUsageAnomalous", "severity": "warning", "cluster": "lab", "queue": sandbox, "partition": "_default",
+				"job": "yarn", "class": "normal", "condition": "no_guarantee"},
 			labels{
-				"summary":       "A queue runs containers where it is guaranteed nothing.",
-				"description":   "root.research.sandbox holds 1GiB of memory on partition _default, where its guarantee is 0 in every resource.",
-				"runbook_url":   "docs/runbooks/YarnQueueUsageWithoutGuarantee.md",
+				"summary":       "Usage is outside what the configuration allows for.",
+				"description":   "root.research.sandbox holds 1GiB of memory on partition _default, where it is guaranteed nothing.",
+				"runbook_url":   "docs/runbooks/YarnUsageAnomalous.md",
 				"status_url":    "http://localhost:9459/queue/" + sandbox,
 				"dashboard_url": "http://localhost:3000/d/yarn-queue?var-cluster=lab&var-queue=" + sandbox + "&var-partition=_default",
 			},
 		},
 		"pager firing lab " + neverStarts: {
-			labels{"alertname": "YarnQueueDemandCanNeverStart", "severity": "critical", "cluster": "lab", "queue": etl, "partition": "a100", "resource": gpu},
+			labels{"alertname": "YarnQueueDemandCanNeverStart", "severity": "critical", "cluster": "lab", "queue": etl, "partition": "a100", "resource": gpu,
+				"job": "yarn", "class": "normal", "condition": "zero_limit"},
 			labels{
 				"summary":       "A queue's configuration lets none of its demand start.",
 				"description":   "root.prod.etl waits on partition a100, where its limit of yarn.io/gpu is 0.",

@@ -60,7 +60,7 @@ func TestDashboardsThroughOutages(t *testing.T) {
 	exporter := harness.StartExporter(t, harness.BuildExporter(t), "--yarn.url="+rm.URL)
 	config := strings.Replace(harness.ScrapeConfig(exporter), "scrape_interval: 1s", "scrape_interval: 2s", 1)
 	g := grafana{
-		prometheus: harness.StartPrometheus(t, config+fmt.Sprintf("rule_files: [%q]\n", hastenedRules(t)+"/*.yml")),
+		prometheus: harness.StartPrometheus(t, config+fmt.Sprintf("rule_files: [%q]\n", hastenedRules(t, 2*time.Second)+"/*.yml")),
 		shown:      time.Hour,
 	}
 	gpus := view{"lab", train, "a100", gpu}

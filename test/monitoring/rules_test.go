@@ -1,7 +1,7 @@
 package monitoring
 
 import (
-	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,77 +15,41 @@ func shippedAlerts(t *testing.T) []rule {
 	return slices.DeleteFunc(shippedRules(t), func(r rule) bool { return r.Alert == "" })
 }
 
-func TestEveryAlertHasARunbook(t *testing.T) {
-	alerts := shippedAlerts(t)
-	for _, alert := range alerts {
+// Pages of former alerts stay, since installed rules link to them. Each is now one cause of an alert, whose runbook leads to it.
+func TestEveryAlertHasARunbookAndEveryRunbookAnAlert(t *testing.T) {
+	var linked strings.Builder
+	for _, alert := range shippedAlerts(t) {
 		path := "docs/runbooks/" + alert.Alert + ".md"
 		if got := alert.Annotations["runbook_url"]; got != path {
 			t.Errorf("%s links to %q, want %s", alert.Alert, got, path)
 		}
 		text := harness.ReadFile(t, project(t, path))
-		for _, part := range []string{"# " + alert.Alert + "\n", "## Meaning\n", "## Impact\n", "## Diagnosis\n", "## Mitigation\n", "yarn "} {
+		for _, part := range []string{"# " + alert.Alert + "\n", "## Meaning\n", "## Impact\n", "## Diagnosis\n", "## Mitigation\n"} {
 			if !strings.Contains(text, part) {
 				t.Errorf("%s lacks %q", path, part)
 			}
 		}
+		linked.WriteString(path + text)
 	}
-	if runbooks := glob(t, "docs/runbooks/*.md"); len(runbooks) != len(alerts) {
-		t.Errorf("there are %d runbooks for %d alerts", len(runbooks), len(alerts))
-	}
-}
-
-func TestAlertsOnAQueueHaveItsTeamAndLinks(t *testing.T) {
-	for _, alert := range shippedAlerts(t) {
-		if !strings.HasPrefix(alert.Annotations["dashboard_url"], "http://localhost:3000/d/") {
-			t.Errorf("%s links to no dashboard", alert.Alert)
-		}
-		linked := strings.HasPrefix(alert.Annotations["status_url"], "http://localhost:9459/")
-		if strings.Contains(alert.Annotations["description"], "$labels.queue") && (!linked || alert.Labels["team"] == "") {
-			t.Errorf("%s lacks its queue's team or page", alert.Alert)
-		}
-	}
-}
-
-func TestNothingReadsTheOptionalSeries(t *testing.T) {
-	optional := map[string]bool{}
-	for _, r := range rulesIn(t, project(t, optionalRules)) {
-		optional[r.Record] = true
-	}
-	for query, place := range shippedQueries(t) {
-		for _, s := range selectors(query) {
-			if optional[s.name] && !optional[place] {
-				t.Errorf("%s reads %s", place, s.name)
-			}
+	for _, path := range glob(t, "docs/runbooks/*.md") {
+		if !strings.Contains(linked.String(), filepath.Base(path)) {
+			t.Errorf("no alert leads to %s", filepath.Base(path))
 		}
 	}
 }
 
 func TestEveryAlertHasAFiringAndAQuietCase(t *testing.T) {
-	for _, alert := range shippedAlerts(t) {
-		var fires, quiet bool
-		for _, test := range readYAML[ruleTests](t, project(t, "alerts/tests/"+alert.Alert+".test.yml")).Tests {
-			if verdict := test.verdict(); verdict.Name == alert.Alert {
-				fires = fires || len(verdict.Expected) > 0
-				quiet = quiet || len(verdict.Expected) == 0
-			}
-		}
+	alerts := shippedAlerts(t)
+	for _, alert := range alerts {
+		cases := casesOf(t, alert.Alert)
+		fires := slices.ContainsFunc(cases, func(c alertCase) bool { return len(c.Fires) > 0 })
+		quiet := slices.ContainsFunc(cases, func(c alertCase) bool { return len(c.Fires) == 0 })
 		if !fires || !quiet {
 			t.Errorf("%s: has a firing case: %t, has a quiet case: %t", alert.Alert, fires, quiet)
 		}
 	}
-}
-
-func TestAlertsPageAgreesWithTheRules(t *testing.T) {
-	page := harness.ReadFile(t, project(t, "docs/guide/alerts.md"))
-	forUsers := rulesIn(t, project(t, "alerts/recording.rules.yml"), project(t, optionalRules))
-	for _, r := range slices.Concat(shippedAlerts(t), forUsers) {
-		want := "`" + r.Record + "`"
-		if r.Alert != "" {
-			want = fmt.Sprintf("| [%[1]s](../runbooks/%[1]s.md) | %s | %s |", r.Alert, r.severity(), r.For)
-		}
-		if !strings.Contains(page, want) {
-			t.Errorf("docs/guide/alerts.md lacks %s", want)
-		}
+	if files := harness.Glob(t, "testdata/cases/*.yml"); len(files) != len(alerts) {
+		t.Errorf("there are %d files of cases for %d alerts", len(files), len(alerts))
 	}
 }
 

@@ -3,12 +3,12 @@
 package monitoring
 
 import (
+	"cmp"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/prometheus/common/model"
 )
 
 // The cluster of the incident scenarios.
@@ -23,75 +23,35 @@ const (
 )
 
 const (
-	healthy = "healthy-week"
-	// firedSoFar has a series for each alert that has fired at any time.
-	firedSoFar = `group by (cluster, alertname, queue, partition, resource) (present_over_time(ALERTS{alertstate="firing"}[30d]))`
+	nodesDown    = "YarnPartitionNodesDown"
+	nodesMissing = "YarnNodesMissing"
+	noProgress   = "YarnQueueMakesNoProgress "
+	cannotStart  = "YarnQueueRequestCanNeverStart "
+	starved      = "YarnQueueStarved "
 )
 
-func fired(alert, queue, partition, resource string) expectedSample {
-	set := model.LabelSet{}
-	for name, value := range (labels{"alertname": alert, "queue": queue, "partition": partition, "resource": resource}) {
-		if value != "" {
-			set[model.LabelName(name)] = model.LabelValue(value)
-		}
-	}
-	return expectedSample{Labels: set.String(), Value: 1}
+// outcome is all the alerts that a scenario raises. The first fires from by until the end, or until the trouble is over.
+type outcome struct {
+	alerts             []string
+	by, over, failover time.Duration
 }
 
-func TestEachIncidentRaisesItsOwnAlert(t *testing.T) {
-	t.Parallel()
-	raises := map[string][]expectedSample{
-		"zero-guarantee":    {fired("YarnQueueUsageWithoutGuarantee", sandbox, "_default", "memory")},
-		"zero-maximum":      {fired("YarnQueueDemandCanNeverStart", etl, "a100", gpu)},
-		"missing-label":     {fired("YarnQueueRequestCanNeverStart", train, "_default", gpu)},
-		"starved":           {fired("YarnQueueStarved", train, "a100", "")},
-		"idle-gpus":         {fired("YarnGPUsIdleWhileRequestsWait", notebooks, "a100", gpu)},
-		"held-gpus":         {fired("YarnGPUsHeldButIdle", train, "a100", "")},
-		"stuck-reservation": {fired("YarnReservationStuck", etl, "_default", "memory")},
-		"master-limit":      {fired("YarnQueueAtMasterLimit", notebooks, "_default", "")},
-		"preemption":        {fired("YarnQueueLosingWorkToPreemption", train, "", gpu), fired("YarnQueueLosingWorkToPreemption", train, "", "memory")},
-		"above-maximum":     {fired("YarnQueueAboveMaximum", notebooks, "a100", gpu)},
-		"runaway":           {fired("YarnQueueUsageUnusual", etl, "_default", "memory")},
-		"unhealthy-node":    {fired("YarnNodesUnhealthy", "", "_default", "")},
-		"lost-nodes":        {fired("YarnPartitionNodesDown", "", "a100", ""), fired("YarnNodesLost", "", "a100", "")},
-	}
-	hours, days := allRules(t), historyRules(t)
-	for _, path := range glob(t, incidents+"/*.yaml") {
-		name := strings.TrimSuffix(filepath.Base(path), ".yaml")
-		if name == healthy {
-			continue
-		}
-		t.Run(name, func(t *testing.T) {
-			if len(raises[name]) == 0 {
-				t.Fatal("no alert is expected of this incident")
-			}
-			rules := hours
-			if name == "runaway" {
-				rules = days
-			}
-			rules.add(name, incident(t, name).play(t, rules.scrape), queryCheck{Expr: firedSoFar, Expected: raises[name]})
-		})
-	}
-	hours.run(t)
-	days.run(t)
-}
+func raises(by time.Duration, alerts ...string) outcome { return outcome{alerts: alerts, by: by} }
 
-func TestHealthyWeekRaisesNothing(t *testing.T) {
-	t.Parallel()
-	rules := allRules(t)
-	rules.evaluation = 5 * time.Minute // A week of evaluations a minute apart takes promtool several minutes.
-	rules.add(healthy, incident(t, healthy).play(t, rules.scrape),
-		queryCheck{Expr: firedSoFar},
-		// A quiet week would prove nothing.
-		holds(`max_over_time(queue_partition_resource:yarn_queue_allocated_resources:max[7d])
-			> on (cluster, queue, partition, resource) 2 * (last_over_time(yarn_queue_guaranteed_resources[1d]) > 0)`),
-		holds(`count by (cluster) (group by (cluster, partition) (
-			min_over_time(partition_resource:yarn_partition_free_resources:max[7d]) < 0.05 * partition_resource:yarn_partition_capacity_resources:max
-		)) == 2`),
-		holds(`yarn_queue_preempted_resource_seconds_total{resource="yarn.io/gpu"} > 3600`),
-		holds(`present_over_time(ALERTS{alertstate="pending"}[7d])`),
-	)
-	rules.run(t)
+func (r *trial) play(t *testing.T, name string, played simulation, want outcome, more ...queryCheck) {
+	t.Helper()
+	played.failover = want.failover
+	h, duration := played.play(t, r)
+	checks := append(more, onlyFired(want.alerts...))
+	if len(want.alerts) > 0 {
+		alert, _, _ := strings.Cut(want.alerts[0], " ")
+		first := fmt.Sprintf("alertname=%q", alert)
+		checks = append(checks, firesAt(first, duration-want.by), firesAt(first, duration-cmp.Or(want.over, duration)))
+	}
+	if want.over > 0 {
+		checks = append(checks, queryCheck{Expr: "ALERTS{" + firing + "}"})
+	}
+	r.add(name, h, duration, checks...)
 }
 
 func incident(t *testing.T, name string) simulation {
@@ -99,47 +59,101 @@ func incident(t *testing.T, name string) simulation {
 	return simulation{scenario: project(t, incidents+"/"+name+".yaml"), confDir: project(t, incidents)}
 }
 
-// These are easy to page for, or to miss. Those in no folder of their own run on the incidents' configuration.
-func TestOnlyWorkThatSuffersRaisesAnAlert(t *testing.T) {
+// fault is a scenario that is easy to page for, or to miss. One in no folder of its own runs on the incidents' configuration.
+func fault(t *testing.T, name string) simulation {
+	t.Helper()
+	played := simulation{scenario: "testdata/faults/" + name + ".yaml", confDir: project(t, incidents)}
+	if strings.Contains(name, "/") {
+		played.confDir = filepath.Dir(played.scenario)
+	}
+	return played
+}
+
+func TestHoursOfTroubleRaiseTheRightAlertOnce(t *testing.T) {
 	t.Parallel()
-	const faults = "testdata/faults"
-	raises := map[string][]expectedSample{
-		"h3-spot-replaced":              nil,
-		"h4-spot-then-graceful":         nil,
-		"h8-scavenger":                  nil,
-		"h14-one-node-of-three":         nil,
-		"defaultcalc/h13-weekend":       nil,
-		"u2-forgotten-label":            {fired("YarnQueueRequestCanNeverStart", notebooks, "_default", gpu)},
-		"weights/u5-shape-fits-no-node": {fired("YarnQueueRequestCanNeverStart", "root.prod", "_default", "vcores")},
-		"defaultcalc/i1-user-hog":       {fired("YarnQueueMakesNoProgress", "root.a", "_default", "")},
-		"defaultcalc/i2-queue-stopped":  {fired("YarnQueueStopped", "root.a", "", "")},
-		"defaultcalc/i4-memory-starvation": {
-			fired("YarnQueueStarved", "root.b", "_default", ""),
-			fired("YarnQueueMakesNoProgress", "root.b", "_default", ""),
-			fired("YarnQueueMakesNoProgress", "root.a", "_default", ""), // The last of its 600 containers wait as long.
-		},
-		"i5-bad-rollout": {fired("YarnPartitionNodesDown", "", "_default", "")},
-		"d1-gpu-label-at-zero": {
-			fired("YarnPartitionNodesDown", "", "a100", ""), fired("YarnQueueRequestCanNeverStart", train, "a100", "memory"),
-		},
-	}
-	hours, days := allRules(t), historyRules(t)
-	for name, want := range raises {
-		t.Run(name, func(t *testing.T) {
-			played := simulation{scenario: filepath.Join(faults, name+".yaml"), confDir: project(t, incidents)}
-			if folder := filepath.Dir(played.scenario); folder != faults {
-				played.confDir = folder
-			}
-			rules := hours
-			if name == "defaultcalc/h13-weekend" {
-				rules = days
-			}
-			if name == "h8-scavenger" {
-				played.policyFile = filepath.Join(faults, "best-effort.policy.yml")
-			}
-			rules.add(name, played.play(t, rules.scrape), queryCheck{Expr: firedSoFar, Expected: want})
-		})
-	}
+	hours := newTrial(t, minutes(1))
+	addIncidents(t, hours)
+	addFaults(t, hours)
+	addSituations(t, hours)
 	hours.run(t)
+}
+
+func addIncidents(t *testing.T, hours *trial) {
+	const m = time.Minute
+	outcomes := map[string]outcome{
+		"zero-guarantee":    raises(17*m, "YarnUsageAnomalous "+sandbox),
+		"zero-maximum":      raises(17*m, "YarnQueueDemandCanNeverStart "+etl),
+		"missing-label":     raises(17*m, cannotStart+train),
+		"starved":           raises(37*m, starved+train),
+		"idle-gpus":         raises(32*m, "YarnGPUsIdleWhileRequestsWait "+notebooks),
+		"held-gpus":         raises(62*m, "YarnGPUsHeldButIdle "+train),
+		"stuck-reservation": raises(67*m, noProgress+etl),
+		"master-limit":      raises(42*m, noProgress+notebooks),
+		"preemption":        raises(180*m, "YarnQueueLosingWorkToPreemption "+train),
+		"above-maximum":     raises(57*m, "YarnUsageAnomalous "+notebooks),
+		"unhealthy-node":    raises(27*m, nodesMissing),
+		"lost-nodes":        raises(27*m, nodesDown, nodesMissing),
+	}
+	for _, path := range glob(t, incidents+"/*.yaml") {
+		name := strings.TrimSuffix(filepath.Base(path), ".yaml")
+		if want, known := outcomes[name]; known {
+			hours.play(t, name, incident(t, name), want)
+		} else if name != "healthy-week" && name != "runaway" {
+			t.Errorf("no alert is expected of the incident %s", name)
+		}
+	}
+	// The night's batches and the morning's preemption, minute by minute.
+	night := incident(t, "healthy-week")
+	night.until = 9 * time.Hour
+	hours.play(t, "healthy night", night, outcome{}, holds(`present_over_time(ALERTS{alertstate="pending"}[9h])`))
+}
+
+func addFaults(t *testing.T, hours *trial) {
+	const m = time.Minute
+	for name, want := range map[string]outcome{
+		"h3-spot-replaced":               {},
+		"h4-spot-then-graceful":          {failover: 5 * time.Hour},
+		"h14-one-node-of-three":          {},
+		"busy/h22-scale-to-two":          {},
+		"busy/h26-queue-deleted":         {},
+		"busy/h27-night-batch":           {},
+		"busy/h28-slow-autoscaler":       {},
+		"busy/h29-disks-changed-in-turn": {},
+
+		"u2-forgotten-label":            raises(18*m, cannotStart+notebooks),
+		"weights/u5-shape-fits-no-node": raises(18*m, cannotStart+"root.prod"),
+		"defaultcalc/i1-user-hog":       raises(125*m, noProgress+"root.a"),
+		"defaultcalc/i2-queue-stopped":  raises(57*m, "YarnQueueRefusesApplications root.a"),
+		// The last of root.a's 600 containers wait as long.
+		"defaultcalc/i4-memory-starvation": raises(37*m, starved+"root.b", noProgress+"root.a"),
+
+		"i5-bad-rollout":                       raises(40*m, nodesDown),
+		"d1-gpu-label-at-zero":                 raises(27*m, nodesDown, cannotStart+train),
+		"busy/i21-rack-lost":                   {alerts: []string{nodesDown, nodesMissing}, by: 50 * m, failover: 2 * time.Hour},
+		"busy/i28-flapping-disks":              raises(60*m, nodesMissing),
+		"busy/x1-lost-under-hourly-load":       raises(77*m, nodesDown, nodesMissing),
+		"busy/x2-shut-down-while-quiet":        raises(170*m, nodesDown),
+		"busy/x4-shut-down-before-hourly-load": raises(200*m, nodesDown),
+		"busy/x5-rack-returns":                 {alerts: []string{nodesDown, nodesMissing}, by: 50 * m, over: 119 * m},
+		"busy/x6-lost-with-room-to-spare":      {alerts: []string{nodesMissing}, by: 52 * m, failover: 90 * m},
+	} {
+		hours.play(t, name, fault(t, name), want)
+	}
+	scavenger := fault(t, "h8-scavenger")
+	scavenger.policyFile = "testdata/faults/best-effort.policy.yml"
+	hours.play(t, "h8-scavenger", scavenger, outcome{})
+}
+
+func TestDaysOfHistoryRaiseTheRightAlertOnce(t *testing.T) {
+	t.Parallel()
+	days := newTrial(t, minutes(15))
+	days.play(t, "runaway", incident(t, "runaway"), raises(171*time.Hour, "YarnQueueUsageUnusual "+etl))
+	days.play(t, "weekend", fault(t, "defaultcalc/h13-weekend"), outcome{})
+	// The fifth of 100 nodes is lost after 40 hours.
+	days.play(t, "slow leak", fault(t, "busy/x3-three-lost-a-day"), raises(41*time.Hour, nodesMissing))
+	// A quiet week would prove nothing.
+	days.play(t, "healthy week", incident(t, "healthy-week"), outcome{},
+		holds(`count by (cluster) (group by (cluster, partition) (present_over_time(yarn_condition{condition="short"}[7d]))) == 2`),
+		holds(`yarn_queue_preempted_resource_seconds_total{resource="yarn.io/gpu"} > 3600`))
 	days.run(t)
 }

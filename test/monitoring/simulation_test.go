@@ -3,13 +3,12 @@
 package monitoring
 
 import (
-	"fmt"
-	"maps"
+	"context"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/exporter"
@@ -23,73 +22,59 @@ import (
 // simulation is a scenario to play on the embedded scheduler, under the eyes of the rules.
 type simulation struct {
 	scenario, confDir, policyFile string
+	// until cuts the scenario short. From failover, nothing is reported for three minutes, and then by another sidecar.
+	until, failover time.Duration
 }
 
-// play scrapes the scenario at an interval.
-func (s simulation) play(t *testing.T, interval time.Duration) history {
+// play scrapes the scenario for a trial.
+func (s simulation) play(t *testing.T, r *trial) (history, time.Duration) {
 	t.Helper()
 	played, err := scenario.Load(s.scenario)
 	harness.Must(t, err)
-	return history{
-		duration: played.Duration,
-		whole:    s.scrape(t, played, interval, series.QueueSelection{}),
-		lean:     s.scrape(t, played, interval, series.QueueSelection{OmitIdleAfter: time.Minute}),
+	if s.until == 0 {
+		s.until = played.Duration
 	}
-}
-
-// scrape keeps the series that the rules read.
-func (s simulation) scrape(t *testing.T, played *scenario.Scenario, interval time.Duration, queues series.QueueSelection) []inputSeries {
-	t.Helper()
 	config, err := capacityconf.Load(hadoopconf.Dir(s.confDir))
 	harness.Must(t, err)
 	simulated, err := scheduler.New(config, played, scheduler.Options{Start: time.Unix(0, 0), Refused: func(err error) { t.Log(err) }})
 	harness.Must(t, err)
-	yarn, err := exporter.Simulate(simulated, series.Options{
-		// A week of every device's series would slow promtool down, and no long scenario states a utilisation.
-		Collectors: map[string]bool{"gpu-usage": played.Duration <= 24*time.Hour},
-		PolicyFile: s.policyFile,
-		Queues:     queues,
-	})
+	options := series.Options{Collectors: map[string]bool{"gpu-usage": true}, PolicyFile: s.policyFile}
+	first, err := exporter.Simulate(simulated, options)
 	harness.Must(t, err)
-	read := map[string]bool{}
-	for _, r := range shippedRules(t) {
-		for _, selected := range selectors(r.Expr) {
-			read[selected.name] = true
-		}
-	}
-	scrapes := int(played.Duration/interval) + 1
-	values := map[string]samples{}
+	second, err := exporter.Simulate(successor{simulated, time.Unix(0, 0).Add(s.failover)}, options)
+	harness.Must(t, err)
+
+	interval := time.Duration(r.Interval)
+	scrapes, recorded := int(s.until/interval)+1, recorder{}
 	for scrape := range scrapes {
-		simulated.RunUntil(time.Duration(scrape) * interval)
-		families := slices.DeleteFunc(yarn.Series.Scrape(t.Context(), "").Families(), func(f metric.Family) bool {
-			return !read[f.Name] && !read[f.Name+"_sum"]
-		})
-		var text strings.Builder
-		harness.Must(t, families.WriteText(&text))
-		for line := range strings.Lines(text.String()) {
-			if space := strings.LastIndexByte(line, ' '); line[0] != '#' && !strings.Contains(line, "_bucket{") {
-				series := line[:space]
-				values[series] = append(values[series].padTo(scrape), strings.TrimSpace(line[space:]))
+		now := time.Duration(scrape) * interval
+		simulated.RunUntil(now)
+		sidecar, instance := first, "rm1:9459"
+		if s.failover > 0 && now >= s.failover {
+			sidecar, instance = second, "rm2:9459"
+			if now < s.failover+3*time.Minute {
+				continue
 			}
 		}
+		recorded.add(t, scrape, instance, slices.DeleteFunc(sidecar.Series.Scrape(t.Context(), "").Families(), func(f metric.Family) bool {
+			return !r.read[f.Name] && !r.read[f.Name+"_sum"]
+		}))
 	}
-	input := []inputSeries{{`up{job="yarn"}`, fmt.Sprintf("1x%d", scrapes)}}
-	for _, series := range slices.Sorted(maps.Keys(values)) {
-		input = append(input, inputSeries{series, strings.Join(values[series].padTo(scrapes), " ")})
-	}
-	return input
+	recorded[`up{job="yarn"}`] = slices.Repeat([]string{"1"}, scrapes)
+	return recorded.history(scrapes), s.until
 }
 
-// samples is a series' values in promtool's notation, one for each scrape.
-type samples []string
+// successor is the ResourceManager that has taken over. Like Hadoop's, it knows of no node that had left.
+type successor struct {
+	exporter.Cluster
+	started time.Time
+}
 
-// padTo fills the scrapes that lacked the series. As in Prometheus, the first of them ends it.
-func (s samples) padTo(length int) samples {
-	if len(s) > 0 && len(s) < length {
-		s = append(s, "stale")
-	}
-	for len(s) < length {
-		s = append(s, "_")
-	}
-	return s
+func (s successor) Snapshot(ctx context.Context, want cluster.Want) *cluster.Snapshot {
+	snapshot := *s.Cluster.Snapshot(ctx, want)
+	snapshot.ResourceManagers = []cluster.ResourceManager{{Active: true, Started: cluster.Some(s.started)}}
+	snapshot.Nodes.Value = slices.DeleteFunc(slices.Clone(snapshot.Nodes.Value), func(node cluster.Node) bool {
+		return node.State != cluster.NodeRunning && node.State != cluster.NodeUnhealthy
+	})
+	return &snapshot
 }

@@ -25,54 +25,47 @@ type situation struct {
 	Duration model.Duration
 }
 
-func TestSituationsComeOutAsAnOperatorNeeds(t *testing.T) {
-	t.Parallel()
-	rules := allRules(t)
+func addSituations(t *testing.T, hours *trial) {
 	for _, dir := range harness.Glob(t, "testdata/situations/*") {
-		t.Run(filepath.Base(dir), func(t *testing.T) {
-			s := readYAML[situation](t, filepath.Join(dir, "expected.yml"))
-			played := s.history(t, dir)
-			rules.add(filepath.Base(dir), played, s.checks(t, played.duration)...)
-		})
+		s := readYAML[situation](t, filepath.Join(dir, "expected.yml"))
+		played, duration := s.history(t, hours, dir)
+		hours.add(filepath.Base(dir), played, duration, s.checks(t, duration)...)
 	}
-	rules.run(t)
 }
 
-func (s situation) history(t *testing.T, dir string) history {
+func (s situation) history(t *testing.T, hours *trial, dir string) (history, time.Duration) {
 	t.Helper()
 	if s.Duration > 0 {
-		input := readYAML[[]inputSeries](t, filepath.Join(dir, "series.yml"))
-		return history{duration: time.Duration(s.Duration), whole: input, lean: withoutIdle(t, input)}
+		written := history{}
+		for _, input := range readYAML[[]inputSeries](t, filepath.Join(dir, "series.yml")) {
+			written[input.Series] = input.Values
+		}
+		return written.judged(t, nil), time.Duration(s.Duration)
 	}
 	played := simulation{scenario: filepath.Join(dir, "scenario.yaml"), confDir: dir}
 	if _, err := os.Stat(filepath.Join(dir, "policy.yml")); err == nil {
 		played.policyFile = filepath.Join(dir, "policy.yml")
 	}
-	return played.play(t, time.Minute)
+	return played.play(t, hours)
 }
 
 func (s situation) checks(t *testing.T, duration time.Duration) []queryCheck {
 	t.Helper()
-	left := func(at model.Duration) model.Duration { return model.Duration(duration) - at }
-	never := func(matchers string) queryCheck {
-		return queryCheck{Expr: fmt.Sprintf(`present_over_time(ALERTS{alertstate="firing", %s}[1d])`, matchers)}
-	}
-	early := queryCheck{Expr: fmt.Sprintf(`present_over_time(ALERTS{alertstate="firing"}[1d] offset %s)`, left(s.Starts))}
-	throughout := func(severity string) queryCheck {
-		queue := ""
+	early := never("", duration-time.Duration(s.Starts))
+	throughout := func(severity string) []queryCheck {
+		matchers := fmt.Sprintf("severity=%q", severity)
 		if s.Names != "" {
-			queue = fmt.Sprintf(", queue=%q", s.Names)
+			matchers += fmt.Sprintf(", queue=%q", s.Names)
 		}
-		return holds(fmt.Sprintf(`up and on () min_over_time((count(ALERTS{alertstate="firing", severity=%q%s}) or vector(0))[%s:1m]) > 0`,
-			severity, queue, left(s.By)))
+		return []queryCheck{early, firesAt(matchers, duration-time.Duration(s.By)), firesAt(matchers, 0)}
 	}
 	switch s.Outcome {
 	case "nothing":
-		return []queryCheck{never("")}
+		return []queryCheck{never("", 0)}
 	case "ticket":
-		return []queryCheck{early, throughout("warning"), never(`severity="critical"`), never(fmt.Sprintf("queue!=%q", s.Names))}
+		return append(throughout("warning"), never(`severity="critical"`, 0), never(fmt.Sprintf("queue!=%q", s.Names), 0))
 	case "page":
-		return []queryCheck{early, throughout("critical")}
+		return throughout("critical")
 	}
 	t.Fatalf("there is no outcome %q", s.Outcome)
 	return nil

@@ -89,11 +89,17 @@ serviceMonitor:
 prometheusRule:
   enabled: false
   labels: {}
-  # Leave out alerts/optional.rules.yml, whose recorded series no alert or panel reads.
-  omitOptionalRules: false
-  # Changes to alerts, by name. A severity replaces the one that a queue's class would give.
+  # Add the recorded ratios of alerts/extra, which no alert or panel reads.
+  extraRules: false
+  # The rest are the settings of `yarn_exporter rules`: see docs/reference/rules.md.
+  # The name of the scrape job. Defaults to yarn, which the ServiceMonitor sets.
+  job: ""
+  # Target labels, besides instance and pod, in which the sidecars of one cluster differ.
+  replicaLabels: []
+  # Changes to alerts, by name. Those for one queue or team go in the policy file.
   #   YarnQueueUsageUnusual: {enabled: false}
   #   YarnQueueStarved: {for: 1h, severity: critical}
+  #   YarnNodesMissing: {threshold: 0.1}
   alerts: {}
   # What the alerts' links start with. A base can hold {{ $labels.cluster }}.
   links:

@@ -1,11 +1,11 @@
 {{- if .Values.prometheusRule.enabled }}
-{{- $shipped := list }}
-{{- range $path, $_ := .Files.Glob "_alerts/*.rules.yml" }}
-{{- if not (and $.Values.prometheusRule.omitOptionalRules (eq (base $path) "optional.rules.yml")) }}
-{{- $shipped = concat $shipped ($.Files.Get $path | fromYaml).groups }}
-{{- end }}
-{{- else }}
+{{- $text := .Files.Get "_alerts/yarn.rules.yml" }}
+{{- if not $text }}
 {{- fail "the chart's _alerts link leads nowhere: install from a whole checkout, or from the package of `make chart`" }}
+{{- end }}
+{{- $shipped := (fromYaml $text).groups }}
+{{- if .Values.prometheusRule.extraRules }}
+{{- $shipped = concat $shipped (.Files.Get "_alerts/extra/ratios.rules.yml" | fromYaml).groups }}
 {{- end }}
 
 {{- $overrides := .Values.prometheusRule.alerts | default dict }}
@@ -20,6 +20,7 @@
 {{- include "yarn-exporter.override" (dict "rule" $rule "override" $override) }}
 {{- include "yarn-exporter.links" (dict "rule" $rule "links" $.Values.prometheusRule.links) }}
 {{- end }}
+{{- include "yarn-exporter.expression" (dict "rule" $rule "settings" $.Values.prometheusRule) }}
 {{- if dig "enabled" true $override }}{{ $rules = append $rules $rule }}{{ end }}
 {{- end }}
 {{- if $rules }}{{ $groups = append $groups (set $group "rules" $rules) }}{{ end }}

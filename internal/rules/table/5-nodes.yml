@@ -1,0 +1,129 @@
+name: yarn-nodes
+interval: 1m
+note: Nodes that fail are a ticket. A partition that has shrunk in any way is a page, once work suffers for it.
+rules:
+  - record: partition_state:yarn_nodes:max
+    expr: max without (instance, pod) (yarn_nodes)
+
+  - record: yarn:partition_size:held
+    expr: max without (instance, pod) (last_over_time(yarn_partition_capacity_resources[10m]))
+
+  - record: yarn:nodes:tally
+    expr: max without (instance, pod) (yarn_partition_node_tally)
+
+  - record: yarn:nodes_lost:in_epoch
+    note: Hadoop lists a lost node until it restarts. Only those count that were lost within a week, and not replaced.
+    expr: |
+      min without (tally) (
+        max_over_time(yarn:nodes:tally{tally!="lost"}[7d]) - yarn:nodes:tally
+        or yarn:nodes:tally - min_over_time(yarn:nodes:tally{tally="lost"}[7d])
+      )
+
+  - record: yarn:nodes_wanted:in_epoch
+    note: The nodes that the partition should have, or 0 while none is lost.
+    expr: (yarn:nodes_lost:in_epoch + ignoring (tally) yarn:nodes:tally{tally="in_service"}) * sgn(yarn:nodes_lost:in_epoch)
+
+  - record: yarn:nodes_lost:count
+    note: A ResourceManager that takes over knows of no lost node, so it is held to what the last one wanted.
+    expr: |
+      max without (epoch) (
+        yarn:nodes_lost:in_epoch
+        or last_over_time(yarn:nodes_wanted:in_epoch[7d]) - on (cluster, partition) group_left ()
+        max by (cluster, partition) (max_over_time(yarn:nodes:tally{tally="in_service"}[7d]) and yarn:nodes:tally)
+      )
+
+  - record: yarn:nodes_in_service:held
+    expr: sum without (state) (last_over_time(partition_state:yarn_nodes:max{state=~"running|unhealthy"}[10m]))
+
+  - record: yarn:nodes_missing:ratio
+    condition: nodes_lost
+    expr: |
+      (last_over_time(yarn:nodes_lost:count[10m]) > 0)
+      / (last_over_time(yarn:nodes_lost:count[10m]) + yarn:nodes_in_service:held)
+
+  - record: yarn:nodes_missing:ratio
+    expr: yarn:condition:held{condition=~"nodes_unhealthy|nodes_below_expected"}
+
+  - record: yarn:node_unhealthy:info
+    expr: group without (instance, pod) (yarn_node_unhealthy_info)
+
+  - record: yarn:nodes_missing:ratio
+    condition: nodes_often_unhealthy
+    note: Each node's minutes are counted, which tells disks that flap from a round of maintenance.
+    expr: |
+      count without (node) (count_over_time(yarn:node_unhealthy:info[2h]) > 15 and present_over_time(yarn:node_unhealthy:info[15m]))
+      / (yarn:nodes_in_service:held > 0)
+
+  - alert: YarnNodesMissing
+    fires: 5% of a partition's nodes are unhealthy, keep turning so, or for 30 minutes are lost or short of the expected size
+    expr: |
+      max without (condition) (
+        yarn:nodes_missing:ratio{condition=~"nodes_unhealthy|nodes_often_unhealthy"}
+        or yarn:nodes_missing:ratio and yarn:nodes_missing:ratio offset 15m
+      ) >= 0.05 # threshold of YarnNodesMissing
+    threshold: The share of the nodes
+    for: 15m
+    severity: warning
+    about: partition
+    summary: Nodes are unhealthy or lost.
+    description: >-
+      Partition {{ $labels.partition }} lacks nodes.
+      {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q}" $labels.cluster $labels.partition | query | sortByLabel "condition" }}
+      {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}.{{ end }}
+
+  - record: yarn:partition_gone:ratio
+    note: Without a resource label, nodes have failed. With one, the partition has shrunk, perhaps on purpose.
+    expr: |
+      (
+        sum without (condition) (yarn:nodes_missing:ratio{condition!="nodes_often_unhealthy"})
+        or group without (condition) (yarn:condition:held{condition="empty"} and yarn:condition:held{condition="empty"} offset 15m)
+        or 1 - yarn:partition_size:held / max_over_time(yarn:partition_size:held[3d])
+        unless on (cluster, partition) last_over_time(yarn_partition_expected_nodes[10m])
+      ) > 0.3 # threshold of YarnPartitionNodesDown
+
+  - record: yarn:shortage:unanswered
+    note: An autoscaler would have acted. The backlog has grown for 15 minutes, or is as long as 40 minutes ago or more, with no node added.
+    expr: |
+      min_over_time(yarn:condition:held{condition="short"}[5m]) > max_over_time(yarn:condition:held{condition="short"}[5m] offset 15m)
+      and count_over_time(yarn:condition:held{condition="short"}[16m]) >= 15
+      or yarn:condition:held{condition="short"} >= max_over_time(yarn:condition:held{condition="short"}[90m] offset 40m)
+      and count_over_time(yarn:condition:held{condition="short"}[90m] offset 40m) >= 15
+      and ignoring (condition) changes(yarn:partition_size:held[2h]) == 0
+
+  - record: yarn:partition_gone:suspect
+    note: The nodes have failed, or left within the hour, or are needed and do not come.
+    expr: |
+      yarn:partition_gone:ratio{resource=""}
+      or yarn:partition_gone:ratio and ignoring (condition) present_over_time(yarn:shortage:unanswered[30m])
+      or yarn:partition_gone:ratio and 1 - yarn:partition_size:held / max_over_time(yarn:partition_size:held[1h]) > 0.3 # threshold of YarnPartitionNodesDown
+
+  - record: yarn:partition_gone:hurting
+    note: A partition that is larger than at any time in the last 15 minutes is on its way back.
+    expr: |
+      group without (condition, resource) (
+        yarn:condition:held{condition=~"short|capped"} and on (cluster, partition) yarn:partition_gone:suspect{resource=""}
+        or yarn:condition:held{condition="short"} and ignoring (condition) yarn:partition_gone:suspect
+      ) unless on (cluster, partition) yarn:partition_size:held > max_over_time(yarn:partition_size:held[10m] offset 5m)
+
+  - record: yarn:partition_gone:outage
+    note: 1 when work has suffered, and 0 when the nodes are back. In between there is no sample, so the last one stands.
+    expr: |
+      yarn:partition_gone:hurting and count_over_time(yarn:partition_gone:hurting[15m]) >= 14
+      or 0 * group without (resource) (yarn:partition_size:held) unless on (cluster, partition) yarn:partition_gone:ratio
+
+  - alert: YarnPartitionNodesDown
+    fires: A partition has lost over 30% of a resource, in whatever way, and work has waited for it. Stays until the nodes are back
+    expr: |
+      clamp_max(max without (resource) (yarn:partition_gone:ratio), 1)
+      and (yarn:partition_gone:hurting or last_over_time(yarn:partition_gone:outage[7d]) == 1)
+    threshold: The share of the partition
+    for: 15m
+    severity: critical
+    about: partition
+    summary: A partition has lost much of its capacity, and work waits for it.
+    description: >-
+      Partition {{ $labels.partition }} has lost {{ humanizePercentage $value }} of its capacity.
+      {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!='nodes_often_unhealthy'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }}
+      {{ value . | humanizePercentage }} of its nodes are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" }}.
+      {{- else }}{{ with printf "yarn_nodes{cluster=%q, partition=%q, state='lost'} > 0" $labels.cluster $labels.partition | query }} Hadoop lists {{ first . | value }} lost node(s).
+      {{- else }} Its nodes were shut down, decommissioned or are no longer listed.{{ end }}{{ end }}

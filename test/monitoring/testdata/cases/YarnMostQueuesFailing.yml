@@ -1,0 +1,37 @@
+- name: three of four
+  at: 30m
+  quiet_at: 11m
+  series:
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="failed"}: 0+1x30
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="succeeded"}: 0x30
+    yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="failed"}: 0+1x30
+    yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="succeeded"}: 0x30
+    yarn_queue_applications_ended_total{queue="root.c", leaf="true", final_status="failed"}: 0+1x30
+    yarn_queue_applications_ended_total{queue="root.c", leaf="true", final_status="succeeded"}: 0x30
+    yarn_queue_applications_ended_total{queue="root.d", leaf="true", final_status="failed"}: 0x30
+    yarn_queue_applications_ended_total{queue="root.d", leaf="true", final_status="succeeded"}: 0+1x30
+  fires:
+    - labels: {}
+      says: In 3 queues, most applications of the last 30 minutes failed.
+
+- name: one user's loop on a quiet night
+  at: 30m
+  series:
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="failed"}: 0+1x30
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="succeeded"}: 0x30
+
+- name: two of three
+  at: 30m
+  series:
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="failed"}: 0+1x30
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="succeeded"}: 0x30
+    yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="failed"}: 0+1x30
+    yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="succeeded"}: 0x30
+    yarn_queue_applications_ended_total{queue="root.c", leaf="true", final_status="failed"}: 0x30
+    yarn_queue_applications_ended_total{queue="root.c", leaf="true", final_status="succeeded"}: 0+1x30
+
+- name: a blip of two minutes
+  at: 30m
+  series:
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="failed"}: 0x4 5 10x24
+    yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="failed"}: 0x4 5 10x24
