@@ -64,7 +64,7 @@ func nodeSteps() []step {
 			o.exclude(o.lost, o.unhealthy)
 			o.run()
 			o.awaitState(o.unhealthy, "decommissioned")
-			// As YarnNodesLost says.
+			// As the runbook on lost nodes says.
 			o.awaitState(o.lost, "lost")
 			o.exclude(o.unhealthy)
 			o.run()
