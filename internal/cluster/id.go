@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,21 @@ func ParseApplicationID(text string) (ApplicationID, bool) {
 		return ApplicationID{}, false
 	}
 	return ApplicationID{int64(epoch), int64(number)}, true
+}
+
+// embeddedID is an ID at the start of a text, or in an address. The other kinds have their application's numbers in them.
+var embeddedID = regexp.MustCompile(`(?:^|[/=#\s"'])(?:application_(\d+)|` +
+	`(?:appattempt|container(?:_e\d+)?|job|task|attempt|dag|vertex)_(0|\d{10,}))_(\d+)(?:$|[_/?#&\s"',:;.])`)
+
+// FindApplicationID returns the application that a text names: by its ID, by that of an attempt, a container, a job or
+// a task, or by an address with one of those.
+func FindApplicationID(text string) (string, bool) {
+	found := embeddedID.FindStringSubmatch(text)
+	if found == nil {
+		return "", false
+	}
+	id, ok := ParseApplicationID("application_" + found[1] + found[2] + "_" + found[3])
+	return id.String(), ok
 }
 
 // Epoch is when the ResourceManager that issued the ID became active, in milliseconds since 1970.

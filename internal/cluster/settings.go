@@ -16,6 +16,8 @@ type QueueSettings struct {
 	DefaultLabel string
 	// LegacyTemplate is true for a leaf that takes its settings from its parent's leaf-queue-template.
 	LegacyTemplate bool
+	// MaxLifetime and DefaultLifetime are in seconds, and 0 where there is none.
+	MaxLifetime, DefaultLifetime int64
 	// Policy is Fair's schedulingPolicy, in lower case.
 	Policy string
 	// Ordering is Capacity's ordering-policy, in lower case. Releases before 3.3 do not give it.

@@ -38,6 +38,7 @@ type Config struct {
 type Cluster interface {
 	accounting.Source
 	FindApplication(ctx context.Context, snapshot *cluster.Snapshot, id string) (cluster.Report, error)
+	Retained(ctx context.Context, snapshot *cluster.Snapshot) ([]cluster.Account, error)
 }
 
 // Exporter watches one cluster. It is safe for concurrent use.
@@ -132,6 +133,10 @@ func (e *Exporter) Close() {
 func (e *Exporter) Handler(options status.Options, maxRequests int) http.Handler {
 	options.Sources, options.Find = e.Series.Want(), e.cluster.FindApplication
 	options.Policy = e.Series.Policy
+	options.Searcher.Retained = e.cluster.Retained
+	if e.ledger.File != "" {
+		options.Searcher.Ledgers = []string{e.ledger.File}
+	}
 	e.pages = status.New(e, options)
 	return web.Routes(web.Metrics(e.Series, e.logger), e.pages, maxRequests)
 }

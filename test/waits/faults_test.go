@@ -119,3 +119,7 @@ func (l lookedUp) Snapshot(context.Context, cluster.Want) *cluster.Snapshot { re
 func (l lookedUp) FindApplication(context.Context, *cluster.Snapshot, string) (cluster.Report, error) {
 	return cluster.Report{Application: l.application}, nil
 }
+
+func (lookedUp) Retained(context.Context, *cluster.Snapshot) ([]cluster.Account, error) {
+	return nil, nil
+}

@@ -35,17 +35,17 @@ func (e *Explainer) explainApplication(ctx context.Context, s *cluster.Snapshot,
 	if e.options.ShowApplications {
 		answer.Application.Name = report.Name
 	}
-	e.setDiagnostics(answer, report.Diagnostics)
+	e.setDiagnostics(answer, report.Account.Diagnostics)
 
 	switch report.State {
 	case cluster.ApplicationAccepted, cluster.ApplicationRunning:
 		s, application := withReport(s, position, report)
 		e.explainLive(answer, s, application)
 	case "finished", "failed", "killed":
-		answer.Status, answer.Application.FinalStatus = StatusEnded, report.FinalStatus
+		answer.Status, answer.Application.FinalStatus = StatusEnded, report.Account.FinalStatus
 		answer.Summary = fmt.Sprintf("%s has ended in state %s, and waits for nothing.", id, strings.ToUpper(report.State))
-		if report.State == "finished" && report.FinalStatus != "" {
-			answer.Summary += fmt.Sprintf(" Its final status is %s.", strings.ToUpper(report.FinalStatus))
+		if report.State == "finished" && report.Account.FinalStatus != "" {
+			answer.Summary += fmt.Sprintf(" Its final status is %s.", strings.ToUpper(report.Account.FinalStatus))
 		}
 	default:
 		answer.Status = StatusStarting

@@ -37,7 +37,7 @@ func (e *Explainer) explainQueue(ctx context.Context, s *cluster.Snapshot, name 
 	if unexplained != nil {
 		// Diagnostics are an addition, so a look-up that fails or is refused leaves the answer whole.
 		if report, err := e.find(ctx, s, unexplained.ID); err == nil {
-			e.setDiagnostics(answer, report.Diagnostics)
+			e.setDiagnostics(answer, report.Account.Diagnostics)
 		}
 	}
 	answer.Status, answer.Summary = StatusIdle, fmt.Sprintf("Nothing waits in %s.", queue.Path)

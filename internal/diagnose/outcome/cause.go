@@ -76,3 +76,14 @@ func (c Cause) Rejected() bool { return c.Row().Kind == KindRejected }
 
 // Causes returns the table of causes.
 func Causes() []Row { return append(slices.Clone(causes[1:]), causes[0]) }
+
+// State is the one word for how an application fares. Hadoop's "finished" says only that the application unregistered.
+func State(state, finalStatus string) string {
+	switch {
+	case finalStatus == "succeeded" || finalStatus == "ended":
+		return "succeeded"
+	case (state == "finished" || state == "") && (finalStatus == "failed" || finalStatus == "killed"):
+		return finalStatus
+	}
+	return state
+}

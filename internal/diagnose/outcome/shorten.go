@@ -5,24 +5,27 @@ import (
 	"strings"
 )
 
-// Diagnostics can hold a whole log. They start with Hadoop's verdict, and end with the exception.
+// CutMark stands where text was left out.
+const CutMark = "[... cut ...]"
+
+// keptHead has room for Hadoop's verdict, and keptTail for the end of stderr.
 const (
 	keptHead = 2 << 10
 	keptTail = 5 << 10
-	// CutMark stands where text was left out.
-	CutMark = "[... cut ...]"
 )
 
 // exitBlock begins the block with the end of stderr, which ContainerLaunch reports twice.
 var exitBlock = regexp.MustCompile(`(?m)^(?:\[[\d :.-]+\] ?)?(Container exited with a non-zero exit code -?\d+\. Error files?: )`)
 
-// Shorten drops the block that Hadoop repeats, and then the middle of a long text. Read gives the same for the result.
+// Shorten drops the block that Hadoop repeats, and then the middle of a long text.
+// Diagnostics can hold a whole log. They start with Hadoop's verdict, and end with the exception.
 func Shorten(diagnostics string) string {
+	const mark = "\n" + CutMark + "\n"
 	text := withoutRepetition(diagnostics)
-	if len(text) <= keptHead+len(CutMark)+2+keptTail {
+	if len(text) <= keptHead+len(mark)+keptTail {
 		return text
 	}
-	return strings.ToValidUTF8(text[:keptHead], "") + "\n" + CutMark + "\n" + strings.ToValidUTF8(text[len(text)-keptTail:], "")
+	return strings.ToValidUTF8(text[:keptHead], "") + mark + strings.ToValidUTF8(text[len(text)-keptTail:], "")
 }
 
 func withoutRepetition(text string) string {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
@@ -41,7 +42,10 @@ func (s *Scheduler) exportAccount(app *application) cluster.Account {
 	out := cluster.Account{
 		ID: app.id(), Name: app.name, User: app.user.name, Queue: app.leaf.settings.Path, Unmanaged: !app.managed,
 		Submitted: s.options.Start.Add(app.submitted), Time: s.options.Start.Add(s.now),
-		Consumed: slices.Clone(app.account.finished),
+		Consumed: slices.Clone(app.account.finished), State: cluster.ApplicationAccepted,
+	}
+	if app.registered {
+		out.State = cluster.ApplicationRunning
 	}
 	if launched := app.account.launched; launched.Known {
 		out.Launched = s.options.Start.Add(launched.Value)
@@ -63,27 +67,19 @@ func (s *Scheduler) exportAccounts() []cluster.Account {
 	return accounts
 }
 
-// closeAccount keeps an application's account as it leaves its queue: with a final status, or none for a move.
-func (s *Scheduler) closeAccount(app *application, finalStatus string) {
+// closeAccount keeps an application's account as it leaves its queue: with the cause of its end, or none for a move.
+func (s *Scheduler) closeAccount(app *application, cause outcome.Cause) {
 	if s.options.Ended != nil {
 		return
 	}
 	closed := s.exportAccount(app)
-	closed.FinalStatus = finalStatus
-	if closed.Ended() {
-		closed.HeldMemory = 0
-	}
 	s.accountsMutex.Lock()
 	defer s.accountsMutex.Unlock()
+	if cause != "" {
+		s.retain(&closed, cause)
+	}
 	s.closedAccounts = append(s.closedAccounts, closed)
 	s.closedAccounts = s.closedAccounts[max(len(s.closedAccounts)-maxClosedAccounts, 0):]
-}
-
-func (o outcome) finalStatus() string {
-	if o == killed {
-		return "killed"
-	}
-	return "succeeded"
 }
 
 // Ended returns the accounts that were closed from a time until that of a snapshot, and forgets those before.

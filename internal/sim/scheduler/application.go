@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
@@ -51,12 +52,12 @@ type heldRequest struct {
 	position scenario.Position
 }
 
-type outcome int
+type endKind int
 
 const (
-	completed outcome = iota
+	completed endKind = iota
 	killed
-	outcomes
+	endKinds
 )
 
 func (s *Scheduler) submit(submit scenario.Submit) error {
@@ -142,7 +143,7 @@ func (app *application) isAsking() bool {
 	return slices.ContainsFunc(app.usages, func(a *partitionUsage) bool { return a.containers[pending] > 0 })
 }
 
-func (s *Scheduler) end(app *application, how outcome) {
+func (s *Scheduler) end(app *application, cause outcome.Cause) {
 	for _, c := range app.containers() {
 		s.release(c)
 	}
@@ -150,7 +151,7 @@ func (s *Scheduler) end(app *application, how outcome) {
 		app.accrueWait(s.now)
 		s.options.Ended(app.name, app.waited)
 	}
-	s.closeAccount(app, how.finalStatus())
+	s.closeAccount(app, cause)
 	for _, a := range app.asks {
 		for len(a.reservations) > 0 {
 			s.unreserve(a.reservations[0])
@@ -161,7 +162,7 @@ func (s *Scheduler) end(app *application, how outcome) {
 		}
 	}
 	for q := app.leaf; q != nil; q = q.parent {
-		q.totals.ended[how]++
+		q.totals.ended[kindOf(cause)]++
 	}
 	delete(s.applications, app.name)
 	s.requests -= app.requests

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 )
 
 type container struct {
@@ -102,7 +103,8 @@ func (s *Scheduler) takeAway(c *container) {
 	s.release(c)
 	switch a := c.ask; {
 	case a.isAM():
-		s.afterRound(a.app, func() { s.end(a.app, killed) })
+		cause := c.node.takesAwayAs()
+		s.afterRound(a.app, func() { s.end(a.app, cause) })
 	case a.runs > 0:
 		s.afterRound(a.app, func() { s.want(a, 1) })
 	}
@@ -123,7 +125,7 @@ func (s *Scheduler) completeContainers() {
 		s.unbook(c)
 		c.vacate()
 		if c.ask.app.isIdle() && !s.lingers(c.ask.app) {
-			s.end(c.ask.app, completed)
+			s.end(c.ask.app, outcome.Succeeded)
 		}
 	}
 }

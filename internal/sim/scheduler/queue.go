@@ -49,7 +49,7 @@ type queue struct {
 
 type totals struct {
 	allocated, released, submitted int64
-	ended                          [outcomes]int64
+	ended                          [endKinds]int64
 }
 
 // partitionState is a queue's usage and limits on one partition.

@@ -1,8 +1,6 @@
 package scheduler
 
 import (
-	"context"
-
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 )
@@ -17,29 +15,6 @@ func (app *application) exportRequests() cluster.Optional[[]cluster.Request] {
 		}
 	}
 	return cluster.Some(requests)
-}
-
-// FindApplication is a cluster.Finder. Of an application that has ended, nothing but its number is kept.
-func (s *Scheduler) FindApplication(_ context.Context, snapshot *cluster.Snapshot, id string) (cluster.Report, error) {
-	for _, live := range snapshot.Applications.Value {
-		if live.ID == id {
-			return cluster.Report{Application: live}, nil
-		}
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	parsed, _ := cluster.ParseApplicationID(id)
-	number := parsed.Number()
-	if parsed.Epoch() != s.epoch() || number < 1 || number > s.submissions {
-		return cluster.Report{}, cluster.ErrNoApplication
-	}
-	report := cluster.Report{Application: cluster.Application{ID: id, State: "finished"}}
-	for _, app := range s.applications {
-		if app.number == number {
-			report.State = "submitted" // It is younger than the snapshot.
-		}
-	}
-	return report, nil
 }
 
 // exportSettings adds to what a snapshot has of a queue what a ResourceManager publishes of its configuration.
@@ -76,9 +51,4 @@ func exportPartitionSettings(keys *capacity.PartitionSetting) cluster.PartitionS
 		out.MaxAmounts = keys.MaxAmounts.Values
 	}
 	return out
-}
-
-// FindApplication is the scheduler's.
-func (r *RealTime) FindApplication(ctx context.Context, snapshot *cluster.Snapshot, id string) (cluster.Report, error) {
-	return r.scheduler.FindApplication(ctx, snapshot, id)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/limits"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
@@ -70,7 +71,9 @@ type Scheduler struct {
 	endings                  endings
 	// closedAccounts wait for Ended to read them. Their own mutex lets it do so during a long instant.
 	closedAccounts []cluster.Account
-	accountsMutex  sync.Mutex
+	// retained are the accounts of the latest applications that have ended, under the same mutex.
+	retained      []cluster.Account
+	accountsMutex sync.Mutex
 
 	// recovered are the containers that were running when the scenario began.
 	recovered []*container
@@ -260,7 +263,7 @@ func (s *Scheduler) apply(action scenario.Action) error {
 	case scenario.Move:
 		return s.withApplication(a.Application, func(app *application) error { return s.move(app, a.Queue) })
 	case scenario.Kill:
-		return s.withApplication(a.Application, func(app *application) error { s.end(app, killed); return nil })
+		return s.withApplication(a.Application, func(app *application) error { s.end(app, outcome.KilledByUser); return nil })
 	}
 	return fmt.Errorf("unknown action %T", action)
 }

@@ -73,6 +73,11 @@ func (c *Client) Scheme() string { return c.base.Scheme }
 // Address is the address of the client's daemon.
 func (c *Client) Address() string { return Address(c.base) }
 
+// URL is the address of a path for a browser, without any credentials.
+func (c *Client) URL(path string) string {
+	return (&url.URL{Scheme: c.base.Scheme, Host: c.base.Host, Path: c.base.Path}).JoinPath(path).String()
+}
+
 // ClockAhead is by how much the daemon's clock is at least ahead of ours, going by the Date of its latest reply.
 // It is negative if the clock is behind, and 0 if no reply has had a Date.
 func (c *Client) ClockAhead() time.Duration { return time.Duration(c.clockAhead.Load()) }

@@ -8,12 +8,15 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reconcile"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
 const (
 	// maxAttemptRequests limits the requests that one list of applications causes. Each costs about 3 ms.
 	maxAttemptRequests = 10
+	// maxAttemptPages limits the pages of earlier attempts that one look-up reads.
+	maxAttemptPages = 3
 	// sideRequestTimeout keeps small requests that are no source from holding up a scrape.
 	sideRequestTimeout = 2 * time.Second
 )
@@ -59,11 +62,28 @@ func (a *activeCache) setAttemptAges(ctx context.Context, list *reply.Applicatio
 }
 
 func (a *activeCache) attemptStart(ctx context.Context, id string, fallback time.Time) time.Time {
-	target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "/appattempts"
-	latest, err := hadoophttp.GetJSON(ctx, a.client, target, reply.DecodeLatestAttempt)
+	latest, err := hadoophttp.GetJSON(ctx, a.client, attemptsTarget(id), reply.DecodeLatestAttempt)
 	if err != nil || latest.StartTime <= 0 {
 		return fallback
 	}
 	// A recovered attempt was running until this ResourceManager took over.
 	return time.UnixMilli(max(latest.StartTime, a.startedOn.Value))
+}
+
+func attemptsTarget(id string) string {
+	return "/ws/v1/cluster/apps/" + url.PathEscape(id) + "/appattempts"
+}
+
+// readAttempts returns an application's attempts, with the diagnostics of the latest few that another followed.
+// They are an addition to a look-up, so what cannot be read is left out.
+func readAttempts(ctx context.Context, client *hadoophttp.Client, id string) []cluster.Attempt {
+	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
+	defer cancel()
+	listed, _ := hadoophttp.GetJSON(ctx, client, attemptsTarget(id), reply.DecodeAttempts)
+	attempts := reconcile.Attempts(listed)
+	for i := len(attempts) - 2; i >= max(len(attempts)-1-maxAttemptPages, 0); i-- {
+		target := "/cluster/appattempt/" + url.PathEscape(cluster.AttemptID(id, int64(attempts[i].Number)))
+		attempts[i].Diagnostics, _ = hadoophttp.GetHTML(ctx, client, target, reply.DecodeAttemptPage)
+	}
+	return attempts
 }

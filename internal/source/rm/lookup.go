@@ -39,11 +39,12 @@ type lookUps struct {
 	recent map[string]lookUp
 }
 
-// lookUp is the outcome of one request.
+// lookUp is what was read about one application.
 type lookUp struct {
-	ended time.Time
-	reply *reply.Applications
-	err   error
+	ended    time.Time
+	reply    *reply.Applications
+	attempts []cluster.Attempt
+	err      error
 }
 
 func newLookUps() *lookUps {
@@ -58,11 +59,15 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 		return cluster.Report{}, errNoResourceManager
 	}
 	// The request belongs to the Provider, so a caller who leaves does not end it for the others.
-	shared, err := p.lookUps.share(ctx, id, func() (*reply.Applications, error) {
+	shared, err := p.lookUps.share(ctx, id, func() (found lookUp) {
 		ctx, cancel := context.WithTimeout(p.lifetime, p.config.Cache.Timeout)
 		defer cancel()
-		target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "?deSelects=resourceInfo,timeouts"
-		return hadoophttp.GetJSON(ctx, active.Client, target, reply.DecodeApplication)
+		target := "/ws/v1/cluster/apps/" + url.PathEscape(id) + "?deSelects=resourceInfo"
+		found.reply, found.err = hadoophttp.GetJSON(ctx, active.Client, target, reply.DecodeApplication)
+		if found.err == nil && reconcile.MayHaveEarlierAttempts(found.reply) {
+			found.attempts = readAttempts(ctx, active.Client, id)
+		}
+		return found
 	})
 	if err != nil {
 		return cluster.Report{}, err
@@ -77,11 +82,13 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 	case len(shared.reply.Applications) == 0:
 		return cluster.Report{}, fmt.Errorf("look up %s: %w", id, reply.ErrUnexpected)
 	}
-	return reconcile.Report(shared.reply, snapshot), nil
+	report := reconcile.Report(shared.reply, snapshot)
+	report.Attempts, report.Page = shared.attempts, active.Client.URL("/cluster/app/"+url.PathEscape(id))
+	return report, nil
 }
 
 // share returns a recent look-up of the application, joins one under way, or makes one if the limits allow it.
-func (l *lookUps) share(ctx context.Context, id string, get func() (*reply.Applications, error)) (lookUp, error) {
+func (l *lookUps) share(ctx context.Context, id string, get func() lookUp) (lookUp, error) {
 	joined := l.underWay.DoChan(id, func() (any, error) {
 		if recent, found := l.recall(id); found {
 			return recent, nil
@@ -93,11 +100,12 @@ func (l *lookUps) share(ctx context.Context, id string, get func() (*reply.Appli
 		if !l.limiter.Allow() {
 			return lookUp{}, cluster.ErrTooManyLookUps
 		}
-		fetched, err := get()
+		found := get()
+		found.ended = time.Now()
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
-		l.recent[id] = lookUp{time.Now(), fetched, err}
-		return l.recent[id], nil
+		l.recent[id] = found
+		return found, nil
 	})
 	select {
 	case result := <-joined:

@@ -23,6 +23,7 @@ type Provider struct {
 	members      *ha.Set
 	requests     *requestsSource
 	lookUps      *lookUps
+	retained     retained
 	failures     *failureLog
 	rejoin       rejoinWatch
 	hiddenLogged sync.Once
@@ -45,7 +46,7 @@ func New(cfg Config) (*Provider, error) {
 	}
 	cfg = cfg.withDefaults()
 	requests := &requestsSource{logger: cfg.Logger, oversize: map[string]time.Time{}}
-	p := &Provider{config: cfg, requests: requests, lookUps: newLookUps()}
+	p := &Provider{config: cfg, requests: requests, lookUps: newLookUps(), retained: retained{turn: make(chan struct{}, 1)}}
 	p.failures = &failureLog{logger: cfg.Logger, failing: map[sourceAt]string{}}
 	var members []ha.ReadInfo
 	for i, text := range cfg.URLs {

@@ -54,7 +54,9 @@ func (w *rejoinWatch) rejoining(snapshot *cluster.Snapshot, startedOn cluster.Op
 	recovered := func(application cluster.Application) bool {
 		return application.Submitted.Known && application.Submitted.Value.Before(started)
 	}
-	return total == 0 || slices.ContainsFunc(snapshot.Applications.Value, recovered)
+	// A node that is listed as unhealthy has come back.
+	unhealthy := func(node cluster.Node) bool { return node.State == cluster.NodeUnhealthy }
+	return total == 0 && !slices.ContainsFunc(snapshot.Nodes.Value, unhealthy) || slices.ContainsFunc(snapshot.Applications.Value, recovered)
 }
 
 func (w *rejoinWatch) smallerThanBefore() bool {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/search"
 	"github.com/yarnexporter/yarn_exporter/internal/policy"
 )
 
@@ -32,6 +33,8 @@ type Options struct {
 	Timeout time.Duration
 	// Find looks up an application that the list does not have.
 	Find cluster.Finder
+	// Searcher finds ended applications, in the scheduler and in the ledger.
+	Searcher search.Searcher
 	// Policy returns the policy file's present content, or nil.
 	Policy func() *policy.Policy
 	// Version is the exporter's.

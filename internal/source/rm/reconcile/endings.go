@@ -3,7 +3,9 @@ package reconcile
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
@@ -13,9 +15,9 @@ import (
 // containerAttempt finds the attempt's number in the address of a container's logs.
 var containerAttempt = regexp.MustCompile(`/container_(?:e\d+_)?\d+_\d+_(\d{1,9})_`)
 
-// queueOf gives root for an application that was rejected for its queue's name, which can be any text.
+// queueOf gives root for an application that was rejected and names no leaf, since the name can be any text.
 func queueOf(entry *reply.Application, leaves leafIndex) string {
-	if entry.Ending.Cause == outcome.BadQueue && entry.State == "failed" {
+	if entry.Ending.Cause.Rejected() && entry.State == "failed" {
 		return cmp.Or(leaves.resolve(entry.Queue), rootPath)
 	}
 	return cmp.Or(leaves.resolve(entry.Queue), entry.Queue)
@@ -24,10 +26,7 @@ func queueOf(entry *reply.Application, leaves leafIndex) string {
 func setEnding(account *cluster.Account, entry *reply.Application, snapshot *cluster.Snapshot) {
 	given := &entry.Ending
 	account.State, account.Cause, account.Diagnostics = entry.State, given.Cause, entry.Diagnostics.Text
-	account.AMNode, account.AMLogsURL, account.Attempts = given.AMNode, given.AMLogsURL, given.Attempt
-	if found := containerAttempt.FindStringSubmatch(given.AMLogsURL); found != nil {
-		account.Attempts, _ = strconv.Atoi(found[1])
-	}
+	account.AMNode, account.AMLogsURL, account.Attempts = given.AMNode, given.AMLogsURL, latestAttempt(given)
 	// The scheduler drops an unhealthy node as it drops a lost one, and says "lost" of both.
 	if account.Cause == outcome.NodeLost {
 		if node := snapshot.Node(account.AMNode); node != nil && node.State == cluster.NodeUnhealthy {
@@ -49,4 +48,50 @@ func saving(listed *reply.Applications, snapshot *cluster.Snapshot) (result []cl
 		result = append(result, application)
 	}
 	return result
+}
+
+// Report gives the reply about one application in the terms of a snapshot.
+func Report(listed *reply.Applications, snapshot *cluster.Snapshot) cluster.Report {
+	entry := &listed.Applications[0]
+	report := cluster.Report{
+		Application: reconcileApplication(entry), AskedQueue: entry.Queue, LogAggregation: entry.Ending.LogAggregation,
+		Account: accountsWhere(listed, snapshot, func(*reply.Application) bool { return true })[0],
+	}
+	report.Queue = report.Account.Queue
+	report.Expires, _ = time.Parse("2006-01-02T15:04:05.000-0700", entry.Ending.Expires) // It can be "UNLIMITED".
+	if !report.Masked {
+		report.Requests = cluster.Some(Requests(entry.Requests, listed.Types, snapshot))
+	}
+	return report
+}
+
+// MayHaveEarlierAttempts is false where the reply about one application shows that it has had at most one.
+func MayHaveEarlierAttempts(listed *reply.Applications) bool {
+	return slices.ContainsFunc(listed.Applications, func(entry reply.Application) bool {
+		if latest := latestAttempt(&entry.Ending); latest > 0 {
+			return latest > 1
+		}
+		return !entry.Ending.Cause.Rejected() && (entry.Ended() || entry.LaunchTime.Value != 0 || entry.Account.Seconds.BuiltIn[0] > 0)
+	})
+}
+
+// Attempts leaves out the "N/A" with which Hadoop says that an attempt has no node.
+func Attempts(listed []reply.Attempt) (attempts []cluster.Attempt) {
+	for _, given := range listed {
+		attempt := cluster.Attempt{Number: int(given.Number), Started: timestamp(given.StartTime), Ended: timestamp(given.FinishedTime)}
+		if given.Node != "N/A" {
+			attempt.Node, attempt.LogsURL = given.Node, given.LogsLink
+		}
+		attempts = append(attempts, attempt)
+	}
+	return attempts
+}
+
+// latestAttempt is 0 where neither the address of the logs nor the diagnostics give its number.
+func latestAttempt(ending *reply.Ending) int {
+	if found := containerAttempt.FindStringSubmatch(ending.AMLogsURL); found != nil {
+		number, _ := strconv.Atoi(found[1])
+		return number
+	}
+	return ending.Attempt
 }

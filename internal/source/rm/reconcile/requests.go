@@ -114,21 +114,3 @@ func mayWait(leaf *cluster.Queue) bool {
 	}
 	return leaf.PendingApplications.Value > 0 || leaf.Containers.Pending.Value > 0
 }
-
-// Report returns what a reply about one application says of it.
-func Report(listed *reply.Applications, snapshot *cluster.Snapshot) cluster.Report {
-	entry := &listed.Applications[0]
-	report := cluster.Report{
-		Application: cluster.Application{
-			ID: entry.ID, Name: entry.Name, User: entry.User, State: entry.State,
-			Queue:   cmp.Or(indexLeaves(snapshot.Root, snapshot.Scheduler).resolve(entry.Queue), entry.Queue),
-			Masked:  hidden(entry),
-			Waiting: entry.State == cluster.ApplicationAccepted && entry.RunningContainers.Value <= 0,
-		},
-		FinalStatus: entry.Account.FinalStatus, Diagnostics: entry.Diagnostics.Text,
-	}
-	if !report.Masked {
-		report.Requests = cluster.Some(Requests(entry.Requests, listed.Types, snapshot))
-	}
-	return report
-}

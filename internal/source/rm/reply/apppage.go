@@ -30,32 +30,47 @@ type ApplicationPage struct {
 	Preempted resource.Vector
 }
 
-// DecodeApplicationPage reads the table of RMAppBlock. What users wrote is escaped there, so it cannot pass for a cell.
+var errNoCell = errors.New("the page has no such cell")
+
+// DecodeApplicationPage reads the table of RMAppBlock.
 func DecodeApplicationPage(body io.Reader) (*ApplicationPage, error) {
+	text, err := readCell(body, "Total Resource Preempted:")
+	if errors.Is(err, errNoCell) {
+		return nil, ErrNoPreemption
+	} else if err != nil {
+		return nil, err
+	}
+	return parseResource(text)
+}
+
+// readCell returns the lines of the cell after a heading. What users wrote is escaped, so it cannot pass for a cell.
+func readCell(body io.Reader, heading string) (string, error) {
 	tokens := html.NewTokenizer(&textCutter{source: body})
 	tokens.SetMaxBuf(maxPageToken)
-	var element, heading string
-	for {
+	var element string
+	var cell strings.Builder
+	for found := false; cell.Len() <= maxPageToken; {
 		switch tokens.Next() {
 		case html.ErrorToken:
 			if errors.Is(tokens.Err(), io.EOF) {
-				return nil, ErrNoPreemption
+				return "", errNoCell
 			}
-			return nil, tokens.Err()
-		case html.StartTagToken, html.EndTagToken:
-			element = ""
-			if token := tokens.Token(); token.Type == html.StartTagToken {
-				element = token.Data
+			return "", tokens.Err()
+		case html.StartTagToken:
+			element = tokens.Token().Data
+		case html.EndTagToken:
+			if element = ""; found && tokens.Token().Data == "td" {
+				return strings.TrimSpace(cell.String()), nil
 			}
 		case html.TextToken:
 			text := strings.TrimSpace(string(tokens.Text()))
-			if element == "th" {
-				heading = text
-			} else if element == "td" && heading == "Total Resource Preempted:" {
-				return parseResource(text)
+			if found && text != "" {
+				cell.WriteString(text + "\n")
 			}
+			found = found || element == "th" && text == heading
 		}
 	}
+	return cell.String(), nil
 }
 
 // textCutter drops the rest of each long text of a page. It takes any of <, > and " for a text's end: Hadoop escapes those.

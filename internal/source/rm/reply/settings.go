@@ -10,6 +10,10 @@ func (d *decoder) settingsField(key []byte, queue *Queue) bool {
 		settings.MaximumAllocation = d.vector()
 	case "orderingPolicyInfo":
 		settings.Ordering = d.lowerCase()
+	case "maxApplicationLifetime":
+		settings.MaxLifetime = max(d.count().Value, 0)
+	case "defaultApplicationLifetime":
+		settings.DefaultLifetime = max(d.count().Value, 0)
 	case "userLimitFactor":
 		settings.UserLimitFactor = d.number()
 	case "userLimit":
