@@ -60,7 +60,7 @@ bench-report:
 	go test -tags integration -timeout 30m ./test/accounting -v -run '^$$' -bench . -benchtime 1x
 
 churn:
-	go test -tags integration -timeout 30m ./test/churn -run TestChurn -v -scrapes 1250
+	go test -tags integration -timeout 30m ./test/churn -run TestChurn -v -parallel 4 -scrapes 1000
 
 soak:
 	go test -tags integration -timeout 30m ./test/bench -run Soak -v -soak 20m

@@ -48,7 +48,8 @@ func (a *analyzer) cause(d *demand, found Obstacle) Cause {
 // mayHold is false only if some enforced amount is known to be too small.
 func (a *analyzer) mayHold(space, need resource.Vector) bool {
 	for _, position := range a.enforced {
-		if amount, known := space.At(position); known && need[position] > amount {
+		wanted, _ := need.At(position)
+		if amount, known := space.At(position); known && wanted > amount {
 			return false
 		}
 	}

@@ -77,6 +77,7 @@ func TestARequestBehindOneOfItsOwnLeaf(t *testing.T) {
 
 // Only the first node has a GPU. It has 6 GiB free, and is reserved for a container of 8.
 func TestWaitsForAReservedNode(t *testing.T) {
+	hide := func(s site) { s.Applications.Value[0].Requests = cluster.Optional[[]cluster.Request]{} }
 	runWaitCases(t, unlabelled, func(s site) {
 		s.node(unlabelled, amounts(16, 16, 1), stranger, amounts(10, 1, 0))
 		s.node(unlabelled, amounts(7, 16, 0), stranger, resource.Zero())
@@ -87,7 +88,11 @@ func TestWaitsForAReservedNode(t *testing.T) {
 		{"no other node could be the reserved one", "nodes_reserved", nil},
 		{"another could", "unknown", func(s site) { s.node(unlabelled, amounts(16, 16, 0), stranger, amounts(15, 1, 0)) }},
 		{"another has room", "unknown", func(s site) { s.node(unlabelled, amounts(2, 2, 1), stranger, resource.Zero()) }},
-		{"the reserved size is hidden", "unknown", func(s site) { s.Applications.Value[0].Requests = cluster.Optional[[]cluster.Request]{} }},
+		{"the size is hidden, but the other node is too small", "nodes_reserved", hide},
+		{"it is hidden, and would fit the other nodes", "unknown", func(s site) {
+			hide(s)
+			s.node(unlabelled, amounts(7, 16, 0), stranger, resource.Zero())
+		}},
 	})
 }
 

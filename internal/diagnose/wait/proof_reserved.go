@@ -42,8 +42,6 @@ func (d *demand) ownersUsage(partition string) cluster.Usage {
 }
 
 // nodesReserved proves that each node with room for a container is reserved for another, and so takes none.
-// Hadoop does not say which nodes are reserved. But a reserved node lacks room for its container, and has only one
-// reservation. So if there are as many reservations as such nodes, all of those are reserved.
 func (a *analyzer) nodesReserved(d *demand, _ *partitionSpace) Obstacle {
 	if !d.whole || a.spaces.of(d.Partition).free == nil || !a.allRequestsAgree {
 		return Obstacle{}
@@ -64,24 +62,40 @@ func (a *analyzer) serves(node *cluster.Node, partition string) bool {
 	return node.State == cluster.NodeRunning && a.partitionOfNode(node) == partition
 }
 
-// reservedNodes returns the nodes of a partition that are sure to be reserved: all that are, or none.
+// reservedNodes returns the nodes of a partition that are sure to be reserved. Hadoop does not say which are. But a
+// node has at most one reservation, for a container that it could hold and has no room for. So if there are as many
+// reservations as such nodes, all of those are reserved. So is a node without which the reserved amount would not fit.
 func (a *analyzer) reservedNodes(partition string) map[*cluster.Node]bool {
 	if reserved, known := a.reservations[partition]; known {
 		return reserved
 	}
-	sizes, least := a.reservedSizes(partition)
-	reserved := map[*cluster.Node]bool{}
+	amount, reserved := partitionOf(a.Root, partition).Reserved, map[*cluster.Node]bool{}
+	a.reservations[partition] = reserved
+	if !amount.Any(isPositive) {
+		return reserved
+	}
+	var nodes []*cluster.Node
+	capacity := resource.Zero()
 	for i := range a.Nodes.Value {
-		node := &a.Nodes.Value[i]
+		if node := &a.Nodes.Value[i]; node.State.Scheduled() && a.partitionOfNode(node) == partition {
+			nodes, capacity = append(nodes, node), capacity.Add(node.Capacity)
+		}
+	}
+	sizes, least := a.reservedSizes(partition)
+	for _, node := range nodes {
 		lacksRoom := func(size resource.Vector) bool { return !a.mayHold(node.Free, size) && a.mayHold(node.Capacity, size) }
-		if node.State.Scheduled() && a.partitionOfNode(node) == partition && slices.ContainsFunc(sizes, lacksRoom) {
+		if slices.ContainsFunc(sizes, lacksRoom) {
 			reserved[node] = true
 		}
 	}
 	if int64(len(reserved)) != least {
-		reserved = nil
+		clear(reserved)
 	}
-	a.reservations[partition] = reserved
+	for _, node := range nodes {
+		if a.mayHold(capacity, amount) && !a.mayHold(capacity.Sub(node.Capacity), amount) {
+			reserved[node] = true
+		}
+	}
 	return reserved
 }
 
