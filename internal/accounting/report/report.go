@@ -219,8 +219,10 @@ func sortedLines(lines map[string]*Line) []*Line {
 }
 
 // readIdle leaves Idle empty under a filter that capacity does not have, such as a team.
+// It also learns the partitions, to check the prices against.
 func (r *Report) readIdle(ctx context.Context) error {
-	if !r.filtersOnly(ByPartition, ByDay, ByMonth) {
+	wanted := r.filtersOnly(ByPartition, ByDay, ByMonth)
+	if !wanted && !r.Priced() {
 		return nil
 	}
 	lines, idle := map[string]*Line{}, make(ledger.Amounts, len(r.Types))
@@ -230,7 +232,7 @@ func (r *Report) readIdle(ctx context.Context) error {
 		}
 		r.seen.partitions[sample.Partition] = true
 		e := entry{partition: sample.Partition, day: r.dayOf(sample.From)}
-		if !e.passes(r.filters) {
+		if !wanted || !e.passes(r.filters) {
 			continue
 		}
 		for i := range idle {

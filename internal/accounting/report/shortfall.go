@@ -37,7 +37,8 @@ type Shortfall struct {
 type estimate struct {
 	gap *Gap
 	// from and to bound the usage that it goes by.
-	from, to time.Time
+	from, to  time.Time
+	lostSince time.Time
 	// usual is that usage. certain is added to the result as it is, and is negative for what the gap does have.
 	usual, certain payers
 	alike, running int64
@@ -88,7 +89,8 @@ func newShortfalls(gaps []Gap, contents []ledger.Contents, period Period) shortf
 		case failover, notReadYet:
 			e.from, e.to = latest(gap.From.Add(-basis), first), gap.From
 		case evicted:
-			e.from, e.to = gap.From.Add(-basis), gap.To.Add(basis)
+			e.lostSince = lostSince(gap, gaps[:i])
+			e.from, e.to = e.lostSince.Add(-basis), gap.To.Add(basis)
 		case unlisted:
 		default:
 			continue
@@ -114,18 +116,37 @@ func (s *shortfalls) meet(a *ledger.Application) {
 		return
 	}
 	last := cmp.Or(a.Ended, a.Usage[len(a.Usage)-1].To)
+	var missed *estimate
 	for _, e := range s.byDay[utcDay(last)] {
 		switch {
 		case e.gap.Reason != evicted:
-		case a.FinalStatus == "" && last.Sub(e.gap.From).Abs() <= sameReading:
-			// It is taken to have run for half of the gap, but for no longer than it had run before.
-			e.running++
-			s.examples = append(s.examples, example{e.certain, min(1, e.gap.length().Seconds()/2/max(last.Sub(a.Usage[0].From).Seconds(), 1))})
-		case a.FinalStatus != "" && last.After(e.from) && last.Before(e.to) && last.Sub(a.Submitted) <= e.gap.length():
+		case a.FinalStatus == "" && !last.Before(e.lostSince) && last.Before(e.gap.From.Add(-time.Second)):
+			if missed == nil || e.gap.From.Before(missed.gap.From) {
+				missed = e
+			}
+		case a.FinalStatus != "" && last.After(e.from) && last.Before(e.to) && last.Sub(a.Submitted) <= e.gap.To.Sub(e.lostSince):
 			e.alike++
 			s.examples = append(s.examples, example{e.usual, 1})
 		}
 	}
+	if missed != nil {
+		// It is taken to have run for half of the time until it was missed, but for no longer than it had run before.
+		missed.running++
+		factor := missed.gap.From.Sub(last).Seconds() / 2 / max(last.Sub(a.Usage[0].From).Seconds(), 1)
+		s.examples = append(s.examples, example{missed.certain, min(factor, 1)})
+	}
+}
+
+// lostSince is the earliest time at which a lost application can last have been seen. A loss is recorded only
+// after a further reading, so it can date from before a time in which the cluster was not read.
+func lostSince(loss *Gap, earlier []Gap) time.Time {
+	since := loss.From.Add(-2*min(loss.length(), leastBasis) - sameReading)
+	for _, gap := range slices.Backward(earlier[max(len(earlier)-3, 0):]) {
+		if (gap.Reason == notPolled || gap.Reason == failover) && !gap.To.Before(since) {
+			return earliest(since, gap.From.Add(-sameReading))
+		}
+	}
+	return since
 }
 
 // add takes usage that lies within one UTC day.
