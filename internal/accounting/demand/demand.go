@@ -134,6 +134,8 @@ func (h *History) PlaceOf(a *ledger.Application) (_ Place, counts bool) {
 }
 
 func (h *History) readWaits(ctx context.Context, reader *ledger.Reader, queues map[Place]*Queue) error {
+	// A simulation is read at every event, however long the time between two.
+	simulated := reader.Simulated()
 	for a, err := range reader.Applications(ctx, ledger.Selection{From: h.period.From, To: h.end, Details: true}) {
 		if err != nil {
 			return err
@@ -148,7 +150,7 @@ func (h *History) readWaits(ctx context.Context, reader *ledger.Reader, queues m
 		if queues[place] == nil {
 			queues[place] = &Queue{Place: place}
 		}
-		if queues[place].waits = append(queues[place].waits, a.Wait.Value.Seconds()); a.WaitPartial {
+		if queues[place].waits = append(queues[place].waits, a.Wait.Value.Seconds()); a.WaitPartial && !simulated {
 			h.partialWaits++
 		}
 	}

@@ -93,6 +93,8 @@ func (h *History) judge(q *Queue, objective time.Duration) Verdict {
 			return ""
 		}
 		return HeldBack
+	case q.MainReason().Class&wait.ClassLimit != 0:
+		// The limits on users and ApplicationMasters would shrink with the guarantee.
 	case q.LastGuarantee.At(q.Resource) > 0 && q.DemandP95.At(q.Resource) < spare*q.LastGuarantee.At(q.Resource):
 		return TooLarge
 	}

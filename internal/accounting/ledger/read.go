@@ -66,6 +66,11 @@ func NewReader(ctx context.Context, ledgers []*Ledger) (*Reader, error) {
 	return r, nil
 }
 
+// Simulated reports whether one of the ledgers is of the embedded scheduler.
+func (r *Reader) Simulated() bool {
+	return slices.ContainsFunc(r.Contents, func(own Contents) bool { return own.Simulated })
+}
+
 func (l *Ledger) contents(ctx context.Context) (contents Contents, err error) {
 	if contents.Format, err = readFormat(ctx, l.db); err != nil {
 		return contents, err

@@ -101,6 +101,9 @@ func HoursInWords(types resource.Types, seconds ledger.Amounts) string {
 	for i, kind := range types {
 		if hours := Hours(kind, seconds.At(i)); hours > 0 {
 			unit := strings.Replace(hoursUnit(kind), "gib_", "GiB-", 1)
+			if Roughly(hours) == "1" {
+				unit = strings.TrimSuffix(unit, "s")
+			}
 			parts = append(parts, fmt.Sprintf("%s %s of %s", Roughly(hours), unit, kind.Name))
 		}
 	}

@@ -59,7 +59,9 @@ func New(ctx context.Context, ledgers []*ledger.Ledger, query Query) (*Report, e
 	for _, key := range slices.Sorted(maps.Keys(query.Where)) {
 		r.filters = append(r.filters, filter{key, query.Where[key]})
 	}
-	r.shortfalls = newShortfalls(r.Gaps, reader.Contents, query.Period)
+	if !reader.Simulated() {
+		r.shortfalls = newShortfalls(r.Gaps, reader.Contents, query.Period)
+	}
 	return r, nil
 }
 

@@ -88,7 +88,7 @@ func (r *Report) addWarning(reason, format string, arguments ...any) {
 }
 
 func (r *Report) warn(ctx context.Context) error {
-	if slices.ContainsFunc(r.reader.Contents, func(own ledger.Contents) bool { return own.Simulated }) {
+	if r.reader.Simulated() {
 		r.addWarning("simulated", "The ledger is of a simulation, and not of a real cluster.")
 	}
 	if err := r.warnOfQueues(ctx); err != nil {
@@ -107,7 +107,8 @@ func (r *Report) warn(ctx context.Context) error {
 		r.addWarning("format_1", "Ledger format 1 recorded %s. It has no partition, type or tags, only whole days in UTC, "+
 			"and only the wait for the ApplicationMaster.", count(r.seen.format1))
 	}
-	if r.seen.partialWaits > 0 {
+	// A simulation is read at every event, however long the time between two.
+	if r.seen.partialWaits > 0 && !r.reader.Simulated() {
 		r.addWarning("partial_waits", "The waits may be too short for %s that ran while the cluster was not read.",
 			count(r.seen.partialWaits))
 	}
