@@ -9,7 +9,7 @@ func stillWaits(a candidate, preempts bool) string {
 	case a.contested:
 		return "Other waiting work can then still take the room first."
 	}
-	return "It will then still wait for room on the nodes."
+	return "The work will then still wait for room on the nodes."
 }
 
 func (v *leafView) describeSettings(a candidate) string {
@@ -23,7 +23,7 @@ func (v *leafView) describeSettings(a candidate) string {
 		text = "Make these settings together in the ResourceManager's configuration store. It does not read capacity-scheduler.xml."
 	}
 	if a.change == nil && !a.permanent() {
-		text += " Without them, it waits until other work ends."
+		text += " Without them, the wait lasts until other work ends."
 	}
 	return text
 }

@@ -127,7 +127,7 @@ func (v *leafView) cure(original wait.Demand, a candidate, p *proposal) Cure {
 	}
 	if len(p.settings) > 0 && cure.Remedy != RemedyTime {
 		cure.Settings = p.settings
-		advice = append(advice, v.describeSettings(a))
+		advice = append(advice, v.describeSettings(a), p.note)
 	}
 	if len(p.settings) > 0 && v.Store.Mutable() && !p.needsUserName {
 		cure.Command = v.command(p.settings)

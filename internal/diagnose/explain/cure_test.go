@@ -178,7 +178,7 @@ func TestAGuaranteeComesSecondAndSaysWhatItTakes(t *testing.T) {
 	snapshot := simulate(t, settings, steps)
 	cure := cureOf(t, snapshot, criticalQueues(t, "root.b", "root.c"), "a")
 	expectSettings(t, cure.Settings, "root.a"+onX+"capacity = 0", "root.a"+onX+"maximum-capacity = 25")
-	if len(cure.Effects) > 0 || len(cure.Alternatives) != 1 {
+	if len(cure.Effects) > 0 || len(cure.Alternatives) != 1 || !strings.Contains(cure.Advice, "Its own containers can be preempted") {
 		t.Fatalf("%+v", cure)
 	}
 	const falls = ", a critical queue: Its guarantee on partition x falls from 32 GiB memory, 32 vcores, 4 yarn.io/gpu to 24 GiB memory, 24 vcores, 3 yarn.io/gpu."

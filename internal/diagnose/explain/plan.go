@@ -46,6 +46,8 @@ type proposal struct {
 	// imposesOn is a queue that may not have had the limit on applications that is set.
 	imposesOn     *cluster.Queue
 	needsUserName bool
+	// note says what the settings mean for the leaf itself.
+	note string
 	// doubt says which unpublished limit may be in the way too.
 	doubt string
 	// variants are the other ways that are worth offering.

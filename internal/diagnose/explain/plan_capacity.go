@@ -25,6 +25,12 @@ func (p *planner) planCapacity() {
 	p.raiseAppLimits()
 	p.raiseAMLimits()
 	p.raiseUserLimits()
+	if slices.ContainsFunc(p.variants, func(way variant) bool { return way.guarantee }) && len(p.granted) == 0 {
+		p.note = "With no guarantee, the queue gets only what the others leave idle."
+		if p.leaf.Preemptable.Value {
+			p.note += " Its own containers can be preempted when they want that back."
+		}
+	}
 }
 
 // refusesMaximumAlone reports whether Hadoop would want a capacity once a key names the label. It does for root,
