@@ -90,6 +90,8 @@ type Submit struct {
 	Application, Queue, User, Type string
 	// AM is the size of the ApplicationMaster's container. With nil the AM is unmanaged.
 	AM Amounts
+	// AMLabel is the AM's partition, if not the queue's default. Only a replay has it, and no file.
+	AMLabel string
 	// Requests are made as soon as the AM runs.
 	Requests []Containers
 }

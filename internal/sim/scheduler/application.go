@@ -78,7 +78,7 @@ func (s *Scheduler) submit(submit scenario.Submit) error {
 	}
 	var am *ask
 	if app.managed {
-		am, err = s.newAsk(app, scenario.Containers{Count: 1, Resources: submit.AM})
+		am, err = s.newAsk(app, scenario.Containers{Count: 1, Resources: submit.AM, Label: submit.AMLabel})
 		if err != nil {
 			return fmt.Errorf("the ApplicationMaster of %s: %w", app.name, err)
 		}

@@ -30,8 +30,7 @@ type partition struct {
 	exclusive bool
 	size      vector
 	refusals  refusals
-	// These are the resource-seconds that were allocated, and that the nodes had.
-	allocatedSeconds, offeredSeconds []float64
+	use       Use
 }
 
 type node struct {
@@ -53,8 +52,7 @@ func (s *Scheduler) defaultPartition() *partition { return s.partitions[0] }
 func (s *Scheduler) anyShared() bool { return len(s.shared) > 0 }
 
 func (s *Scheduler) addPartition(name string, exclusive bool) {
-	p := &partition{name: name, index: len(s.partitions), exclusive: exclusive, size: s.calc.Zero,
-		allocatedSeconds: make([]float64, len(s.minimum)), offeredSeconds: make([]float64, len(s.minimum))}
+	p := &partition{name: name, index: len(s.partitions), exclusive: exclusive, size: s.calc.Zero, use: newUse(len(s.minimum))}
 	s.partitions, s.partitionsByName[name] = append(s.partitions, p), p
 	if !exclusive {
 		s.shared = append(s.shared, p)

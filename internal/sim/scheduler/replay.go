@@ -38,13 +38,23 @@ func (s *Scheduler) Heartbeat() {
 	s.heartbeatUntilQuiet()
 }
 
-// Unfinished tells of each live application how long it has waited, and returns how many still wait.
-func (s *Scheduler) Unfinished(waited func(name string, waited time.Duration)) (waiting int) {
+// GiveUp ends an application that still waits.
+func (s *Scheduler) GiveUp(name string) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if app := s.applications[name]; app != nil && app.waits() {
+		s.update()
+		s.end(app, killed)
+	}
+}
+
+// Unfinished tells of each live application how long it has waited and whether it still does. It returns how many do.
+func (s *Scheduler) Unfinished(tell func(name string, waited time.Duration, waits bool)) (waiting int) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, app := range s.applications {
 		app.accrueWait(s.now)
-		waited(app.name, app.waited)
+		tell(app.name, app.waited, app.waits())
 		if app.waits() {
 			waiting++
 		}
@@ -52,27 +62,27 @@ func (s *Scheduler) Unfinished(waited func(name string, waited time.Duration)) (
 	return waiting
 }
 
-// Utilization returns, for each partition and resource, the share of its capacity so far that was allocated.
-func (s *Scheduler) Utilization() map[string][]float64 {
+// Use is the resource-seconds that were allocated on a partition, and those that its nodes had.
+type Use struct{ Allocated, Offered []float64 }
+
+func newUse(types int) Use { return Use{make([]float64, types), make([]float64, types)} }
+
+// TakeUse returns each partition's use since the call before.
+func (s *Scheduler) TakeUse() map[string]Use {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	shares := map[string][]float64{}
+	taken := map[string]Use{}
 	for _, p := range s.partitions {
-		shares[p.name] = make([]float64, len(s.minimum))
-		for i, offered := range p.offeredSeconds {
-			if offered > 0 {
-				shares[p.name][i] = min(p.allocatedSeconds[i]/offered, 1)
-			}
-		}
+		taken[p.name], p.use = p.use, newUse(len(s.minimum))
 	}
-	return shares
+	return taken
 }
 
 func (s *Scheduler) accrueUse(seconds float64) {
 	for _, p := range s.partitions {
 		for i, amount := range s.root.states[p.index].amounts[allocated] {
-			p.allocatedSeconds[i] += float64(amount) * seconds
-			p.offeredSeconds[i] += float64(p.size[i]) * seconds
+			p.use.Allocated[i] += float64(amount) * seconds
+			p.use.Offered[i] += float64(max(p.size[i], amount)) * seconds
 		}
 	}
 }

@@ -1,0 +1,143 @@
+package capacityconf
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+)
+
+// largestCopied leaves out of a copy what cannot be configuration, such as a ledger in the same directory.
+const largestCopied = 32 << 20
+
+// WithValues returns the configuration with other values for some keys. If Hadoop would refuse it, the error is a RefusedError.
+func (c *Config) WithValues(values map[string]string) (*Config, error) {
+	next := newConfig(c.typed, c.site, c.reader.WithValues(hadoopconf.CapacityFile, values))
+	if len(next.reader.Errors) > 0 {
+		return nil, RefusedError(next.reader.Errors)
+	}
+	return next, nil
+}
+
+// CheckEmpty fails unless a folder is empty or does not exist.
+func CheckEmpty(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if len(entries) > 0 {
+		return fmt.Errorf("%s is not empty: name a new or empty folder", folder)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// WriteCopy copies the directory that the configuration was read from into an empty folder, with other values for some
+// keys. It reads the copy back, and leaves nothing behind unless that says what was meant.
+func (c *Config) WriteCopy(folder string, values map[string]string) (err error) {
+	if err := CheckEmpty(folder); err != nil {
+		return err
+	}
+	files, err := c.filesToCopy(values)
+	if err != nil {
+		return err
+	}
+	var written []string
+	defer func() {
+		for _, path := range written {
+			if err != nil {
+				_ = os.Remove(path) // The first error is the one to tell.
+			}
+		}
+	}()
+	for name, changes := range files {
+		path := filepath.Join(folder, name)
+		created, err := copyEdited(c.reader.Path(name), path, changes)
+		if created {
+			written = append(written, path)
+		}
+		// A file that could not be read is none of the configuration's, such as a keytab.
+		if err != nil && !errors.Is(err, errUnreadable) {
+			return err
+		}
+	}
+	return c.verifyCopy(folder, values)
+}
+
+// filesToCopy names the directory's own files and those that it includes from below, each with its changes.
+func (c *Config) filesToCopy(values map[string]string) (map[string][]hadoopconf.Property, error) {
+	dir := c.reader.Path("")
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]hadoopconf.Property{}
+	for _, entry := range entries {
+		if info, err := os.Stat(filepath.Join(dir, entry.Name())); err == nil && info.Mode().IsRegular() && info.Size() <= largestCopied {
+			files[entry.Name()] = nil
+		}
+	}
+	within := func(p hadoopconf.Property) (string, bool) {
+		name, err := filepath.Rel(dir, p.File)
+		return name, err == nil && p.IsSet() && filepath.IsLocal(name)
+	}
+	for _, p := range c.reader.WithPrefix("") {
+		if name, ok := within(p); ok {
+			files[name] = nil
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		change := c.reader.Lookup(key)
+		name, ok := within(change)
+		if !ok {
+			name, change.Line = hadoopconf.CapacityFile, 0
+		}
+		change.Value = values[key]
+		files[name] = append(files[name], change)
+	}
+	return files, nil
+}
+
+var errUnreadable = errors.New("the file cannot be read")
+
+// copyEdited keeps the permissions, and never replaces a file.
+func copyEdited(from, to string, changes []hadoopconf.Property) (created bool, _ error) {
+	info, statErr := os.Stat(from)
+	content, err := os.ReadFile(from)
+	if err != nil || statErr != nil {
+		return false, errUnreadable
+	}
+	if len(changes) > 0 {
+		if content, err = hadoopconf.Edit(content, changes); err != nil {
+			return false, fmt.Errorf("%s: %w", from, err)
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
+		return false, err
+	}
+	file, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o200)
+	if err != nil {
+		return false, err
+	}
+	_, err = file.Write(content)
+	return true, errors.Join(err, file.Close())
+}
+
+func (c *Config) verifyCopy(folder string, values map[string]string) error {
+	meant, err := c.WithValues(values)
+	if err != nil {
+		return err
+	}
+	copied, err := Load(hadoopconf.Dir(folder))
+	if err != nil {
+		return fmt.Errorf("the copy cannot be read back: %w", err)
+	}
+	if changes := copied.changesFrom(meant); len(changes) > 0 {
+		return fmt.Errorf("in the copy, %s would be %q and not %q", changes[0].Key, changes[0].New, changes[0].Today)
+	}
+	return nil
+}
