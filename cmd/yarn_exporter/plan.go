@@ -14,21 +14,27 @@ import (
 
 type planFlags struct {
 	historyFlags
+	replay replayFlags
 	format string
 }
 
 func planCommand(app *kingpin.Application) command {
-	clause := app.Command("plan", "Say which queues are too small or too large, from the history in the ledger.")
+	clause := app.Command("plan", "Say which queues are too small or too large, from the history in the ledger, and what a change would do to the waits.")
 	f := &planFlags{}
 	f.declare(clause, "Defaults to the first of the month of --to. With neither, the plan is of the ledger's last three months.")
 	clause.Flag("format", "Format of the plan: table, csv or json.").
 		Default("table").EnumVar(&f.format, "table", "text", "csv", "json")
 	clause.Flag("queues.policy-file", "File with the wait objectives and the prices.").PlaceHolder("FILE").StringVar(&f.policyFile)
+	f.replay.declare(clause)
 	return command{clause: clause, example: "--accounting.file ledger.db", run: f.run}
 }
 
 func (f *planFlags) run(ctx context.Context, stdout, stderr io.Writer) error {
 	query, err := f.query(time.Now())
+	if err != nil {
+		return err
+	}
+	question, err := f.replay.question()
 	if err != nil {
 		return err
 	}
@@ -53,6 +59,10 @@ func (f *planFlags) run(ctx context.Context, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
+	return f.replay.replayAndWrite(ctx, made, question, stderr, func() error { return f.write(made, stdout, stderr) })
+}
+
+func (f *planFlags) write(made *plan.Plan, stdout, stderr io.Writer) error {
 	switch f.format {
 	case "json":
 		return made.WriteJSON(stdout)

@@ -21,6 +21,9 @@ type Plan struct {
 	Policy *policy.Policy
 	// Queues are in order.
 	Queues []*Queue
+	// Partitions is empty without a replay, and Suggestion nil without a search.
+	Partitions []Partition
+	Suggestion *Suggestion
 	// Warnings say how far to trust the rest, and come first. Findings come next.
 	Warnings, Findings []string
 }
@@ -30,11 +33,9 @@ type Queue struct {
 	demand.Place
 	Recorded          *demand.Queue
 	Replayed, Changed *Outcome
-}
-
-// Outcome is what a queue got in a replay.
-type Outcome struct {
-	report.WaitSummary
+	// Effect is "wins" or "loses" where the change is clear.
+	Effect string
+	Unseen *Unseen
 }
 
 // New reads the recorded part of a plan.

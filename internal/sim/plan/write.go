@@ -43,6 +43,7 @@ func (p *Plan) WriteTable(to io.Writer) error {
 	p.WriteNotes(buffered)
 	fmt.Fprintf(buffered, "\nRecorded from %s\n\n", p.Period)
 	p.writeRecorded(report.NewTable(buffered))
+	p.writeReplays(buffered)
 	return buffered.Flush()
 }
 

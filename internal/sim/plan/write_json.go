@@ -24,6 +24,9 @@ type jsonPlan struct {
 	Findings []string     `json:"findings"`
 	Queues   []jsonQueue  `json:"queues"`
 	Gaps     []report.Gap `json:"gaps"`
+
+	Partitions []Partition `json:"partitions,omitzero"`
+	Suggestion *Suggestion `json:"suggestion,omitzero"`
 }
 
 type jsonQueue struct {
@@ -32,6 +35,8 @@ type jsonQueue struct {
 	Recorded  *jsonRecorded `json:"recorded"`
 	Replayed  *Outcome      `json:"replayed,omitzero"`
 	Changed   *Outcome      `json:"changed,omitzero"`
+	Effect    string        `json:"effect,omitzero"`
+	Unseen    *Unseen       `json:"unseen,omitzero"`
 }
 
 type jsonRecorded struct {
@@ -85,9 +90,10 @@ func (p *Plan) WriteJSON(to io.Writer) error {
 	out := jsonPlan{
 		From: p.Period.From.Format(time.DateOnly), To: p.Period.To.Format(time.DateOnly), TimeZone: p.Period.From.Location().String(),
 		Observed: p.History.Observed.Seconds(), Warnings: p.Warnings, Findings: p.Findings, Gaps: p.History.Gaps,
+		Partitions: p.Partitions, Suggestion: p.Suggestion,
 	}
 	for _, q := range p.Queues {
-		out.Queues = append(out.Queues, jsonQueue{q.Queue, q.Partition, p.jsonRecorded(q.recorded()), q.Replayed, q.Changed})
+		out.Queues = append(out.Queues, jsonQueue{q.Queue, q.Partition, p.jsonRecorded(q.recorded()), q.Replayed, q.Changed, q.Effect, q.Unseen})
 	}
 	text, err := json.Marshal(out, json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.WithIndent("  "))
 	if err == nil {

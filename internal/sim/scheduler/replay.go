@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 )
 
@@ -44,7 +45,7 @@ func (s *Scheduler) GiveUp(name string) {
 	defer s.mutex.Unlock()
 	if app := s.applications[name]; app != nil && app.waits() {
 		s.update()
-		s.end(app, killed)
+		s.end(app, outcome.KilledByUser)
 	}
 }
 

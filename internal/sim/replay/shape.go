@@ -1,0 +1,224 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+)
+
+// evidence is what the ledger shows of a job's containers.
+type evidence int
+
+const (
+	seen evidence = iota
+	unseen
+	neverRan
+)
+
+const (
+	// briefPeak: a job that held under this share of its most containers, on average, is replayed at that average.
+	// But if it also waited for the share heldBack of its run time, it held so few because it got no more.
+	briefPeak, heldBack = 0.25, 0.05
+	// wholeSecondsDo is the run time from which it does not matter that Hadoop counts GPUs in whole seconds.
+	wholeSecondsDo = 60
+)
+
+// shaper turns what a ledger has of an application into containers that do the same work.
+type shaper struct {
+	types  resource.Types
+	config *capacityconf.Config
+	// smallest is the minimum allocation, and largest the most that one node of each partition has.
+	smallest ledger.Amounts
+	largest  map[string]ledger.Amounts
+	// masters has the latest that was seen in each queue.
+	masters map[string]ledger.Containers
+	// sizes lets jobs share their few sizes.
+	sizes map[string]scenario.Amounts
+}
+
+func newShaper(types resource.Types, config *capacityconf.Config, largest map[string]ledger.Amounts) *shaper {
+	s := &shaper{types: types, config: config, largest: largest,
+		masters: map[string]ledger.Containers{}, sizes: map[string]scenario.Amounts{}}
+	s.smallest = s.inBaseUnits(config.MinimumAllocation)
+	return s
+}
+
+func (s *shaper) inBaseUnits(vector resource.Vector) ledger.Amounts {
+	amounts := make(ledger.Amounts, len(s.types))
+	for i, kind := range s.types {
+		if position, declared := s.config.Types.Index(kind.Name); declared {
+			amounts[i], _ = s.config.Types[position].Unit.Base(vector[position])
+		}
+	}
+	return amounts
+}
+
+// shape gives a job its master and its requests.
+func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) evidence {
+	workers := slices.DeleteFunc(slices.Clone(app.Containers), func(own ledger.Containers) bool { return own.Master })
+	home := cmp.Or(job.Place.Partition, cluster.DefaultPartition)
+	if len(workers) > 0 {
+		home = workers[len(workers)-1].Partition
+	}
+	work := workOf(app, home)
+	if !app.Unmanaged {
+		master := s.masterOf(job, app, work)
+		job.master = scenario.Containers{Count: 1, Label: master.Partition, Resources: s.asSize(master.Size)}
+		if !app.Launched.IsZero() {
+			work[master.Partition] = work[master.Partition].PlusScaled(master.Size, -last.Sub(app.Launched).Seconds())
+		}
+	}
+	if len(workers) == 0 {
+		return s.atMeanSize(job, app, work)
+	}
+	if onlyWaited := last.Sub(app.Submitted)-job.Recorded < time.Second; !onlyWaited {
+		for _, partition := range partitionsOf(workers) {
+			others := func(own ledger.Containers) bool { return own.Partition != partition }
+			s.request(job, slices.DeleteFunc(slices.Clone(workers), others), work[partition])
+		}
+	}
+	if len(job.requests) > 0 {
+		return seen
+	}
+	for _, own := range workers {
+		own = s.fitted(job, own)
+		job.requests = append(job.requests, scenario.Containers{Count: int(own.Count), Label: own.Partition, Resources: s.asSize(own.Size)})
+	}
+	return neverRan
+}
+
+func partitionsOf(all []ledger.Containers) (partitions []string) {
+	for _, own := range all {
+		if !slices.Contains(partitions, own.Partition) {
+			partitions = append(partitions, own.Partition)
+		}
+	}
+	return partitions
+}
+
+// workOf is the resource-seconds by partition. What preemption undid is left out, since a replay loses its own.
+func workOf(app *ledger.Application, home string) map[string]ledger.Amounts {
+	work := map[string]ledger.Amounts{}
+	for i := range app.Usage {
+		run := &app.Usage[i]
+		partition := cmp.Or(run.Partition, home)
+		work[partition] = work[partition].Plus(run.Consumed).PlusScaled(run.Preempted, -1)
+	}
+	return work
+}
+
+// masterOf takes a master that was not seen to be like its queue's latest, or else the smallest container.
+func (s *shaper) masterOf(job *Job, app *ledger.Application, work map[string]ledger.Amounts) ledger.Containers {
+	if i := slices.IndexFunc(app.Containers, func(own ledger.Containers) bool { return own.Master }); i >= 0 {
+		s.masters[job.Place.Queue] = app.Containers[i]
+		return app.Containers[i]
+	}
+	master, known := s.masters[job.Place.Queue]
+	if known && work[master.Partition].At(resource.Memory) >= master.Size.At(resource.Memory)*job.lasts.Seconds() {
+		return master
+	}
+	master = ledger.Containers{Partition: cluster.DefaultPartition, Size: s.smallest}
+	if work[master.Partition] == nil {
+		master.Partition = cmp.Or(job.Place.Partition, master.Partition)
+	}
+	return master
+}
+
+// atMeanSize is for a job whose workers no reading saw. One that held no more than its master gets none.
+func (s *shaper) atMeanSize(job *Job, app *ledger.Application, work map[string]ledger.Amounts) evidence {
+	for _, partition := range slices.Sorted(maps.Keys(work)) {
+		mean := ledger.Amounts{}.PlusScaled(work[partition], 1/job.lasts.Seconds())
+		if app.Unmanaged || mean.At(resource.Memory) >= s.smallest[resource.Memory]/2 {
+			s.request(job, []ledger.Containers{{Partition: partition, Size: mean, Count: 1, Mean: true}}, work[partition])
+		}
+	}
+	switch {
+	case len(job.requests) > 0:
+		return unseen
+	case app.Launched.IsZero() && len(app.Usage) == 0:
+		return neverRan
+	}
+	return seen
+}
+
+// request adds the workers of one partition, which all run for as long as it takes to do their work.
+func (s *shaper) request(job *Job, workers []ledger.Containers, work ledger.Amounts) {
+	var together ledger.Amounts
+	for i := range workers {
+		workers[i] = s.fitted(job, workers[i])
+		together = together.PlusScaled(workers[i].Size, float64(workers[i].Count))
+	}
+	seconds := work.At(resource.Memory) / together.At(resource.Memory)
+	// A master has no GPUs, so these show the workers' time best.
+	for i := resource.FirstCustom; i < len(together); i++ {
+		if together[i] > 0 && work.At(i)/together[i] >= wholeSecondsDo {
+			seconds = work.At(i) / together[i]
+			break
+		}
+	}
+	if !(seconds > 0) {
+		return
+	}
+	for _, own := range workers {
+		count := float64(own.Count)
+		if share := seconds / job.lasts.Seconds(); share < briefPeak && job.Recorded.Seconds() < heldBack*job.lasts.Seconds() {
+			count = math.Ceil(count * share)
+		}
+		// The scheduler ends a container at the next whole second, which is half a second late on average.
+		runs := min(seconds*float64(own.Count)/count, job.lasts.Seconds()) - 0.5
+		job.requests = append(job.requests, scenario.Containers{Count: int(count), Label: own.Partition,
+			Resources: s.asSize(own.Size), Runs: max(time.Duration(runs*float64(time.Second)), time.Millisecond)})
+	}
+}
+
+// fitted makes containers that Hadoop could have granted of those that are known only by their mean.
+func (s *shaper) fitted(job *Job, given ledger.Containers) ledger.Containers {
+	if given.Count = max(given.Count, 1); !given.Mean {
+		return given
+	}
+	most := s.config.MaximumAllocation
+	if leaf := s.config.Queue(job.Place.Queue); leaf != nil {
+		most = leaf.MaximumAllocation
+	}
+	largest, count := s.inBaseUnits(most), float64(given.Count)
+	total := make(ledger.Amounts, len(s.types)).PlusScaled(given.Size, count)
+	for i, amount := range total {
+		if largest[i] = min(largest[i], s.largest[given.Partition].At(i)); largest[i] > 0 {
+			count = max(count, math.Ceil(amount/largest[i]-0.05))
+		}
+	}
+	given.Count, given.Size = int64(count), make(ledger.Amounts, len(total))
+	for i, amount := range total {
+		unit, _ := s.types[i].Unit.Base(1)
+		step := max(s.smallest[i], unit)
+		given.Size[i] = min(max(math.Round(amount/count/step)*step, s.smallest[i]), max(largest[i], s.smallest[i]))
+	}
+	return given
+}
+
+func (s *shaper) asSize(amounts ledger.Amounts) scenario.Amounts {
+	key := fmt.Sprint(amounts)
+	if s.sizes[key] == nil {
+		s.sizes[key] = named(amounts, s.types)
+	}
+	return s.sizes[key]
+}
+
+func named(amounts ledger.Amounts, types resource.Types) scenario.Amounts {
+	size := scenario.Amounts{}
+	for i, amount := range amounts {
+		if unit, _ := types[i].Unit.Base(1); amount > 0 {
+			size[types[i].Name] = scenario.Amount{Value: int64(math.Round(amount / unit)), Unit: types[i].Unit}
+		}
+	}
+	return size
+}
