@@ -68,11 +68,14 @@ type History struct {
 	period                report.Period
 	end                   time.Time
 	format1, partialWaits int
+	vcores                vcoreSigns
+	// guarantees are the sums on each partition.
+	guarantees map[string]ledger.Amounts
 }
 
 // Read goes through the history of a period. The policy gives the wait objectives, and may be nil.
 func Read(ctx context.Context, reader *ledger.Reader, period report.Period, objectives *policy.Policy, now time.Time) (*History, error) {
-	h := &History{Types: reader.Types, period: period, end: period.End()}
+	h := &History{Types: reader.Types, period: period, end: period.End(), guarantees: map[string]ledger.Amounts{}}
 	if err := h.readSizes(ctx, reader); err != nil {
 		return nil, err
 	}
@@ -89,14 +92,21 @@ func Read(ctx context.Context, reader *ledger.Reader, period report.Period, obje
 	h.Short = h.Observed < leastHistory
 	h.Queues = slices.SortedFunc(maps.Values(queues), func(a, b *Queue) int { return a.Compare(b.Place) })
 	for _, q := range h.Queues {
+		h.guarantees[q.Partition] = h.guarantees[q.Partition].Plus(q.Guarantee)
+	}
+	for _, q := range h.Queues {
 		q.Waits, q.waits = q.waits.Summary(), nil
-		q.Resource = mainResource(len(h.Types), h.Sizes[q.Partition], q.Guarantee, q.DemandP95, q.DemandMean)
+		q.Resource = h.mainResource(q, q.DemandP95, q.DemandMean)
 		q.Verdict = h.judge(q, objectives.Of(q.Queue).WaitObjective)
 	}
 	h.Gaps = report.FindGaps(reader.Contents, h.From, h.To, now)
 	h.warn()
 	h.find()
 	return h, nil
+}
+
+func (h *History) mainResource(q *Queue, demands ...ledger.Amounts) int {
+	return mainResource(dividedResources(h.Types, h.guarantees[q.Partition], h.vcores), h.Sizes[q.Partition], q.Guarantee, demands...)
 }
 
 func (h *History) readSizes(ctx context.Context, reader *ledger.Reader) error {
@@ -109,6 +119,7 @@ func (h *History) readSizes(ctx context.Context, reader *ledger.Reader) error {
 		length := sample.To.Sub(sample.From).Seconds()
 		h.Sizes[sample.Partition] = h.Sizes[sample.Partition].PlusScaled(sample.Size, length)
 		seconds[sample.Partition] += length
+		h.vcores.noteSample(sample)
 	}
 	for name, sum := range h.Sizes {
 		h.Sizes[name] = mean(sum, seconds[name])
@@ -140,7 +151,7 @@ func (h *History) readWaits(ctx context.Context, reader *ledger.Reader, queues m
 		if err != nil {
 			return err
 		}
-		if a.DaysOnly {
+		if h.vcores.noteApplication(a); a.DaysOnly {
 			h.format1++
 		}
 		place, counts := h.PlaceOf(a)
@@ -155,22 +166,6 @@ func (h *History) readWaits(ctx context.Context, reader *ledger.Reader, queues m
 		}
 	}
 	return nil
-}
-
-// mainResource finds the largest demand for the guarantee, or for the partition's size where there is no guarantee.
-// Each further demand breaks a tie. With none, it is the last custom resource that is guaranteed, or else memory.
-func mainResource(types int, size, guarantee ledger.Amounts, demands ...ledger.Amounts) (main int) {
-	var highest []float64
-	for i := range types {
-		var own []float64
-		for _, demand := range demands {
-			own = append(own, demand.At(i)/cmp.Or(guarantee.At(i), size.At(i), 1))
-		}
-		if order := slices.Compare(own, highest); order > 0 || order == 0 && i >= resource.FirstCustom && guarantee.At(i) > 0 {
-			main, highest = i, own
-		}
-	}
-	return main
 }
 
 func mean(sum ledger.Amounts, seconds float64) ledger.Amounts {

@@ -71,7 +71,8 @@ func OverTime(ctx context.Context, reader *ledger.Reader, from, to time.Time, ch
 			p.Allocated, p.Demand, p.Guarantee = mean(p.Allocated, p.seconds), mean(p.Demand, p.seconds), mean(p.Guarantee, p.seconds)
 		}
 		if !isZero(demand) || !isZero(guarantee) {
-			all = append(all, Series{partition, mainResource(len(reader.Types), demand, guarantee, demand), series[partition]})
+			main := mainResource(dividedResources(reader.Types, guarantee, vcoreSigns{}), demand, guarantee, demand)
+			all = append(all, Series{partition, main, series[partition]})
 		}
 	}
 	return all, err

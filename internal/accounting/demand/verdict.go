@@ -84,7 +84,7 @@ func (h *History) judge(q *Queue, objective time.Duration) Verdict {
 		return HeldBack
 	case suffers:
 		if q.WaitingShare() < often {
-			q.Resource = mainResource(len(h.Types), h.Sizes[q.Partition], q.Guarantee, q.DemandPeak)
+			q.Resource = h.mainResource(q, q.DemandPeak)
 		}
 		// A guarantee that has been raised since may be enough.
 		if q.needed(q.Resource) > max(q.Guarantee.At(q.Resource), q.LastGuarantee.At(q.Resource)) {
