@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/collector"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
@@ -223,5 +224,24 @@ func TestTheLedgerKeepsTheDaysOfItsRetention(t *testing.T) {
 	e.await(harness.Expected{ledgerUp: 1})
 	if got := reportOnFiles(t, allTime(report.ByQueue), file).Total.Seconds[gpuName]; got != 10+1 {
 		t.Errorf("%v GPU-seconds are left, want those of 9 days and 1 day ago", got)
+	}
+}
+
+func TestOnABusyClusterReadingsShareAWriteAndAStopLosesNone(t *testing.T) {
+	const jobs = 400
+	rm, file := serve(t), filepath.Join(t.TempDir(), "ledger.db")
+	for range jobs {
+		rm.run(etl, "bi", 0, 1)
+	}
+	rm.pass(10)
+	rm.show()
+	e := start(t, collector.Config{Ledger: collector.Ledger{File: file, Interval: time.Hour}}, rm.URL)
+	awaitLedger(t, file, 10*jobs)
+	rm.pass(10)
+	rm.show()
+	e.await(harness.Expected{ledgerUp: 1, consumed + "root" + gpu: 10 * jobs})
+	harness.Must(t, e.Close())
+	if got := reportOnFiles(t, allTime(report.ByQueue), file).Total.Seconds[gpuName]; got != 20*jobs {
+		t.Errorf("the ledger has %v GPU-seconds", got)
 	}
 }

@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
@@ -134,5 +136,23 @@ func TestADamagedRecordIsAnError(t *testing.T) {
 		if _, err := r.Application(t.Context(), key{march(1, 0).UnixMilli(), 1}.String()); !errors.Is(err, ErrDamaged) {
 			t.Errorf("%s gives %v", damaged, err)
 		}
+	}
+}
+
+func TestAllThatIsKnownOfAnEndComesBack(t *testing.T) {
+	l := create(t)
+	account := cluster.Account{
+		ID: fmt.Sprintf("application_%d_0001", march(1, 0).UnixMilli()), Queue: "root.a", Type: "SPARK", Tags: []string{"userid=zoë", "b"},
+		State: "failed", FinalStatus: "failed", Cause: outcome.ExitCode, Attempts: 2, Submitted: march(2, 21), Time: march(4, 5),
+		Diagnostics: strings.Repeat("\tat a.b(\x00ü)\n", 500), AMNode: "n:1", AMLogsURL: "http://n/logs",
+	}
+	batch, checkpoint := Batch{Team: strings.ToUpper}, &Checkpoint{}
+	reading := &tracker.Reading{Time: march(9, 0), Epoch: march(1, 0), Types: resource.NewTypes(), Ended: []cluster.Account{account}}
+	batch.Observe(&checkpoint.Tracker, reading, reading.Time)
+	harness.Must(t, l.Write(t.Context(), &batch, checkpoint))
+	a := readAll(t, Selection{Details: true, Diagnostics: true}, l)[0]
+	got := fmt.Sprintln(a.Team, a.Type, a.Tags, a.State, a.Cause, a.Attempts, a.AMNode, a.AMLogsURL, a.Wait.Value)
+	if want := "ROOT.A SPARK [userid=zoë b] failed exit_code 2 n:1 http://n/logs 32h0m0s\n"; got != want || a.Diagnostics != account.Diagnostics {
+		t.Errorf("got %s and %d bytes of diagnostics, want %s", got, len(a.Diagnostics), want)
 	}
 }

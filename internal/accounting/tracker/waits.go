@@ -73,8 +73,9 @@ func (t *Tracker) noteWaits(known *application, entry *Entry) {
 		own.Stretch = 0
 	}
 	own.Stretch = min(own.Stretch, max(entry.To.Sub(account.Submitted).Seconds(), 0))
-	// Without a launch time, only having seen it wait shows for how long.
-	own.Known = own.Known || neverRan || !account.Launched.IsZero() || entry.now.waits()
+	// Without a launch time, the wait for a master shows only if it was seen, or cannot have been long.
+	young := entry.To.Sub(account.Submitted) <= watched
+	own.Known = own.Known || neverRan || !account.Launched.IsZero() || account.Unmanaged || young || entry.now.waits()
 	entry.WaitKnown = own.Known
 	needsNone := !entry.now.waits() && entry.To.Sub(later(account.Submitted, account.Launched)) > startUp
 	if own.Known && !own.Started && (account.Ended() || !neverRan && (entry.now == nil || entry.now.hasWorkers() || needsNone)) {
