@@ -96,6 +96,23 @@ func TestWaitsForAReservedNode(t *testing.T) {
 	})
 }
 
+// Two containers of 2 GiB and a GPU wait, and nothing else is in their way.
+func TestWaitsForItsOwnReservation(t *testing.T) {
+	reserved := func(amount resource.Vector) func(site) {
+		return func(s site) { s.queuePartition(asker, unlabelled).Reserved = amount }
+	}
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(16, 16, 4), stranger, resource.Zero())
+		s.request(2, amounts(2, 1, 1))
+	}, []waitCase{
+		{"for one", "reserved", reserved(amounts(2, 1, 1))},
+		{"for both", "reserved", reserved(amounts(4, 2, 2))},
+		{"for a request that has gone", "unknown", reserved(amounts(5, 2, 2))},
+		{"which differed only in GPUs", "unknown", reserved(amounts(2, 1, 0))},
+		{"or may have", "unknown", reserved(resource.Vector{2048, 1, resource.Unknown})},
+	})
+}
+
 // The leaf holds 1 GPU of the 4 that it may, and asks for 2.
 func TestWaitsForPhantomUsage(t *testing.T) {
 	booked := func(gpus int64) func(site) {

@@ -27,10 +27,38 @@ func (a *analyzer) ownReservation(d *demand, _ *partitionSpace) Obstacle {
 
 // isReservedOn reports whether more is reserved on a partition than the requests for a rival partition can account for.
 func (a *analyzer) isReservedOn(d *demand, partition, rival string) bool {
-	reserved := d.ownersUsage(partition).Reserved
+	usage, ofLeaf := d.ownersUsage(partition), partitionOf(d.leaf, partition).Reserved
+	reserved := usage.Reserved
 	memory, _ := reserved.At(resource.Memory)
-	rivals, _ := d.ownersUsage(rival).Pending.At(resource.Memory)
-	return memory > rivals && (!d.whole || a.mayHold(reserved, d.need))
+	if rivals, _ := d.ownersUsage(rival).Pending.At(resource.Memory); memory <= max(rivals, 0) {
+		return false
+	}
+	if leafMemory, _ := ofLeaf.At(resource.Memory); leafMemory == memory {
+		reserved = reserved.Or(ofLeaf)
+	}
+	if !reserved.Complete() {
+		return false
+	}
+	// A reservation can outlast its request, so the amount has to be that of containers which are still asked for.
+	if !d.whole {
+		return usage.Pending.Sub(reserved).IsZero()
+	}
+	var requests []cluster.Request
+	if d.application != nil {
+		requests = d.application.Requests.Value
+	}
+	for left, count := reserved.Sub(d.need), int64(1); count <= d.containers && a.mayHold(left, resource.Zero()); left, count = left.Sub(d.need), count+1 {
+		if left.IsZero() || slices.ContainsFunc(requests, func(other cluster.Request) bool { return isMultiple(left, other.Size) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func isMultiple(amount, size resource.Vector) bool {
+	memory, _ := amount.At(resource.Memory)
+	each, _ := size.At(resource.Memory)
+	return each > 0 && amount.Sub(size.Map(func(_ int, one int64) int64 { return one * (memory / each) })).IsZero()
 }
 
 // ownersUsage is that of the demand's application where it is known, and otherwise the leaf's.

@@ -97,7 +97,7 @@ func TestWaitsAtAMaximum(t *testing.T) {
 			limit("root.team", amounts(24, 64, 8))(s)
 			s.reserve(sibling, amounts(6, 1, 0))
 		}},
-		{"its own reservation does not", "reserved", func(s site) {
+		{"its own reservation does not", "unknown", func(s site) {
 			limit(asker, amounts(12, 12, 5))(s)
 			s.reserve(asker, amounts(4, 4, 2))
 		}},
@@ -212,7 +212,7 @@ func TestWaitsAtTheUserLimit(t *testing.T) {
 		{"no guarantee, so only the maximum counts", "unknown", func(s site) { s.queuePartition(asker, unlabelled).Guaranteed = resource.Zero() }},
 		{"in GPUs", "user_limit yarn.io/gpu", func(s site) { user(s).Used[unlabelled] = amounts(17, 4, 3) }},
 		{"over it in a resource that does not dominate", "unknown", func(s site) { s.queuePartition(asker, unlabelled).Guaranteed = amounts(16, 32, 2) }},
-		{"over it only by a reservation", "reserved", func(s site) { s.reserve(asker, amounts(1, 1, 0)) }},
+		{"over it only by a reservation", "unknown", func(s site) { s.reserve(asker, amounts(1, 1, 0)) }},
 		{"over an equal share", "user_limit memory", shared(amounts(9, 3, 1))},
 		{"which Hadoop has yet to work out", "unknown", shared(amounts(18, 18, 3))},
 		{"the demand may be another user's", "unknown", func(s site) { s.user(resource.Zero(), amounts(16, 16, 2)) }},

@@ -17,6 +17,10 @@
 // a usable list, the queues are read once more. If they still do not add up, the leaves keep their values, a parent has
 // Hadoop's own, and root has none. A misplaced reservation is then corrected from REST's count or an MBean (reserved.go).
 //
+// Where the books are wrong, they are kept beside the truth just as Hadoop gave them (booked.go). Containers are counted
+// from a source that has the leaf's settled amount (containers.go). Pending ones on a label, which only an MBean counts,
+// are otherwise counted from the requests, those of finishing applications included (requestcounts.go).
+//
 // # Fair Scheduler
 //
 // Allocated amounts and container counts come from REST. Where leaves and parent differ after a second read, the total

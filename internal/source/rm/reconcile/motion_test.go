@@ -65,6 +65,9 @@ func TestPendingContainersFromTheRequests(t *testing.T) {
 		live := asking(listOf(t, 1, "root.a", "RUNNING"), c.asks)
 		live.Applications[0].Usages = nil
 		snapshot, _, _ := Cluster(Replies{Scheduler: queuesOf(t, leafOf("a", c.applications, usageOf("x", 0, 5, 0))), Applications: live}, Memory{})
+		if c.want.Known { // As from an MBean that passed for new.
+			snapshot.Root.Children[0].Containers.Pending = cluster.Some[int64](0)
+		}
 		AddRequests([]*reply.Applications{live}, c.finishing, snapshot)
 		for queue := range snapshot.Root.All() {
 			if got := queue.Containers.Pending; got.Known != c.want.Known || got.Known && got != c.want {

@@ -8,8 +8,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
-// countFromRequests fills in the pending containers that a stale MBean left unknown. A leaf's requests count if they
-// add up to its pending amount, or if they are those of as many applications as it has.
+// countFromRequests counts the pending containers afresh, since even an MBean that seems new can have been made for
+// another client. A leaf's requests count if they add up to its pending amount, or are those of all its applications.
 func countFromRequests(snapshot *cluster.Snapshot, finishing *reply.Applications) {
 	if snapshot.Root == nil {
 		return
@@ -46,7 +46,7 @@ func countFromRequests(snapshot *cluster.Snapshot, finishing *reply.Applications
 		// Old releases list no requests at all.
 		whole := queue.Leaf && count.Value > 0 && !lacking[queue.Path] && countedApplications(queue) == cluster.Some(read[queue.Path])
 		if whole || isPending(amounts, queue) {
-			queue.Containers.Pending = queue.Containers.Pending.Or(count)
+			queue.Containers.Pending = count.Or(queue.Containers.Pending)
 		}
 	}
 	visit(snapshot.Root)
