@@ -129,8 +129,10 @@ groups:
       - alert: YarnQueueMakesNoProgress
         expr: |
           yarn:queue_stuck:info
-          or count_over_time(yarn:queue_stuck:info[2h]) > 10 and ignoring (condition, resource)
-          yarn:condition:held{condition="backlog"} > max_over_time(yarn:condition:held{condition="backlog"}[2h]) / 2
+          or count_over_time(yarn:queue_stuck:info[2h]) > 10 and ignoring (condition, resource) (
+            max_over_time(yarn:condition:held{condition="backlog"}[20m]) > max_over_time(yarn:condition:held{condition="backlog"}[2h]) / 2
+            and yarn:condition:held{condition="backlog"}
+          )
         for: 10m
         labels:
           severity: warning
@@ -440,16 +442,19 @@ groups:
             max_over_time(yarn:nodes:tally{tally!="lost"}[7d]) - yarn:nodes:tally
             or yarn:nodes:tally - min_over_time(yarn:nodes:tally{tally="lost"}[7d])
           )
-      # The nodes that the partition should have, or 0 while none is lost.
       - record: yarn:nodes_wanted:in_epoch
-        expr: (yarn:nodes_lost:in_epoch + ignoring (tally) yarn:nodes:tally{tally="in_service"}) * sgn(yarn:nodes_lost:in_epoch)
-      # A ResourceManager that takes over knows of no lost node, so it is held to what the last one wanted.
+        expr: yarn:nodes_lost:in_epoch + ignoring (tally) yarn:nodes:tally{tally="in_service"}
+      # A ResourceManager that takes over knows of no lost node, so it is compared with what each earlier one should have had.
+      - record: yarn:nodes_lost:after_epoch
+        expr: |
+          (last_over_time(yarn:nodes_wanted:in_epoch[7d]) unless yarn:nodes_wanted:in_epoch)
+          - on (cluster, partition) group_left () max by (cluster, partition) (yarn:nodes:tally{tally="in_service"})
+      # A loss that was once made good stays so.
       - record: yarn:nodes_lost:count
         expr: |
-          max without (epoch) (
+          sum without (epoch) (
             yarn:nodes_lost:in_epoch
-            or last_over_time(yarn:nodes_wanted:in_epoch[7d]) - on (cluster, partition) group_left ()
-            max by (cluster, partition) (max_over_time(yarn:nodes:tally{tally="in_service"}[7d]) and yarn:nodes:tally)
+            or clamp_min(min_over_time(yarn:nodes_lost:after_epoch[7d]), 0) and yarn:nodes_lost:after_epoch
           )
       - record: yarn:nodes_in_service:held
         expr: sum without (state) (last_over_time(partition_state:yarn_nodes:max{state=~"running|unhealthy"}[10m]))
@@ -463,17 +468,23 @@ groups:
         expr: yarn:condition:held{condition=~"nodes_unhealthy|nodes_below_expected"}
       - record: yarn:node_unhealthy:info
         expr: group without (instance, pod) (yarn_node_unhealthy_info)
-      # Each node's minutes are counted, which tells disks that flap from a round of maintenance.
+      # Each node's minutes and relapses are counted, which tells disks that flap from a round of maintenance.
       - record: yarn:nodes_missing:ratio
         expr: |
-          count without (node) (count_over_time(yarn:node_unhealthy:info[2h]) > 15 and present_over_time(yarn:node_unhealthy:info[15m]))
-          / (yarn:nodes_in_service:held > 0)
+          count without (node) (
+            present_over_time(yarn:node_unhealthy:info[15m]) and (
+              count_over_time(yarn:node_unhealthy:info[2h]) > 15
+              or count_over_time((yarn:node_unhealthy:info unless yarn:node_unhealthy:info offset 1m)[2h:1m]) >= 3
+            )
+          ) / (yarn:nodes_in_service:held > 0)
         labels:
           condition: nodes_often_unhealthy
+      # Unhealthy nodes must stay well for an hour, so that a relapse raises no second ticket.
       - alert: YarnNodesMissing
         expr: |
           max without (condition) (
-            yarn:nodes_missing:ratio{condition=~"nodes_unhealthy|nodes_often_unhealthy"}
+            yarn:nodes_missing:ratio{condition="nodes_unhealthy"}
+            or max_over_time(yarn:nodes_missing:ratio{condition="nodes_often_unhealthy"}[45m])
             or yarn:nodes_missing:ratio and yarn:nodes_missing:ratio offset 15m
           ) >= 0.05 # threshold of YarnNodesMissing
         for: 15m
@@ -481,7 +492,7 @@ groups:
           severity: warning
         annotations:
           summary: Nodes are unhealthy or lost.
-          description: Partition {{ $labels.partition }} lacks nodes. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}.{{ end }}
+          description: Partition {{ $labels.partition }} lacks nodes. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}. {{- else }} Some were unhealthy within the last hour.{{ end }}
           runbook_url: docs/runbooks/YarnNodesMissing.md
           dashboard_url: http://localhost:3000/d/yarn-overview?var-cluster={{ urlquery $labels.cluster }}{{ with $labels.partition }}&var-partition={{ urlquery . }}{{ end }}
       # Without a resource label, nodes have failed. With one, the partition has shrunk, perhaps on purpose.
@@ -515,20 +526,22 @@ groups:
             or yarn:condition:held{condition="short"} and ignoring (condition) yarn:partition_gone:suspect
           ) unless on (cluster, partition) yarn:partition_size:held > max_over_time(yarn:partition_size:held[10m] offset 5m)
       # 1 when work has suffered, and 0 when the nodes are back. In between there is no sample, so the last one stands.
+      # Nodes that were unhealthy are back once they have stayed well for 45 minutes.
       - record: yarn:partition_gone:outage
         expr: |
           yarn:partition_gone:hurting and count_over_time(yarn:partition_gone:hurting[15m]) >= 14
           or 0 * group without (resource) (yarn:partition_size:held) unless on (cluster, partition) yarn:partition_gone:ratio
+          unless on (cluster, partition) max_over_time(yarn:nodes_missing:ratio{condition="nodes_unhealthy"}[45m]) > 0.3 # threshold of YarnPartitionNodesDown
       - alert: YarnPartitionNodesDown
         expr: |
-          clamp_max(max without (resource) (yarn:partition_gone:ratio), 1)
+          clamp_max(max without (resource) (last_over_time(yarn:partition_gone:ratio[1h])), 1)
           and (yarn:partition_gone:hurting or last_over_time(yarn:partition_gone:outage[7d]) == 1)
         for: 15m
         labels:
           severity: critical
         annotations:
           summary: A partition has lost much of its capacity, and work waits for it.
-          description: Partition {{ $labels.partition }} has lost {{ humanizePercentage $value }} of its capacity. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!='nodes_often_unhealthy'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} of its nodes are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" }}. {{- else }}{{ with printf "yarn_nodes{cluster=%q, partition=%q, state='lost'} > 0" $labels.cluster $labels.partition | query }} Hadoop lists {{ first . | value }} lost node(s). {{- else }} Its nodes were shut down, decommissioned or are no longer listed.{{ end }}{{ end }}
+          description: Partition {{ $labels.partition }} has lost {{ humanizePercentage $value }} of its capacity. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!='nodes_often_unhealthy'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} of its nodes are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" }}. {{- else }}{{ if printf "last_over_time(yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition='nodes_unhealthy'}[45m])" $labels.cluster $labels.partition | query }} Its nodes were unhealthy, and may turn so again. {{- else }}{{ with printf "yarn_nodes{cluster=%q, partition=%q, state='lost'} > 0" $labels.cluster $labels.partition | query }} Hadoop lists {{ first . | value }} lost node(s). {{- else }} Its nodes were shut down, decommissioned or are no longer listed.{{ end }}{{ end }}{{ end }}
           runbook_url: docs/runbooks/YarnPartitionNodesDown.md
           dashboard_url: http://localhost:3000/d/yarn-overview?var-cluster={{ urlquery $labels.cluster }}{{ with $labels.partition }}&var-partition={{ urlquery . }}{{ end }}
   # Trouble that a ticket would not reach anyone in time for.

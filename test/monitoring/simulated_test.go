@@ -136,6 +136,9 @@ func addFaults(t *testing.T, hours *trial) {
 		"busy/x4-shut-down-before-hourly-load": raises(200*m, nodesDown),
 		"busy/x5-rack-returns":                 {alerts: []string{nodesDown, nodesMissing}, by: 50 * m, over: 119 * m},
 		"busy/x6-lost-with-room-to-spare":      {alerts: []string{nodesMissing}, by: 52 * m, failover: 90 * m},
+		"busy/x7-never-rejoin":                 {alerts: []string{nodesMissing}, by: 65 * m, failover: 30 * m},
+		"busy/x8-short-relapses":               raises(47*m, nodesMissing),
+		"busy/x9-long-relapses":                raises(27*m, nodesDown, nodesMissing),
 	} {
 		hours.play(t, name, fault(t, name), want)
 	}

@@ -124,8 +124,10 @@ rules:
     note: It stays until the backlog has halved, or has moved for two hours, so that a dip does not start it again.
     expr: |
       yarn:queue_stuck:info
-      or count_over_time(yarn:queue_stuck:info[2h]) > 10 and ignoring (condition, resource)
-      yarn:condition:held{condition="backlog"} > max_over_time(yarn:condition:held{condition="backlog"}[2h]) / 2
+      or count_over_time(yarn:queue_stuck:info[2h]) > 10 and ignoring (condition, resource) (
+        max_over_time(yarn:condition:held{condition="backlog"}[20m]) > max_over_time(yarn:condition:held{condition="backlog"}[2h]) / 2
+        and yarn:condition:held{condition="backlog"}
+      )
     for: 10m
     severity: warning
     about: wait

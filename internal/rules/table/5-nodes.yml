@@ -20,16 +20,20 @@ rules:
       )
 
   - record: yarn:nodes_wanted:in_epoch
-    note: The nodes that the partition should have, or 0 while none is lost.
-    expr: (yarn:nodes_lost:in_epoch + ignoring (tally) yarn:nodes:tally{tally="in_service"}) * sgn(yarn:nodes_lost:in_epoch)
+    expr: yarn:nodes_lost:in_epoch + ignoring (tally) yarn:nodes:tally{tally="in_service"}
+
+  - record: yarn:nodes_lost:after_epoch
+    note: A ResourceManager that takes over knows of no lost node, so it is compared with what each earlier one should have had.
+    expr: |
+      (last_over_time(yarn:nodes_wanted:in_epoch[7d]) unless yarn:nodes_wanted:in_epoch)
+      - on (cluster, partition) group_left () max by (cluster, partition) (yarn:nodes:tally{tally="in_service"})
 
   - record: yarn:nodes_lost:count
-    note: A ResourceManager that takes over knows of no lost node, so it is held to what the last one wanted.
+    note: A loss that was once made good stays so.
     expr: |
-      max without (epoch) (
+      sum without (epoch) (
         yarn:nodes_lost:in_epoch
-        or last_over_time(yarn:nodes_wanted:in_epoch[7d]) - on (cluster, partition) group_left ()
-        max by (cluster, partition) (max_over_time(yarn:nodes:tally{tally="in_service"}[7d]) and yarn:nodes:tally)
+        or clamp_min(min_over_time(yarn:nodes_lost:after_epoch[7d]), 0) and yarn:nodes_lost:after_epoch
       )
 
   - record: yarn:nodes_in_service:held
@@ -49,16 +53,22 @@ rules:
 
   - record: yarn:nodes_missing:ratio
     condition: nodes_often_unhealthy
-    note: Each node's minutes are counted, which tells disks that flap from a round of maintenance.
+    note: Each node's minutes and relapses are counted, which tells disks that flap from a round of maintenance.
     expr: |
-      count without (node) (count_over_time(yarn:node_unhealthy:info[2h]) > 15 and present_over_time(yarn:node_unhealthy:info[15m]))
-      / (yarn:nodes_in_service:held > 0)
+      count without (node) (
+        present_over_time(yarn:node_unhealthy:info[15m]) and (
+          count_over_time(yarn:node_unhealthy:info[2h]) > 15
+          or count_over_time((yarn:node_unhealthy:info unless yarn:node_unhealthy:info offset 1m)[2h:1m]) >= 3
+        )
+      ) / (yarn:nodes_in_service:held > 0)
 
   - alert: YarnNodesMissing
     fires: 5% of a partition's nodes are unhealthy, keep turning so, or for 30 minutes are lost or short of the expected size
+    note: Unhealthy nodes must stay well for an hour, so that a relapse raises no second ticket.
     expr: |
       max without (condition) (
-        yarn:nodes_missing:ratio{condition=~"nodes_unhealthy|nodes_often_unhealthy"}
+        yarn:nodes_missing:ratio{condition="nodes_unhealthy"}
+        or max_over_time(yarn:nodes_missing:ratio{condition="nodes_often_unhealthy"}[45m])
         or yarn:nodes_missing:ratio and yarn:nodes_missing:ratio offset 15m
       ) >= 0.05 # threshold of YarnNodesMissing
     threshold: The share of the nodes
@@ -69,7 +79,8 @@ rules:
     description: >-
       Partition {{ $labels.partition }} lacks nodes.
       {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q}" $labels.cluster $labels.partition | query | sortByLabel "condition" }}
-      {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}.{{ end }}
+      {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}.
+      {{- else }} Some were unhealthy within the last hour.{{ end }}
 
   - record: yarn:partition_gone:ratio
     note: Without a resource label, nodes have failed. With one, the partition has shrunk, perhaps on purpose.
@@ -106,15 +117,18 @@ rules:
       ) unless on (cluster, partition) yarn:partition_size:held > max_over_time(yarn:partition_size:held[10m] offset 5m)
 
   - record: yarn:partition_gone:outage
-    note: 1 when work has suffered, and 0 when the nodes are back. In between there is no sample, so the last one stands.
+    note: |
+      1 when work has suffered, and 0 when the nodes are back. In between there is no sample, so the last one stands.
+      Nodes that were unhealthy are back once they have stayed well for 45 minutes.
     expr: |
       yarn:partition_gone:hurting and count_over_time(yarn:partition_gone:hurting[15m]) >= 14
       or 0 * group without (resource) (yarn:partition_size:held) unless on (cluster, partition) yarn:partition_gone:ratio
+      unless on (cluster, partition) max_over_time(yarn:nodes_missing:ratio{condition="nodes_unhealthy"}[45m]) > 0.3 # threshold of YarnPartitionNodesDown
 
   - alert: YarnPartitionNodesDown
     fires: A partition has lost over 30% of a resource, in whatever way, and work has waited for it. Stays until the nodes are back
     expr: |
-      clamp_max(max without (resource) (yarn:partition_gone:ratio), 1)
+      clamp_max(max without (resource) (last_over_time(yarn:partition_gone:ratio[1h])), 1)
       and (yarn:partition_gone:hurting or last_over_time(yarn:partition_gone:outage[7d]) == 1)
     threshold: The share of the partition
     for: 15m
@@ -125,5 +139,6 @@ rules:
       Partition {{ $labels.partition }} has lost {{ humanizePercentage $value }} of its capacity.
       {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!='nodes_often_unhealthy'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }}
       {{ value . | humanizePercentage }} of its nodes are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" }}.
+      {{- else }}{{ if printf "last_over_time(yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition='nodes_unhealthy'}[45m])" $labels.cluster $labels.partition | query }} Its nodes were unhealthy, and may turn so again.
       {{- else }}{{ with printf "yarn_nodes{cluster=%q, partition=%q, state='lost'} > 0" $labels.cluster $labels.partition | query }} Hadoop lists {{ first . | value }} lost node(s).
-      {{- else }} Its nodes were shut down, decommissioned or are no longer listed.{{ end }}{{ end }}
+      {{- else }} Its nodes were shut down, decommissioned or are no longer listed.{{ end }}{{ end }}{{ end }}
