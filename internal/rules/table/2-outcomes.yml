@@ -57,14 +57,21 @@ rules:
       > sum by (cluster, queue) (sum_over_time(yarn:applications_ended:increase5m[3h])) / 5 / 2
       and on (cluster, queue) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[2h] offset 45m)
 
-  - record: yarn:condition:lasting
-    condition: failing
+  - record: yarn:applications_failed:going_on
     note: Five failures, and they have not stopped.
     expr: |
       yarn:applications_failed:high_ratio30m and on (cluster, queue) (
         yarn:applications_ended:increase30m{final_status="failed"} > 4.5 and yarn:applications_ended:increase5m
         or yarn:applications_failed:for_long
       )
+
+  - record: yarn:condition:lasting
+    condition: failing
+    note: Between the runs of an hourly batch nothing ends, and that is no recovery.
+    expr: |
+      yarn:applications_failed:going_on
+      or last_over_time(yarn:applications_failed:going_on[1h]) and count_over_time(yarn:applications_failed:going_on[2h]) > 15
+      unless on (cluster, queue) yarn:applications_ended:increase30m{final_status!="failed"}
 
   - alert: YarnQueueApplicationsFailing
     fires: Most of a queue's applications fail, at least five have, and it goes on
@@ -74,9 +81,16 @@ rules:
     about: queue
     summary: Most of a queue's applications fail.
     description: >-
-      {{ humanizePercentage $value }} of the applications that ended in {{ $labels.queue }} in the last 30 minutes failed.
-      {{- with printf "topk(1, max by (cause) (increase(yarn_queue_application_failures_total{cluster=%q, queue=%q, kind!='killed'}[30m])) > 0)" $labels.cluster $labels.queue | query }}
+      {{ humanizePercentage $value }} of the latest applications in {{ $labels.queue }} failed.
+      {{- with printf "topk(1, max by (cause) (increase(yarn_queue_application_failures_total{cluster=%q, queue=%q, kind!='killed'}[1h])) > 0)" $labels.cluster $labels.queue | query }}
       The commonest cause is {{ first . | label "cause" }}.{{ end }}
+
+  - record: yarn:applications_failed:recently
+    note: In the last minutes, or in two rounds of jobs that run up to half an hour apart.
+    expr: |
+      group by (cluster) (present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[3m]))
+      or group by (cluster) (present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[27m]))
+      and on (cluster) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[27m] offset 27m)
 
   - alert: YarnMostQueuesFailing
     fires: Most applications fail in over two thirds of the queues, and in at least two
@@ -87,7 +101,7 @@ rules:
       ) >= 2 > on (cluster) group_left ()
       count by (cluster) (group by (cluster, queue) (yarn:applications_ended:increase30m)) * 0.67 # threshold of YarnMostQueuesFailing
       and on (cluster) sum by (cluster) (yarn:applications_ended:increase30m{final_status="failed"}) > 9.5
-      and on (cluster) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[3m])
+      and on (cluster) yarn:applications_failed:recently
     threshold: The share of the queues
     for: 10m
     severity: critical

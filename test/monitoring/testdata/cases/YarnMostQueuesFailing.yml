@@ -35,3 +35,18 @@
   series:
     yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="failed"}: 0x4 5 10x24
     yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="failed"}: 0x4 5 10x24
+
+- name: every job fails, and they run each quarter of an hour
+  at: 58m
+  series:
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="failed"}: 0x4 4x14 8x14 12x14 16x8
+    yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="failed"}: 0x4 4x14 8x14 12x14 16x8
+  fires:
+    - labels: {}
+      says: In 2 queues, most applications of the last 30 minutes failed.
+
+- name: one round fails everywhere, and that is all
+  at: 58m
+  series:
+    yarn_queue_applications_ended_total{queue="root.a", leaf="true", final_status="failed"}: 0x4 9x53
+    yarn_queue_applications_ended_total{queue="root.b", leaf="true", final_status="failed"}: 0x4 9x53

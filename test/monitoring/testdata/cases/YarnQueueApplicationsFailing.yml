@@ -6,7 +6,7 @@
     yarn_queue_applications_ended_total{queue="root.ml", leaf="true", final_status="succeeded"}: 0+4x59 240+1x60
   fires:
     - labels: {queue: root.ml, class: normal, condition: failing}
-      says: 75% of the applications that ended in root.ml in the last 30 minutes failed.
+      says: 75% of the latest applications in root.ml failed.
 
 - name: every one of a job each quarter of an hour
   at: 119m
@@ -15,7 +15,7 @@
     yarn_queue_applications_ended_total{queue="root.ml", leaf="true", final_status="succeeded"}: 0x119
   fires:
     - labels: {queue: root.ml, class: normal, condition: failing}
-      says: 100% of the applications that ended in root.ml in the last 30 minutes failed.
+      says: 100% of the latest applications in root.ml failed.
 
 - name: the accounting is switched off
   at: 119m
@@ -24,7 +24,7 @@
     yarn_queue_applications_finished_total{queue="root.ml", leaf="true", outcome="completed"}: 0+1x119
   fires:
     - labels: {queue: root.ml, class: normal, condition: failing}
-      says: 75% of the applications that ended in root.ml in the last 30 minutes failed.
+      says: 75% of the latest applications in root.ml failed.
 
 - name: one of four
   at: 119m
@@ -55,7 +55,7 @@
     yarn_queue_application_failures_total{queue="root.ml", leaf="true", cause="killed_by_user", kind="killed"}: 0+9x30
   fires:
     - labels: {queue: root.ml, class: normal, condition: failing}
-      says: 100% of the applications that ended in root.ml in the last 30 minutes failed. The commonest cause is physical_memory.
+      says: 100% of the latest applications in root.ml failed. The commonest cause is physical_memory.
 
 - name: one in fifty fails, and the rest have the status ended
   at: 30m
@@ -76,3 +76,12 @@
   series:
     yarn_queue_applications_ended_total{queue="root.ml", leaf="true", final_status="failed"}: 0+3x30
     yarn_queue_applications_ended_total{queue="root.ml", leaf="true", final_status="succeeded"}: 0+1x30
+
+- name: an hourly batch fails, and the alert stays between its runs
+  at: 119m
+  quiet_at: 60m
+  series:
+    yarn_queue_applications_ended_total{queue="root.ml", leaf="true", final_status="failed"}: 0x4 10x59 20x54
+  fires:
+    - labels: {queue: root.ml, class: normal, condition: failing}
+      says: 100% of the latest applications in root.ml failed.
