@@ -239,12 +239,18 @@ groups:
           > sum by (cluster, queue) (sum_over_time(yarn:applications_ended:increase5m[3h])) / 5 / 2
           and on (cluster, queue) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[2h] offset 45m)
       # Five failures, and they have not stopped.
-      - record: yarn:condition:lasting
+      - record: yarn:applications_failed:going_on
         expr: |
           yarn:applications_failed:high_ratio30m and on (cluster, queue) (
             yarn:applications_ended:increase30m{final_status="failed"} > 4.5 and yarn:applications_ended:increase5m
             or yarn:applications_failed:for_long
           )
+      # Between the runs of an hourly batch nothing ends, and that is no recovery.
+      - record: yarn:condition:lasting
+        expr: |
+          yarn:applications_failed:going_on
+          or last_over_time(yarn:applications_failed:going_on[1h]) and count_over_time(yarn:applications_failed:going_on[2h]) > 15
+          unless on (cluster, queue) yarn:applications_ended:increase30m{final_status!="failed"}
         labels:
           condition: failing
       - alert: YarnQueueApplicationsFailing
@@ -254,10 +260,16 @@ groups:
           severity: warning
         annotations:
           summary: Most of a queue's applications fail.
-          description: '{{ humanizePercentage $value }} of the applications that ended in {{ $labels.queue }} in the last 30 minutes failed. {{- with printf "topk(1, max by (cause) (increase(yarn_queue_application_failures_total{cluster=%q, queue=%q, kind!=''killed''}[30m])) > 0)" $labels.cluster $labels.queue | query }} The commonest cause is {{ first . | label "cause" }}.{{ end }}'
+          description: '{{ humanizePercentage $value }} of the latest applications in {{ $labels.queue }} failed. {{- with printf "topk(1, max by (cause) (increase(yarn_queue_application_failures_total{cluster=%q, queue=%q, kind!=''killed''}[1h])) > 0)" $labels.cluster $labels.queue | query }} The commonest cause is {{ first . | label "cause" }}.{{ end }}'
           runbook_url: docs/runbooks/YarnQueueApplicationsFailing.md
           status_url: http://localhost:9459/{{ with $labels.queue }}queue/{{ urlquery . | reReplaceAll "[+]" "%20" }}{{ end }}
           dashboard_url: http://localhost:3000/d/yarn-queue?var-cluster={{ urlquery $labels.cluster }}&var-queue={{ urlquery (or $labels.queue "root") }}{{ with $labels.partition }}&var-partition={{ urlquery . }}{{ end }}
+      # In the last minutes, or in two rounds of jobs that run up to half an hour apart.
+      - record: yarn:applications_failed:recently
+        expr: |
+          group by (cluster) (present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[3m]))
+          or group by (cluster) (present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[27m]))
+          and on (cluster) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[27m] offset 27m)
       # Queues are counted, since one user's loop can be most of the cluster's applications.
       - alert: YarnMostQueuesFailing
         expr: |
@@ -266,7 +278,7 @@ groups:
           ) >= 2 > on (cluster) group_left ()
           count by (cluster) (group by (cluster, queue) (yarn:applications_ended:increase30m)) * 0.67 # threshold of YarnMostQueuesFailing
           and on (cluster) sum by (cluster) (yarn:applications_ended:increase30m{final_status="failed"}) > 9.5
-          and on (cluster) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[3m])
+          and on (cluster) yarn:applications_failed:recently
         for: 10m
         labels:
           severity: critical

@@ -9,7 +9,7 @@ import (
 )
 
 func TestAlertsAreInheritedKeyByKey(t *testing.T) {
-	policy, err := parse([]byte(`version: 1
+	policy, err := Parse([]byte(`version: 1
 partitions:
   a100: {expected_nodes: 12}
 teams:
@@ -52,7 +52,7 @@ func TestBadAlertsAreNamedByLine(t *testing.T) {
 		"partitions: {a100: {expected_nodes: 0}}":       "use a whole number",
 		"teams: {ml: {alerts: {late: false}}}":          `no queue has the team "ml"`,
 	} {
-		_, err := parse([]byte("version: 1\n"+text), "p.yaml")
+		_, err := Parse([]byte("version: 1\n"+text), "p.yaml")
 		if err == nil || !strings.HasPrefix(err.Error(), "p.yaml:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", text, err, want)
 		}

@@ -60,7 +60,9 @@ func TestJudge(t *testing.T) {
 		"an unknown guarantee":   {change: func(s *site) { s.part.Guaranteed = nil }},
 		"late for its workers": {func(s *site) { s.LongestWaits = map[string]time.Duration{"root.a": time.Hour} },
 			"queues: {root: {wait_objective: 5m}}", []string{"late 3600"}},
-		"fewer nodes than expected": {func(s *site) { s.Nodes.Value[0].State, s.Nodes.Value[1].State = cluster.NodeLost, cluster.NodeUnhealthy },
+		"fewer nodes than expected": {func(s *site) {
+			s.Nodes.Value[0].State, s.Nodes.Value[1].State = cluster.NodeLost, cluster.NodeUnhealthy
+		},
 			"partitions: {p: {expected_nodes: 5}}", []string{"nodes_unhealthy 0.2", "nodes_below_expected 0.4"}},
 		"unknown nodes": {func(s *site) { s.Nodes = cluster.Optional[[]cluster.Node]{} }, "partitions: {p: {expected_nodes: 5}}", nil},
 	} {
@@ -78,6 +80,22 @@ func TestJudge(t *testing.T) {
 				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
+	}
+}
+
+func TestTwoQueuesThatWaitBesideRoomAreUnexplained(t *testing.T) {
+	for reason, want := range map[wait.Reason]bool{wait.ReasonUnknown: true, wait.ReasonBehind: true, wait.ReasonQueueMax: false} {
+		s := newSite()
+		waitsFor(wait.ReasonUnknown)(s)
+		for i := range s.Nodes.Value {
+			s.Nodes.Value[i].Free = resource.Vector{15, 2}
+		}
+		second := *s.leaf
+		second.Path = "root.b"
+		s.Root.Children, s.Waits = append(s.Root.Children, &second), append(s.Waits, wait.Wait{Queue: "root.b", Partition: "p", Reason: reason})
+		if got := slices.ContainsFunc(Judge(s.Facts).Conditions, func(c Condition) bool { return c.Name == Unexplained }); got != want {
+			t.Errorf("beside %s: %t, want %t", reason, got, want)
+		}
 	}
 }
 

@@ -28,7 +28,8 @@ func (j *judge) judgeStall() {
 		if j.freeShare(w.partition(), resource.Memory).Value <= roomyShare {
 			continue
 		}
-		unknown := w.Reason == wait.ReasonUnknown
+		// A stalled scheduler leaves every queue behind the first, so their order explains nothing.
+		unknown := w.Reason == wait.ReasonUnknown || w.Reason.Is(wait.ClassOrder)
 		roomUnused = roomUnused || unknown || w.Reason.Is(wait.ClassAdmission|wait.ClassUser)
 		if amount(w.Pending, resource.Memory) <= 0 {
 			continue
