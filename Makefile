@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := build
-.PHONY: build test test-race test-dashboards test-integration test-prometheus-3 lint generate record fuzz bench bench-gpu bench-report soak advice churn
+.PHONY: build test test-race test-dashboards test-integration test-prometheus-3 lint generate record fuzz bench bench-gpu bench-report real-bill soak advice churn
 
 build:
 	CGO_ENABLED=0 go build -ldflags '$(GO_LDFLAGS)' -o yarn_exporter ./cmd/yarn_exporter
@@ -58,6 +58,10 @@ bench-gpu:
 
 bench-report:
 	go test -tags integration -timeout 30m ./test/accounting -v -run '^$$' -bench . -benchtime 1x
+
+# Bills a dozen jobs on real NodeManagers, and compares that with their logs.
+real-bill:
+	go test -tags integration -timeout 30m ./test/accounting -run BillOfRealJobs -v -real-bill
 
 churn:
 	go test -tags integration -timeout 30m ./test/churn -run TestChurn -v -parallel 4 -scrapes 1000

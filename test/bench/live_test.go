@@ -52,7 +52,7 @@ func BenchmarkLive(b *testing.B) {
 		ended++
 	}
 	b.Run("two_servers/nothing", func(b *testing.B) { asTwoServers(b, rm, endJob, func() {}) })
-	for _, c := range append([]contender{ours(binary, "")}, peers...) {
+	for _, c := range append([]contender{ours(binary, ""), withLedger(b, ours(binary, ""))}, peers...) {
 		b.Run("two_servers/"+c.name, func(b *testing.B) {
 			exporter := c.start(b, rm.URL)
 			asTwoServers(b, rm, endJob, func() { scrape(b, exporter) })

@@ -40,15 +40,15 @@ func (h *History) resume(ctx context.Context, r *Reader) error {
 	stored, err := r.Limits(ctx, time.UnixMilli(farFuture), time.Time{})
 	h.types, h.limits = r.Types, map[place]Limit{}
 	for _, own := range stored {
-		h.limits[place{own.Queue, own.Partition}] = own
+		h.limits[own.place()] = own
 	}
 	return err
 }
 
 func (h *History) changedLimits(snapshot *cluster.Snapshot, elapsed time.Duration) (changed []limit) {
-	h.spent = max(h.spent-float64(elapsed)/float64(limitPause), 0)
 	before := h.limits
 	h.limits = make(map[place]Limit, len(before))
+	var due []Limit
 	for queue := range snapshot.Root.All() {
 		for i := range queue.Partitions {
 			given := &queue.Partitions[i]
@@ -58,19 +58,15 @@ func (h *History) changedLimits(snapshot *cluster.Snapshot, elapsed time.Duratio
 				From: h.at, Queue: queue.Path, Partition: given.Partition, Leaf: queue.Leaf,
 				Guarantee: h.amounts(given.Guaranteed, snapshot.Types, old.Guarantee), Max: h.amounts(given.Max, snapshot.Types, old.Max),
 			}
-			_, busy := h.levels[where]
 			switch {
-			case !known && given.Partition != cluster.DefaultPartition && own.Guarantee.isZero() && own.Max.isZero() && !busy:
-				continue
-			case !known:
-			case own.Leaf == old.Leaf && own.Guarantee.equal(old.Guarantee) && own.Max.equal(old.Max),
-				h.spent > maxCredit, !busy && h.spent > maxCredit/2:
+			case known:
 				h.limits[where] = old
-				continue
-			default:
-				h.spent++
+				if own.Leaf != old.Leaf || !own.Guarantee.equal(old.Guarantee) || !own.Max.equal(old.Max) {
+					due = append(due, own)
+				}
+			case given.Partition == cluster.DefaultPartition || !own.Guarantee.isZero() || !own.Max.isZero() || h.busy(where):
+				h.limits[where], changed = own, append(changed, limit{own, h.types})
 			}
-			h.limits[where], changed = own, append(changed, limit{own, h.types})
 		}
 	}
 	for where, old := range before {
@@ -78,8 +74,27 @@ func (h *History) changedLimits(snapshot *cluster.Snapshot, elapsed time.Duratio
 			changed = append(changed, limit{Limit: Limit{From: h.at, Queue: old.Queue, Partition: old.Partition, Leaf: old.Leaf, Gone: true}})
 		}
 	}
-	return changed
+	return append(changed, h.afford(due, elapsed)...)
 }
+
+// afford takes as many changes as the credit pays for, the longest overdue first.
+func (h *History) afford(due []Limit, elapsed time.Duration) (paid []limit) {
+	h.spent = max(h.spent-float64(elapsed)/float64(limitPause), 0)
+	slices.SortStableFunc(due, func(a, b Limit) int { return h.limits[a.place()].From.Compare(h.limits[b.place()].From) })
+	for _, own := range due {
+		if h.spent <= maxCredit/2 || h.spent <= maxCredit && h.busy(own.place()) {
+			h.limits[own.place()], h.spent, paid = own, h.spent+1, append(paid, limit{own, h.types})
+		}
+	}
+	return paid
+}
+
+func (h *History) busy(where place) bool {
+	_, has := h.levels[where]
+	return has
+}
+
+func (l Limit) place() place { return place{l.Queue, l.Partition} }
 
 func (s *store) saveLimits(limits []limit) {
 	for _, own := range limits {
@@ -99,7 +114,7 @@ func (r *Reader) Limits(ctx context.Context, from, to time.Time) ([]Limit, error
 	inForce := map[place]Limit{}
 	for _, s := range r.sources {
 		err := s.eachLimit(ctx, first, end, r.Types, func(own Limit) {
-			if where := (place{own.Queue, own.Partition}); own.From.UnixMilli() > first {
+			if where := own.place(); own.From.UnixMilli() > first {
 				changes = append(changes, own)
 			} else if own.From.After(inForce[where].From) {
 				inForce[where] = own
@@ -112,7 +127,7 @@ func (r *Reader) Limits(ctx context.Context, from, to time.Time) ([]Limit, error
 	maps.DeleteFunc(inForce, func(_ place, own Limit) bool { return own.Gone })
 	changes = slices.AppendSeq(changes, maps.Values(inForce))
 	order := func(a, b Limit) int {
-		return cmp.Or(a.From.Compare(b.From), place{a.Queue, a.Partition}.compare(place{b.Queue, b.Partition}))
+		return cmp.Or(a.From.Compare(b.From), a.place().compare(b.place()))
 	}
 	slices.SortFunc(changes, order)
 	return slices.CompactFunc(changes, func(a, b Limit) bool { return order(a, b) == 0 }), nil

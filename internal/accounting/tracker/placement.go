@@ -95,6 +95,10 @@ func addKeys[V any](keys []string, from map[string]V) []string {
 
 // lastPlace is the only partition that has a resource, or else the only one on which the application's workers have held it.
 func (e *Entry) lastPlace(name string, reading *Reading) string {
+	// After an application's end, only its master runs on.
+	if e.before == nil && e.now == nil && e.master.Size[name] > 0 {
+		return e.master.Partition
+	}
 	if only := reading.OnlyOn[name]; only != "" || len(e.workersOn) != 1 || !slices.Contains(e.workersHad, name) {
 		return only
 	}

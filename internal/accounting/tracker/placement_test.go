@@ -47,6 +47,10 @@ func TestUsageIsPlacedByWhatWasHeld(t *testing.T) {
 		"but not with a resource that those lacked": {
 			entry: Entry{workersOn: []string{"cpu"}, workersHad: []string{"memory"}}, used: 300, want: ":300",
 		},
+		"a master that runs on after the end": {
+			entry: Entry{master: Containers{Partition: "cpu", Size: cluster.Amounts{"vcores": 1}}, workersOn: []string{"gpu"}, workersHad: []string{"vcores"}},
+			used:  30, want: "cpu:30",
+		},
 		"never seen":                   {used: 50, want: ":50"},
 		"never seen, but only one way": {used: 50, onlyOn: "gpu", want: "gpu:50"},
 	} {
