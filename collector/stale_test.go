@@ -75,6 +75,7 @@ func TestAUsersMBeanThatIsOlderThanItsQueues(t *testing.T) {
 func TestAnMBeanThatIsRenewedAtEachReadIsAReadingOfItsOwn(t *testing.T) {
 	server := replay.Start(t, "fair-3.4.2")
 	server.SetBody("scheduler", fairLeaf(12, 0))
+	server.SetBody("apps", listOf())
 	yarn := open(t, Config{URLs: []string{server.URL}, MaxDutyCycle: 1})
 	// The heap changes with each renewal. One alone could be the end of a long period.
 	for i, read := range []struct {
@@ -86,6 +87,16 @@ func TestAnMBeanThatIsRenewedAtEachReadIsAReadingOfItsOwn(t *testing.T) {
 		if believed := pending.Sum() == 11*gib; believed != read.believed || !believed && len(pending) > 0 {
 			t.Errorf("read %d: %v", i, pending.Values())
 		}
+	}
+}
+
+func TestTheRequestsOverruleAnMBeanThatWasRenewedForAnotherClient(t *testing.T) {
+	server, yarn := busyFair(t)
+	server.SetBody("scheduler", fairLeaf(3, 0))
+	server.SetBody("apps", listOf(asking(0, [3]int{3, 2048, 2})))
+	for heap := range 4 {
+		server.SetBody("jmx", fairBeans(11, heap+1))
+		harness.FromFamilies(yarn.Families(t.Context())).Expect(t, harness.Expected{"yarn_queue_pending_resources queue=root.a" + memory: 3 * 2 * gib})
 	}
 }
 

@@ -55,9 +55,10 @@ func (j *judge) check(selector string, truth func(labels map[string]string) boun
 	}
 }
 
+// checkSigns leaves out the series that show Hadoop's own books.
 func (j *judge) checkSigns() {
 	for _, sample := range j.series {
-		if !(sample.Value >= 0) && sample.Name != "yarn_queue_booked_resources" {
+		if !(sample.Value >= 0) && sample.Name != "yarn_queue_booked_resources" && sample.Labels["condition"] != "negative" {
 			j.faultf("%s is %v", sample, sample.Value)
 		}
 	}

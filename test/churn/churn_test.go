@@ -109,9 +109,12 @@ func churn(t *testing.T, s setup, stream uint64, scrapes int) *run {
 		address = r.replies.url
 	}
 	// The per-user collector always has resourceInfo. The default ones have to ask for it.
-	configs := []collector.Config{{Collectors: map[string]bool{"per-user": true, "per-application": true, "per-node": true}}}
-	if s.period == 0 {
-		configs = append(configs, collector.Config{})
+	configs := []collector.Config{{Collectors: map[string]bool{"per-user": true, "per-application": true, "per-node": true}}, {}}
+	// With ACLs some values are only in the MBeans, and are a metrics period old if another client had them renewed.
+	if s.acls && s.fair && s.period == 0 {
+		configs = configs[1:]
+	} else if s.acls {
+		configs = configs[:1]
 	}
 	for _, config := range configs {
 		r.exporters = append(r.exporters, &exporter{open(t, config, address), map[string]float64{}})

@@ -148,7 +148,7 @@ func (t *totals) span(c counter) (least, most float64) {
 }
 
 // queuesAround lists the queues between which an application moved in the same gap between two scrapes of one
-// exporter as it lost a container. No reply says which came first. There are two exporters, which take turns.
+// exporter as it lost a container. No reply says which came first. Up to two exporters take turns.
 func (t *totals) queuesAround(lost loss) (queues []string) {
 	for _, m := range t.moves {
 		if m.application == lost.Application && max(m.scrape-lost.scrape, lost.scrape-m.scrape) <= 2 {

@@ -88,6 +88,10 @@ func (w window) bounds(kind lab.ClaimKind, chosen func(lab.Claim) bool) bounds {
 		for _, claim := range state {
 			// A container can begin and end within one step.
 			ended := (kind == lab.Allocated || kind == lab.Placed) && (claim.Kind == lab.Released || claim.Kind == lab.Preempted)
+			// Hadoop asks again for one that a lost node had not started, even if its attempt fails in the same step.
+			ended = ended || kind == lab.Pending && claim.Kind == lab.Released && !slices.ContainsFunc(state, func(node lab.Claim) bool {
+				return node.Kind == runningNode && node.Node == claim.Node
+			})
 			if ended && i > 0 && chosen(claim) && spans[claim.ID] == nil {
 				spans[claim.ID] = &span{amounts: claim.Amounts, most: 1}
 			}

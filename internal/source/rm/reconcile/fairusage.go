@@ -43,8 +43,8 @@ func (t *tree) fillFromFairMBean(queue *cluster.Queue, part *cluster.QueuePartit
 	// A parent's counts can be as they were while its children's have changed.
 	current = current && !slices.ContainsFunc(queue.Children, func(child *cluster.Queue) bool { return !t.mbeans.upToDate[child.Path] })
 	// An MBean that was renewed for this read is a reading of its own, a moment apart from REST's.
-	renewed := t.mbeans.renewed
-	t.mbeans.upToDate[queue.Path] = current || renewed
+	t.mbeans.upToDate[queue.Path] = current || t.mbeans.renewed
+	renewed := t.goesByRenewal()
 	// Equal memory and vcores alone are not enough: another reservation can differ only in its GPUs.
 	if current || renewed && mbean.Containers.Reserved.Value > 0 {
 		part.Reserved = part.Reserved.Or(cached.Reserved)
@@ -52,13 +52,19 @@ func (t *tree) fillFromFairMBean(queue *cluster.Queue, part *cluster.QueuePartit
 	if current || renewed && (mbean.Containers.Pending.Value > 0 || !fresh.Pending.Known) {
 		part.Pending, part.PendingContainers = cached.Pending, mbean.Containers.Pending
 	}
-	if current || renewed {
+	if t.mbeans.upToDate[queue.Path] {
 		queue.Containers = cluster.Containers{
 			Allocated: fresh.Allocated.Or(mbean.Containers.Allocated),
 			Pending:   fresh.Pending.Or(mbean.Containers.Pending),
 			Reserved:  fresh.Reserved.Or(mbean.Containers.Reserved),
 		}
 	}
+}
+
+// goesByRenewal is true only where the requests are hidden or costly, since Hadoop may have renewed the MBeans for
+// another client, up to a metrics period ago.
+func (t *tree) goesByRenewal() bool {
+	return t.mbeans.renewed && (t.accounts.unfiltered || t.accounts.listed == 0 || t.accounts.listed > fewApplications)
 }
 
 // demandContradicts notices requests that were replaced by as many of another size.
@@ -134,7 +140,7 @@ func (t *tree) rollUpFair(queue *cluster.Queue, mayCountTwice bool) {
 		counts.Pending = ownCounts.Pending
 	} else if deviation(own.Pending, sum.Pending) == 0 {
 		own.Pending = sum.Pending.Or(own.Pending)
-	} else if !t.mbeans.renewed {
+	} else if !t.goesByRenewal() {
 		// Cached MBeans that disagree cannot all be current.
 		t.doubts.Demand = true
 	}
