@@ -20,6 +20,8 @@ func Routes(metrics, statusPages http.Handler, maxRequests int) http.Handler {
 	limited := http.NewServeMux()
 	limited.Handle("GET /metrics", metrics)
 	limited.Handle("GET /{$}", statusPages)
+	limited.Handle("GET /usage", statusPages)
+	limited.Handle("GET /applications", statusPages)
 	limited.Handle("GET /queue/", statusPages)
 	limited.Handle("GET /application/", statusPages)
 

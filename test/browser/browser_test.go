@@ -105,9 +105,15 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 // follow clicks a link and waits for its page.
 func (b *tab) follow(selector chromedp.CSS) {
 	b.t.Helper()
+	b.leave(chromedp.Click(selector))
+}
+
+// leave does something that leads to another page, and waits for that.
+func (b *tab) leave(step chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
 	// chromedp.RunResponse can take the filter's change of address for the navigation.
 	evaluate[bool](b, "window.left = true")
-	b.do(chromedp.Click(selector))
+	b.do(step)
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
 		// The question fails while the document is being replaced.
 		arrived, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`!window.left && document.readyState == "complete"`))
@@ -115,7 +121,7 @@ func (b *tab) follow(selector chromedp.CSS) {
 			return
 		}
 		if time.Now().After(deadline) {
-			b.t.Fatalf("%s leads to no other page: %v", selector, err)
+			b.t.Fatalf("no other page follows %s: %v", evaluate[string](b, "location.href"), err)
 		}
 	}
 }

@@ -98,12 +98,12 @@ func TestAQueuesPage(t *testing.T) {
 	b := open(t, servePages(t, pages, "").URL)
 	b.follow(`[data-partition=a100] [data-queue="root.research.train"] a`)
 	const gpus = `[data-limits=a100] [data-key="yarn.io/gpu"]`
-	for _, want := range []string{"Held 12 Waiting 4 Guarantee 12 Maximum 12", "30 min ago", "Peak: 12 held, 4 waiting"} {
+	for _, want := range []string{"Held 12 Waiting 4 Guarantee 12 Maximum 12", "16 0 30 min ago now held waiting not known guarantee", "Peak: 12 held, 4 waiting"} {
 		if got := b.text(gpus); !strings.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
 		}
 	}
-	drawn := evaluate[string](b, `[5, 15, 25].map(minute => [...document.querySelectorAll('`+gpus+` figure path')]
+	drawn := evaluate[string](b, `[5, 15, 25].map(minute => [...document.querySelectorAll('`+gpus+` figure > svg > path:not(.grid)')]
 		.filter(path => path.isPointInFill(new DOMPoint(60 * minute, 90))).map(path => path.classList[0])).join()`)
 	if drawn != "held,gap,held" {
 		t.Errorf("the chart's three parts are %s", drawn)

@@ -61,9 +61,7 @@ func describeError(err error) (code int, title string) {
 // explainer is for a caller who has a place among the builders. A look-up gives that up, so a slow one holds up no other page.
 func (p *Pages) explainer() *explain.Explainer {
 	options := explain.Options{ShowUsers: p.options.ShowUsers, ShowApplications: p.options.ShowApplicationNames}
-	if p.options.Policy != nil {
-		options.Policy = p.options.Policy()
-	}
+	options.Policy = p.policy()
 	if p.options.Find == nil {
 		return explain.New(nil, options)
 	}

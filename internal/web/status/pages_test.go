@@ -151,3 +151,22 @@ func TestTheSummaryIsShortAndLeadsToTheRest(t *testing.T) {
 	expectText(t, render(t, s, "partition=_default"), "q2 +1 GiB memory on _default and 17 more The queue")
 	expectText(t, render(t, s, "waiting=zero_max"), "q11 +1 GiB memory on _default and 8 more")
 }
+
+// The last of 300 queues waits for the most.
+func TestTheLargestWaitsAreListed(t *testing.T) {
+	s := wide(300)
+	for i, leaf := range s.Root.Children {
+		leaf.Partitions[0].Pending, leaf.Partitions[0].Max = resource.Vector{int64(i+1) * 1024, 1}, resource.Zero()
+	}
+	document := render(t, s, "waiting=zero_max")
+	expectText(t, document, "Maximum is 0 root. q299 +300 GiB memory on _default root. q298", "and 288 more")
+	if shown := rows(document); !slices.Contains(shown, "_default/root.q299") || slices.Contains(shown, "_default/root.q0") {
+		t.Errorf("the table has %q", shown)
+	}
+	if !slices.ContainsFunc(having(document, "href"), func(link *html.Node) bool {
+		return text(link) == "and 288 more" && attribute(link, "href") == "?rows=all&waiting=zero_max"
+	}) {
+		t.Error("no link leads to the other waits")
+	}
+	expectText(t, render(t, s, "rows=all&waiting=zero_max"), "q1 +2 GiB memory on _default root. q0 +1 GiB")
+}

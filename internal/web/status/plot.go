@@ -2,6 +2,8 @@ package status
 
 import (
 	"fmt"
+	"math"
+	"strconv"
 	"strings"
 )
 
@@ -48,4 +50,26 @@ func (p *plot) add(layers ...*layer) {
 			p.Layers = append(p.Layers, l)
 		}
 	}
+}
+
+// scaleTo chooses a round top that is at least a value, and returns it.
+func (p *plot) scaleTo(highest float64, unit string) (top float64) {
+	top = 1
+	if highest > 0 {
+		power := math.Pow(10, math.Floor(math.Log10(highest)))
+		for _, round := range []float64{10, 8, 6, 5, 4, 3, 2, 1.6, 1.2, 1} {
+			if round*power >= highest {
+				top = round * power
+			}
+		}
+	}
+	for _, value := range []float64{top, top / 2} {
+		text := strconv.FormatFloat(value, 'g', 3, 64)
+		if value >= 100 {
+			text = groupDigits(value, 0)
+		}
+		p.Scale = append(p.Scale, strings.TrimSpace(text+" "+unit))
+	}
+	p.Scale = append(p.Scale, "0")
+	return top
 }

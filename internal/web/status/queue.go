@@ -17,6 +17,7 @@ type queuePage struct {
 	Facts        []string
 	Answer       answer
 	Partitions   []queueOnPartition
+	Demand       queueDemand
 	Limits       []limit
 	Children     []table
 	Applications applicationList
@@ -44,6 +45,7 @@ func (p *Pages) serveQueue(w http.ResponseWriter, r *http.Request) {
 			return noSuchQueue(s.Root, name, explanation)
 		}
 		page := p.newQueuePage(s, explanation)
+		page.Demand = p.demandOfQueue(r.Context(), page.Path)
 		return view{template: "queue", Content: page, Subject: page.Path}
 	}
 	p.serveExplained(w, r, explained{subject: name, ask: (*explain.Explainer).Queue, view: queueView})

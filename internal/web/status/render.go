@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 // A page carries its own style and script, so that it needs no other route.
@@ -18,6 +20,8 @@ var (
 	pageStyle string
 	//go:embed assets/charts.css
 	chartStyle string
+	//go:embed assets/reports.css
+	reportStyle string
 	//go:embed assets/patch.js
 	patchScript string
 	//go:embed assets/place.js
@@ -66,6 +70,8 @@ type problem struct {
 	Title, Text string
 	// Queues are the paths that may have been meant.
 	Queues []string
+	// Back leads to a view that works. The default is the overview.
+	Back string
 }
 
 func (p problem) view() view {
@@ -78,7 +84,7 @@ type renderer struct {
 }
 
 func newRenderer() renderer {
-	style, script := pageStyle+chartStyle, patchScript+placeScript+pageScript
+	style, script := pageStyle+chartStyle+reportStyle, patchScript+placeScript+pageScript
 	functions := template.FuncMap{
 		"style":           func() template.CSS { return template.CSS(style) },
 		"script":          func() template.JS { return template.JS(script) },
@@ -88,6 +94,7 @@ func newRenderer() renderer {
 		"splitPath":       splitPath,
 		"name":            shortName,
 		"splitProse":      splitProse,
+		"plural":          wording.Plural,
 		"splitAfter":      strings.SplitAfter,
 	}
 	r := renderer{
@@ -95,7 +102,7 @@ func newRenderer() renderer {
 		policy: "default-src 'none'; style-src " + digest(style) + "; script-src " + digest(script) +
 			"; connect-src 'self'; img-src data:; form-action 'self'; base-uri 'self'",
 	}
-	for _, name := range []string{"overview", "queue", "application", "problem"} {
+	for _, name := range []string{"overview", "queue", "application", "search", "usage", "noledger", "problem"} {
 		files := []string{"assets/layout.html", "assets/partials/*.html", "assets/" + name + ".html"}
 		r.templates[name] = template.Must(template.New("layout.html").Funcs(functions).ParseFS(templateFiles, files...))
 	}

@@ -22,6 +22,7 @@ const (
 	formatHTML format = "text/html"
 	formatJSON format = "application/json"
 	formatText format = "text/plain"
+	formatCSV  format = "text/csv"
 )
 
 // parseFormat takes the format from the address, or else from the Accept header.
@@ -43,6 +44,8 @@ type response struct {
 	code       int
 	format     format
 	compressed []byte
+	// fileName makes it a download.
+	fileName string
 }
 
 func newResponse(code int, as format, write func(io.Writer) error) response {
@@ -78,6 +81,9 @@ func (r response) send(w http.ResponseWriter) {
 	// With no-store, a browser would drop the page when the reader leaves it, and Back would lose the focus.
 	w.Header().Set("Cache-Control", "private, no-cache")
 	w.Header().Set("Vary", "Accept")
+	if r.fileName != "" {
+		w.Header().Set("Content-Disposition", `attachment; filename="`+r.fileName+`"`)
+	}
 	if r.code == http.StatusTooManyRequests {
 		w.Header().Set("Retry-After", "3")
 	}

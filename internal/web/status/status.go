@@ -45,16 +45,18 @@ type Options struct {
 
 func (o Options) hidesNames() bool { return !o.ShowUsers || !o.ShowApplicationNames }
 
-// Pages serves /, /queue/PATH and /application/ID. All of their links are relative.
+// Pages serves /, /queue/PATH, /applications, /application/ID and /usage. All of their links are relative.
 type Pages struct {
 	options Options
 	// brief serves /. detailed adds each application's usage, from which an answer names the holders.
 	brief, detailed *sharedSnapshots
 	// builders has an element for each page that is being built.
 	builders chan struct{}
+	reports  ledgerTurns
 	routes   *http.ServeMux
 	renderer renderer
 	history  history
+	demands  keptDemands
 	failures lastFailures
 }
 
@@ -70,9 +72,11 @@ func New(provider cluster.Provider, options Options) *Pages {
 		options: options, routes: http.NewServeMux(), renderer: newRenderer(),
 		brief:    newSharedSnapshots(provider, options.Sources, options.Timeout),
 		detailed: newSharedSnapshots(provider, detailed, options.Timeout),
-		builders: make(chan struct{}, maxBuilders),
+		builders: make(chan struct{}, maxBuilders), reports: newLedgerTurns(),
 	}
 	p.routes.HandleFunc("/{$}", p.serveOverview)
+	p.routes.HandleFunc("/applications", p.serveSearch)
+	p.routes.HandleFunc("/usage", p.serveUsage)
 	p.routes.HandleFunc("/queue/{path...}", p.serveQueue)
 	p.routes.HandleFunc("/application/{id...}", p.serveApplication)
 	return p
