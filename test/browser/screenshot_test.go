@@ -10,7 +10,6 @@ import (
 	"image/draw"
 	"image/png"
 	"maps"
-	"os"
 	"slices"
 	"testing"
 
@@ -20,7 +19,7 @@ import (
 )
 
 var (
-	update      = flag.Bool("update", false, "write docs/guide/status-page.png")
+	update      = flag.Bool("update", false, "redraw the pictures in docs/guide")
 	screenshots = flag.String("screenshots", "", "save pictures of the pages in this folder, in light and dark")
 )
 
@@ -36,6 +35,21 @@ func (b *tab) save(name string) {
 		harness.Must(b.t, err)
 		harness.WriteFile(b.t, *screenshots, name+"-"+scheme+".png", string(shot))
 	}
+}
+
+// illustrate redraws one of the manual's pictures from the top of the page, if the flag asks for that.
+func (b *tab) illustrate(name string, height int64) {
+	b.t.Helper()
+	if !*update {
+		return
+	}
+	b.prefer("light")
+	b.do(chromedp.EmulateViewport(1360, height))
+	shot, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	harness.Must(b.t, err)
+	picture, err := png.Decode(bytes.NewReader(shot))
+	harness.Must(b.t, err)
+	harness.WriteFile(b.t, "../../docs/guide", name, string(compact(b.t, picture)))
 }
 
 // brightness is the mean green of a screenshot, from 0 to 1.
@@ -86,10 +100,6 @@ func TestLightAndDark(t *testing.T) {
 		if got := brightness(picture); bright && got < 0.8 || !bright && got > 0.25 {
 			t.Errorf("the %s page has a brightness of %.2f", scheme, got)
 		}
-		if *update && bright {
-			if err := os.WriteFile("../../docs/guide/status-page.png", compact(t, picture), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
 	}
+	b.illustrate("status-page.png", evaluate[int64](b, `document.querySelector("footer").offsetTop`))
 }

@@ -41,6 +41,7 @@ func TestTheMadeUpMonth(t *testing.T) {
 	}
 	cost := b.text(`#rows [data-key=research] td`)
 	b.expectFitsEverywhere("usage")
+	b.illustrate("usage-page.png", evaluate[int64](b, `document.getElementById("demand").offsetTop`))
 	b.prefer("dark")
 	b.expectNone("a bar that does not show in the dark", `[...document.querySelectorAll("#charts figure > svg > path[class^=colour]")]
 		.filter(path => !path.getBBox().height || getComputedStyle(path).fill.match(/\d+/g).every(part => part < 128)).map(path => path.classList[0])`)
