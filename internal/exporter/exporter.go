@@ -135,7 +135,7 @@ func (e *Exporter) Handler(options status.Options, maxRequests int) http.Handler
 	options.Policy = e.Series.Policy
 	options.Searcher.Retained = e.cluster.Retained
 	if e.ledger.File != "" {
-		options.Searcher.Ledgers = []string{e.ledger.File}
+		options.Searcher.Ledgers, options.Policy = []string{e.ledger.File}, e.ledger.Policy
 	}
 	e.pages = status.New(e, options)
 	return web.Routes(web.Metrics(e.Series, e.logger), e.pages, maxRequests)

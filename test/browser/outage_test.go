@@ -74,7 +74,9 @@ func (s *switched) Snapshot(ctx context.Context, want cluster.Want) *cluster.Sna
 }
 
 func (s *switched) only(managers ...cluster.ResourceManager) {
-	s.change.Store(new(func(snapshot *cluster.Snapshot) { *snapshot = cluster.Snapshot{Time: snapshot.Time, ResourceManagers: managers} }))
+	s.change.Store(new(func(snapshot *cluster.Snapshot) {
+		*snapshot = cluster.Snapshot{Time: snapshot.Time, ResourceManagers: managers}
+	}))
 }
 
 func TestAnOutageLeavesTheReaderAtTheSameRow(t *testing.T) {

@@ -40,7 +40,7 @@ func (s *Scheduler) addSeconds(sum resource.Vector, c *container) resource.Vecto
 
 func (s *Scheduler) exportAccount(app *application) cluster.Account {
 	out := cluster.Account{
-		ID: app.id(), Name: app.name, User: app.user.name, Queue: app.leaf.settings.Path, Unmanaged: !app.managed,
+		ID: app.id(), Name: app.name, User: app.user.name, Type: app.kind, Queue: app.leaf.settings.Path, Unmanaged: !app.managed,
 		Submitted: s.options.Start.Add(app.submitted), Time: s.options.Start.Add(s.now),
 		Consumed: slices.Clone(app.account.finished), State: cluster.ApplicationAccepted,
 	}

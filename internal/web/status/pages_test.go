@@ -156,7 +156,7 @@ func TestTheSummaryIsShortAndLeadsToTheRest(t *testing.T) {
 func TestTheLargestWaitsAreListed(t *testing.T) {
 	s := wide(300)
 	for i, leaf := range s.Root.Children {
-		leaf.Partitions[0].Pending, leaf.Partitions[0].Max = resource.Vector{int64(i+1) * 1024, 1}, resource.Zero()
+		leaf.Partitions[0].Pending, leaf.Partitions[0].Max = resource.Vector{int64(i+1) * 1024}, resource.Zero()
 	}
 	document := render(t, s, "waiting=zero_max")
 	expectText(t, document, "Maximum is 0 root. q299 +300 GiB memory on _default root. q298", "and 288 more")

@@ -20,7 +20,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/search"
 	"github.com/yarnexporter/yarn_exporter/internal/policy"
-	"github.com/yarnexporter/yarn_exporter/internal/sim/history"
+	simulation "github.com/yarnexporter/yarn_exporter/internal/sim/history"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 )
@@ -63,13 +63,15 @@ func withThreeDays(t *testing.T, start time.Time) Options {
 	path := filepath.Join(t.TempDir(), "ledger.db")
 	file := must(ledger.CreateSimulated(t.Context(), path))
 	defer file.Close()
-	if err := (history.Run{Scheduler: simulated, Duration: played.Duration, Teams: teams}).Record(t.Context(), file); err != nil {
+	if err := (simulation.Run{Scheduler: simulated, Duration: played.Duration, Teams: teams}).Record(t.Context(), file); err != nil {
 		t.Fatal(err)
 	}
 	return Options{Searcher: search.Searcher{Ledgers: []string{path}}, Policy: func() *policy.Policy { return teams }}
 }
 
-func inMarch(t *testing.T) Options { return withThreeDays(t, time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)) }
+func inMarch(t *testing.T) Options {
+	return withThreeDays(t, time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC))
+}
 
 func part(document *html.Node, id string) *html.Node {
 	found := having(document, "id")
@@ -82,8 +84,11 @@ func part(document *html.Node, id string) *html.Node {
 func TestUsageHasTheBillAndAsksNoResourceManager(t *testing.T) {
 	pages := New(providerFunc(func(context.Context, cluster.Want) *cluster.Snapshot { panic("asked") }), inMarch(t))
 	all := get(t, pages, march, http.StatusOK)
-	expectText(t, all, "This history is made up", "Cost 120.00 EUR", "Idle capacity 2,184.00 EUR", "None. The ledger covers")
-	expectText(t, part(all, "rows"), "serving 96.00 24.0 48.0 6.00 3 0 0 s 0 s", "=<marquee> 24.00 6.0 24.0 3.00 3 0 30 min 30 min", "Total 120.00")
+	expectText(t, all, "This history is made up", "Cost 120.00 EUR", "Idle capacity 2,184.00 EUR")
+	if gaps := text(part(all, "gaps")); strings.Contains(gaps, "Gap ") {
+		t.Errorf("the ledger covers these days: %s", gaps)
+	}
+	expectText(t, part(all, "rows"), "serving 96.00 24.0 48.0 6.00 3 0", "=<marquee> 24.00 6.0 24.0 3.00 3 0 30 min 30 min", "Total 120.00")
 	expectText(t, part(all, "times"), "2026-03-01 40.00 10.0", "2026-03-03 40.00 10.0")
 	// A day's 40 EUR fill the scale, and serving has 32 of them.
 	if drawn := having(part(all, "charts"), "d"); attribute(drawn[1], "d")[:22] != "M12 100.0H88V20.0H12ZM" {
@@ -194,11 +199,11 @@ func TestDemandIsDrawnAgainstTheGuarantee(t *testing.T) {
 	pages := New(fixed(s), options)
 	for _, target := range []string{"/usage?team=serving", "/queue/root.prod"} {
 		demand := part(get(t, pages, target, http.StatusOK), "demand")
-		// It holds all 8 GPUs of a100, and is guaranteed half of them.
+		// It holds all 8 GPUs of a100, and is guaranteed a quarter of them.
 		expectText(t, demand, "yarn.io/gpu on a100 8 4 0", "guarantee")
-		for _, path := range having(demand, "d")[:4] {
+		for _, path := range having(having(demand, "aria-label")[0], "d") {
 			drawn := attribute(path, "d")
-			if class := attribute(path, "class"); class == "limit" && !strings.HasPrefix(drawn, "M0 50.0H") || class == "held" && !strings.Contains(drawn, "V0.0H") {
+			if class := attribute(path, "class"); class == "limit" && !strings.HasPrefix(drawn, "M0 75.0H") || class == "held" && !strings.Contains(drawn, "V0.0H") {
 				t.Errorf("%s: %s is %.60s", target, class, drawn)
 			}
 		}
