@@ -29,6 +29,7 @@ func BenchmarkReportOverAYear(b *testing.B) {
 	if b.Logf("the ledger has %d MB", info.Size()/1e6); info.Size() > 600e6 {
 		b.Error("that is more than 600 MB")
 	}
+	benchmarkUsagePage(b, path)
 	for _, c := range [][]string{
 		{"queue", "--by=queue"}, {"user", "--by=user"}, {"month", "--from=2025-12-01"}, {"two-ledgers", path},
 		{"application-table", "--by=application"}, {"application-csv", "--by=application", "--format=csv"},

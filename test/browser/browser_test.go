@@ -42,7 +42,7 @@ func findChromium(t *testing.T) string {
 }
 
 // open starts a browser at an address. At the test's end, the page must have loaded nothing from elsewhere and raised no error.
-func open(t *testing.T, address string) *tab {
+func open(t *testing.T, address string, more ...chromedp.ExecAllocatorOption) *tab {
 	t.Helper()
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU, chromedp.WindowSize(1400, 900), chromedp.StartTimeout(time.Minute),
@@ -51,7 +51,7 @@ func open(t *testing.T, address string) *tab {
 	)
 	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(stop)
-	ctx, stop = chromedp.NewExecAllocator(ctx, options...)
+	ctx, stop = chromedp.NewExecAllocator(ctx, append(options, more...)...)
 	t.Cleanup(stop)
 	ctx, stop = chromedp.NewContext(ctx)
 	t.Cleanup(stop)

@@ -32,17 +32,13 @@ func (b *tab) back(condition string) {
 }
 
 func TestBackReturnsToTheLink(t *testing.T) {
-	b := open(t, serve(t, largeCluster(t), "").URL)
+	address := serve(t, largeCluster(t), "").URL
 	const link, filtered = `document.querySelector('[data-queue="root.org17.team40"] a')`, `location.search == "?queue=org17"`
-	b.do(chromedp.SendKeys(searchBox, "org17"))
-	b.await(`document.querySelectorAll("[data-queue]").length == 52`)
 	for _, cached := range []bool{true, false} {
+		b := open(t, address, chromedp.Flag("disable-back-forward-cache", !cached))
+		b.do(chromedp.SendKeys(searchBox, "org17"))
+		b.await(`document.querySelectorAll("[data-queue]").length == 52`)
 		evaluate[bool](b, link+`.closest("tr").previousElementSibling.querySelector("a").focus(), window.kept = true`)
-		if !cached {
-			// A page that holds a lock cannot go into the back/forward cache.
-			evaluate[bool](b, `navigator.locks.request("page", () => new Promise(() => window.locked = true)), true`)
-			b.await("window.locked")
-		}
 		b.do(chromedp.KeyEvent("\t"))
 		before := evaluate[float64](b, link+".getBoundingClientRect().top")
 		b.leave(chromedp.KeyEvent("\r"))

@@ -66,12 +66,13 @@ func TestTheMadeUpMonth(t *testing.T) {
 	b.expectNone("not failed", `[...document.querySelectorAll("#found .badge")].map(badge => badge.innerText).filter(state => state != "failed")`)
 	b.follow(`#found td a[href*=cause]`)
 	b.expectAt("queue=root.research.train")
+	failed := evaluate[string](b, "location.href")
 	b.follow(`#found td .name`)
 	if demand := b.text("#demand"); !strings.Contains(demand, "yarn.io/gpu on a100") || !strings.Contains(demand, "made up") {
 		t.Errorf("the queue's demand is %q", demand)
 	}
 	b.expectFitsEverywhere("queue-with-a-ledger")
-	b.back(`location.pathname == "/applications"`)
+	b.do(chromedp.Navigate(failed))
 	b.follow("#found th a")
 	if answer := b.text("#subject"); !strings.Contains(answer, "failed") {
 		t.Errorf("the job's page says %q", answer)

@@ -17,6 +17,9 @@ const (
 	UnknownPrice = "unknown_price"
 )
 
+// WarningSimulated is the reason of the warning that a ledger is of no real cluster.
+const WarningSimulated = "simulated"
+
 // Warning is something that the reader of a bill has to know.
 type Warning struct {
 	// Reason is one word for programs, and Text is for people.
@@ -89,7 +92,7 @@ func (r *Report) addWarning(reason, format string, arguments ...any) {
 
 func (r *Report) warn(ctx context.Context) error {
 	if r.reader.Simulated() {
-		r.addWarning("simulated", "The ledger is of a simulation, and not of a real cluster.")
+		r.addWarning(WarningSimulated, "The ledger is of a simulation, and not of a real cluster.")
 	}
 	if err := r.warnOfQueues(ctx); err != nil {
 		return err

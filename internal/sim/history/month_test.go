@@ -37,9 +37,13 @@ func TestTheMonthHasTeamsFailuresAndWaits(t *testing.T) {
 		reader, err := ledger.NewReader(t.Context(), []*ledger.Ledger{makeUpMonth(t, until)})
 		harness.Must(t, err)
 		teams, causes, longWaits := map[string]int{}, map[outcome.Cause]int{}, 0
+		var preempted float64
 		for a, err := range reader.Applications(t.Context(), ledger.Selection{}) {
 			harness.Must(t, err)
 			teams[a.Team]++
+			for _, run := range a.Usage {
+				preempted += run.Preempted.At(0)
+			}
 			causes[a.Cause]++
 			if a.Wait.Value > 30*time.Minute {
 				longWaits++
@@ -48,8 +52,8 @@ func TestTheMonthHasTeamsFailuresAndWaits(t *testing.T) {
 				t.Errorf("until %v: %s ends at %v", until, a.ID, a.Ended)
 			}
 		}
-		if len(teams) != 4 || teams[""] > 0 || len(causes) < 6 || causes[outcome.Unknown] > 0 || longWaits < 10 {
-			t.Errorf("until %v: teams %v, causes %v, %d long waits", until, teams, causes, longWaits)
+		if len(teams) != 4 || teams[""] > 0 || len(causes) < 6 || causes[outcome.Unknown] > 0 || longWaits < 10 || preempted == 0 {
+			t.Errorf("until %v: teams %v, causes %v, %d long waits, %v preempted", until, teams, causes, longWaits, preempted)
 		}
 	}
 }

@@ -20,6 +20,19 @@ type account struct {
 	launched cluster.Optional[time.Duration]
 	// finished is the resource-seconds of the containers that have ended. It is nil before the first.
 	finished resource.Vector
+	// preemptedSeconds is the part of that which the preempted containers had.
+	preemptedSeconds    resource.Vector
+	preempted           [resource.FirstCustom]int64
+	preemptedContainers int64
+}
+
+func (s *Scheduler) accountPreemption(c *container) {
+	own := &c.ask.app.account
+	own.preemptedSeconds = s.addSeconds(own.preemptedSeconds, c)
+	own.preemptedContainers++
+	for i := range own.preempted {
+		own.preempted[i] += c.ask.size[i]
+	}
 }
 
 // addSeconds adds a container's size times its lifetime so far, rounded down, to a sum in place.
@@ -43,6 +56,8 @@ func (s *Scheduler) exportAccount(app *application) cluster.Account {
 		ID: app.id(), Name: app.name, User: app.user.name, Type: app.kind, Queue: app.leaf.settings.Path, Unmanaged: !app.managed,
 		Submitted: s.options.Start.Add(app.submitted), Time: s.options.Start.Add(s.now),
 		Consumed: slices.Clone(app.account.finished), State: cluster.ApplicationAccepted,
+		PreemptedSeconds: slices.Clone(app.account.preemptedSeconds),
+		Preempted:        app.account.preempted, PreemptedContainers: app.account.preemptedContainers,
 	}
 	if app.registered {
 		out.State = cluster.ApplicationRunning

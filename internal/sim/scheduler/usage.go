@@ -136,6 +136,7 @@ func (s *Scheduler) notePreemption(c *container) {
 			work[i] = resource.Unknown
 		}
 	}
+	s.accountPreemption(c)
 	for q := c.ask.app.leaf; q != nil; q = q.parent {
 		state := q.states[c.node.partition.index]
 		state.preemptedContainers++

@@ -72,7 +72,10 @@ func newUsagePage(s *usageSums, q usageQuery, options Options) *usagePage {
 		page.Gaps = append(page.Gaps, gap.In(q.From.Location()))
 	}
 	for _, warning := range s.Warnings {
-		page.Warnings = append(page.Warnings, warning.Text)
+		// A notice at the top says that.
+		if warning.Reason != report.WarningSimulated {
+			page.Warnings = append(page.Warnings, warning.Text)
+		}
 	}
 	return page
 }
