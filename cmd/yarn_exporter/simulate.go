@@ -75,9 +75,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 		return err
 	}
 	start := f.startOf(played.Duration)
-	playing := warningsTo(logger, start)
-	playing.Dated = f.makesUpHistory()
-	simulated, err := scheduler.New(config, played, playing)
+	simulated, err := scheduler.New(config, played, warningsTo(logger, start))
 	if err != nil {
 		return err
 	}

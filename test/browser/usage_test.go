@@ -61,6 +61,9 @@ func TestTheMadeUpMonth(t *testing.T) {
 	b.expectFitsEverywhere("usage-of-a-queue")
 
 	b.follow(`.trail [href^=applications]`)
+	if first := b.text("#found tbody tr"); !strings.HasPrefix(first, "application_0_") {
+		t.Errorf("the list starts with %q, and not with a live application", first)
+	}
 	b.expectFitsEverywhere("applications")
 	b.follow(`nav [data-key=Failed]`)
 	b.expectNone("not failed", `[...document.querySelectorAll("#found .badge")].map(badge => badge.innerText).filter(state => state != "failed")`)

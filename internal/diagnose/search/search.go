@@ -72,7 +72,7 @@ func (s *Searcher) Find(ctx context.Context, snapshot *cluster.Snapshot, f Filte
 			result.Notes = append(result.Notes, fmt.Sprintf("The ledger could not be read: %s.", err))
 		}
 	}
-	slices.SortFunc(result.Applications, func(a, b Row) int { return cluster.CompareApplicationIDs(b.ID, a.ID) })
+	slices.SortFunc(result.Applications, newestFirst)
 	result.More = len(result.Applications) > limit
 	result.Applications = result.Applications[:min(len(result.Applications), limit)]
 	return result, nil

@@ -44,6 +44,11 @@ func habits() []habit {
 			containers: [2]int{2, 4}, gibibytes: 32, vcores: 8, gpus: 2,
 		},
 		{
+			name: "traffic-peak", queue: "root.prod.serve", kind: "yarn-service", project: "search", users: []string{"serving"},
+			eachWorkday: 1, at: between{12 * hour, 18 * hour}, runs: between{20 * minute, 50 * minute},
+			containers: [2]int{3, 4}, gibibytes: 32, vcores: 8, gpus: 2,
+		},
+		{
 			name: "pretrain", queue: "root.research.train", kind: "SPARK", project: "ranking", users: []string{"ml", "ml-ci"},
 			eachWorkday: 5, eachFreeDay: 1, at: between{7 * hour, 16 * hour}, runs: between{2 * hour, 7 * hour},
 			containers: [2]int{2, 5}, gibibytes: 64, vcores: 16, gpus: 4, failing: 0.15,
