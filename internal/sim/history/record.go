@@ -13,8 +13,12 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
 )
 
-// longestStep keeps a quiet time covered by readings.
-const longestStep = 6 * time.Hour
+const (
+	// longestStep keeps a quiet time covered by readings.
+	longestStep = 6 * time.Hour
+	// From a crowd of live applications on, a reading comes a second late. That grows with their square, up to longestLag.
+	crowd, longestLag = 20, 10 * time.Minute
+)
 
 // Run is a simulation to record.
 type Run struct {
@@ -31,6 +35,7 @@ type Run struct {
 }
 
 // Record plays to the end. It reads the scheduler after every event, so that even the shortest job is seen at work.
+// Among many live applications one reading shows several events, since it costs time for each application.
 func (r Run) Record(ctx context.Context, file *ledger.Ledger) error {
 	return r.record(ctx, file, r.Scheduler)
 }
@@ -45,9 +50,10 @@ func (r Run) record(ctx context.Context, file *ledger.Ledger, source accounting.
 		return err
 	}
 	defer context.AfterFunc(ctx, r.Scheduler.Stop)()
+	live := 0
 	for now, ended := time.Duration(0), false; !ended; {
 		now = r.Scheduler.RunNext(min(now+longestStep, r.Duration))
-		now = min(now+r.together, r.Duration)
+		now = min(now+max(r.together, min(time.Duration(live/crowd*live/crowd)*time.Second, longestLag)), r.Duration)
 		r.Scheduler.RunUntil(now)
 		if ended = now >= r.Duration; ended {
 			r.Scheduler.RunToEnd()
@@ -55,7 +61,9 @@ func (r Run) record(ctx context.Context, file *ledger.Ledger, source accounting.
 		if err := cmp.Or(ctx.Err(), r.Scheduler.Err()); err != nil {
 			return err
 		}
-		if err := recording.Add(ctx, source, source.Snapshot(ctx, accounting.LedgerWants)); err != nil {
+		snapshot := source.Snapshot(ctx, accounting.LedgerWants)
+		live = len(snapshot.Applications.Value)
+		if err := recording.Add(ctx, source, snapshot); err != nil {
 			return err
 		}
 		if r.Played != nil {
