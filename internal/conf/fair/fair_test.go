@@ -94,6 +94,7 @@ func TestCustomResources(t *testing.T) {
 		queue(""): "memory-only",
 		drf + queue("<maxResources>8192 mb, 4 vcores</maxResources>"):        "zero-maximum",
 		drf + queue("<maxResources>memory-mb=8192, vcores=4</maxResources>"): "",
+		drf + queue("<maxResources>yarn.io/gpu=6</maxResources>"):            "zero-maximum",
 	} {
 		got, err := review("", "<allocations>"+body+"</allocations>", resource.Type{Name: "yarn.io/gpu"})
 		if err != nil || got != want {

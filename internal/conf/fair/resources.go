@@ -22,6 +22,8 @@ type resources struct {
 	percent bool
 	// omitsCustom is true for the older forms that name memory and CPU, and give 0 of every other type.
 	omitsCustom bool
+	// omitsVCores is true for a limit that lists amounts without vcores. Hadoop cuts "no limit" to 32 bits, which leaves none.
+	omitsVCores bool
 }
 
 type resourceSyntax struct {
@@ -95,6 +97,9 @@ func (r *review) parseList(parsed *resources, missing float64) error {
 		}
 		parsed.values[position] = float64(amount)
 	}
+	if parsed.omitsVCores = parsed.values[resource.VCores] == unlimited; parsed.omitsVCores {
+		parsed.values[resource.VCores] = 0
+	}
 	return nil
 }
 
@@ -153,6 +158,9 @@ func (s resourceSyntax) parseAmounts(parsed *resources) error {
 			return fmt.Errorf("%s is not from 0 to %d", match[1], math.MaxInt32)
 		}
 		parsed.values[position] = float64(amount)
+	}
+	if parsed.omitsVCores = parsed.values[resource.VCores] == unlimited; parsed.omitsVCores {
+		parsed.values[resource.VCores] = 0
 	}
 	return nil
 }

@@ -67,6 +67,8 @@ func (r *review) checkMaximum(limit *resources) {
 	}
 	switch position := slices.Index(limit.values, 0); {
 	case position < 0:
+	case limit.omitsVCores:
+		r.Warn(limit.at, "zero-maximum", "A list without vcores allows none, so no application can start.", "Add vcores to the list.")
 	case position < resource.FirstCustom:
 		r.Warn(limit.at, "zero-maximum",
 			fmt.Sprintf("This allows no %s, so no application can start.", r.types[position].Name),
@@ -74,7 +76,7 @@ func (r *review) checkMaximum(limit *resources) {
 	case limit.omitsCustom:
 		r.Warn(limit.at, "zero-maximum",
 			fmt.Sprintf("This form of maximum allows no %s, as it cannot name it.", r.types[position].Name),
-			"Write a list such as memory-mb=8192, vcores=4, which does not limit what it leaves out.")
+			"Write a list such as memory-mb=8192, vcores=4, which does not limit other types.")
 	}
 }
 
