@@ -131,7 +131,7 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 	}
 	amounts := len(entry.Consumed) + len(entry.Preempted) + len(entry.PreemptedSeconds) + len(entry.Waits)
 	happened := entry.Launched || entry.Ended || entry.StartedAfter.Known || !entry.LostAfter.IsZero()
-	return entry, amounts > 0 || happened || isNew && account.Hidden
+	return entry, amounts > 0 || happened || isNew && (account.Hidden || len(entry.Containers) > 0)
 }
 
 // wasRecovered reports whether an application was submitted in an earlier epoch.
