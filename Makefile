@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := build
-.PHONY: build test test-race test-dashboards test-integration test-prometheus-3 lint generate record fuzz bench bench-gpu bench-report real-bill soak advice churn
+.PHONY: build test test-race test-dashboards test-integration test-prometheus-3 lint generate record fuzz bench bench-gpu bench-report real-bill bench-plan predictions suggestions soak advice churn
 
 build:
 	CGO_ENABLED=0 go build -ldflags '$(GO_LDFLAGS)' -o yarn_exporter ./cmd/yarn_exporter
@@ -65,6 +65,16 @@ real-bill:
 
 churn:
 	go test -tags integration -timeout 30m ./test/churn -run TestChurn -v -parallel 4 -scrapes 1000
+
+bench-plan:
+	go test -tags integration -timeout 30m ./test/plan -v -run '^$$' -bench . -benchtime 1x
+
+# TRACES is an absolute pattern of GPU traces: see docs/dev/measurements.md. Without it, predictions makes up its jobs.
+predictions:
+	go test -tags integration -timeout 45m ./test/plan -v -run Prediction -seeds 10 -traces '$(TRACES)'
+
+suggestions:
+	go test -tags integration -timeout 30m ./test/plan -v -run Suggestion -traces '$(TRACES)'
 
 soak:
 	go test -tags integration -timeout 30m ./test/bench -run Soak -v -soak 20m

@@ -35,10 +35,14 @@ func (e *example) FaultyQueues() {
 	e.copyEdited("gpu", "conf", "prod.capacity</name><value>50", "prod.capacity</name><value>60")
 }
 
-// RaisedAMLimit lets in applications that wait in the recording.
+// RaisedAMLimit lets in one of the two applications that wait in the recording.
 func (e *example) RaisedAMLimit() {
-	e.showAs("rm:8088", strings.TrimPrefix(replay.Start(e.t, "am_limit-3.4.2").URL, "http://"))
-	e.copyEdited("am_limit", "new-conf", "</configuration>", `<property name="yarn.scheduler.capacity.maximum-am-resource-percent" value="0.9"/></configuration>`)
+	rm := replay.Start(e.t, "am_limit-3.4.2")
+	// The recording was made without the requests, and without the list of the one container that runs.
+	rm.SetBody("apps", strings.ReplaceAll(string(rm.Body("apps")), `"allocatedMB":0,`, `"allocatedMB":0,"resourceRequests":[`+
+		`{"priority":0,"resourceName":"*","numContainers":1,"capability":{"memory":4096,"vCores":1}}],`))
+	e.showAs("rm:8088", strings.TrimPrefix(rm.URL, "http://"))
+	e.copyEdited("am_limit", "new-conf", "</configuration>", `<property name="yarn.scheduler.capacity.maximum-am-resource-percent" value="0.15"/></configuration>`)
 	e.steady = func(output string) string {
 		return regexp.MustCompile(`\d{4}-\S+Z`).ReplaceAllString(output, "2026-11-03T09:30:00Z")
 	}

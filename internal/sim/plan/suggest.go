@@ -89,7 +89,11 @@ func (r *replayer) judgeSuggestion() {
 			continue
 		}
 		_, cost := r.costOfNodes(own.Partition, own.Nodes)
-		r.find("%s It takes a further %s in %s.%s", missed, r.nodesInWords(own.Partition, own.Nodes), own.Partition, cost)
+		add := "add"
+		if s.Folder != "" || len(r.Added) > 0 {
+			add = "also add"
+		}
+		r.find("%s To meet it, %s %s to %s.%s", missed, add, r.nodesInWords(own.Partition, own.Nodes), own.Partition, cost)
 	}
 	if len(s.Shortfalls) == 0 && slices.ContainsFunc(r.Queues, func(q *Queue) bool { return q.Changed != nil && r.Policy.Of(q.Queue).WaitObjective > 0 }) {
 		r.find("Every wait objective is met.")

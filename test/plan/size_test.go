@@ -1,0 +1,140 @@
+//go:build integration && linux
+
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/accounting"
+	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+)
+
+// record plays jobs on nodes of 8 GPUs, of which they need a share on average, and keeps a ledger unless there is one.
+// The cluster is read at an interval, as a real one is.
+func record(tb testing.TB, dir string, jobs []job, load float64, interval time.Duration, queueOf func(job int) string) string {
+	path := filepath.Join(dir, "ledger.db")
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	played, span, work := &scenario.Scenario{}, jobs[len(jobs)-1].at+1, 0.0
+	for _, own := range jobs {
+		work += own.runs * float64(own.gpus)
+	}
+	nodes := int(math.Ceil(work / span / load / 8))
+	played.Steps = append(played.Steps, scenario.Step{Count: nodes, Action: scenario.Join{Name: "g", Resources: amounts(512, 64, 8)}})
+	for i, own := range jobs {
+		each := min(own.gpus, 8)
+		played.Steps = append(played.Steps, scenario.Step{At: time.Duration(own.at) * time.Second, Action: scenario.Submit{
+			Application: fmt.Sprint("j", i), Queue: queueOf(i), User: fmt.Sprint("u", i/20%30), AM: amounts(1, 1, 0),
+			Requests: []scenario.Containers{{Count: (own.gpus + 7) / 8, Resources: amounts(32*each, 4*each, each), Runs: time.Duration(own.runs) * time.Second}},
+		}})
+	}
+	tb.Logf("%d jobs on %d nodes in %.0f days", len(jobs), nodes, span/86400)
+	config, err := capacityconf.Load(hadoopconf.Dir(filepath.Join(dir, "now")))
+	harness.Must(tb, err)
+	simulated, err := scheduler.New(config, played, scheduler.Options{Start: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)})
+	harness.Must(tb, err)
+	file, err := ledger.Create(tb.Context(), path)
+	harness.Must(tb, err)
+	defer file.Close()
+	recording, err := accounting.NewRecording(tb.Context(), file, nil)
+	harness.Must(tb, err)
+	for now := time.Duration(0); now.Seconds() < span; now += interval {
+		simulated.RunUntil(now)
+		harness.Must(tb, recording.Add(tb.Context(), simulated, simulated.Snapshot(tb.Context(), accounting.LedgerWants)))
+	}
+	harness.Must(tb, recording.Flush(tb.Context()))
+	return path
+}
+
+func planCommand(tb testing.TB, binary, dir, file string, flags ...string) *exec.Cmd {
+	return exec.CommandContext(tb.Context(), binary, append([]string{"plan", "--format", "json", "--accounting.file", file,
+		"--hadoop.conf-dir", filepath.Join(dir, "now")}, flags...)...)
+}
+
+// worst returns the longest 95th-percentile waits before and after, in hours: of all jobs, and of those that the search did not see.
+func (a answer) worst() (all, unseen [2]float64) {
+	for _, q := range a.Queues {
+		if q.Changed != nil {
+			all = [2]float64{max(all[0], q.Replayed.P95/3600), max(all[1], q.Changed.P95/3600)}
+		}
+		if q.Unseen != nil {
+			unseen = [2]float64{max(unseen[0], q.Unseen.Replayed.P95/3600), max(unseen[1], q.Unseen.Changed.P95/3600)}
+		}
+	}
+	return all, unseen
+}
+
+// The traces have no queues. These four are made up, with guarantees that do not fit their demand.
+func TestASuggestionCutsTheWorstWaitOfATrace(t *testing.T) {
+	if *traces == "" {
+		t.Skip("needs -traces")
+	}
+	binary, top := harness.BuildExporter(t), cmp.Or(*keep, t.TempDir())
+	settings := map[string]any{"root.queues": "vision,speech,ranking,sandbox", "maximum-applications": 100000}
+	for name, share := range map[string]int{"vision": 40, "speech": 30, "ranking": 20, "sandbox": 10} {
+		settings["root."+name+".capacity"], settings["root."+name+".maximum-capacity"], settings["root."+name+".user-limit-factor"] = share, 2*share, -1
+	}
+	draw := strings.Fields("ranking ranking ranking ranking ranking vision vision speech speech sandbox")
+	for _, trace := range harness.Glob(t, *traces) {
+		dir := filepath.Join(top, filepath.Base(trace))
+		writeCluster(t, filepath.Join(dir, "now"), settings)
+		file := record(t, dir, readTrace(t, trace), 0.6, 15*time.Minute, func(job int) string { return draw[job/20%10] })
+		all, unseen := runPlan(t, planCommand(t, binary, dir, file, "--suggest", t.TempDir())).worst()
+		t.Logf("%s: %.1f h -> %.1f h. On the unseen days: %.1f h -> %.1f h", filepath.Base(trace), all[0], all[1], unseen[0], unseen[1])
+		if all[0] == 0 || all[1] > all[0]*2/3 {
+			t.Error("that is less than a third")
+		}
+	}
+}
+
+// BenchmarkQuarter has 100,000 jobs in 200 leaves of equal guarantees, of which the busiest get 30 times the jobs of the idlest.
+func BenchmarkQuarter(b *testing.B) {
+	binary, dir := harness.BuildExporter(b), cmp.Or(*keep, b.TempDir())
+	settings, parents := map[string]any{"maximum-applications": 1000000}, []string{}
+	for p := range 10 {
+		parent, leaves := fmt.Sprint("root.p", p), []string{}
+		for l := range 20 {
+			leaf := fmt.Sprint(parent, ".l", l)
+			leaves = append(leaves, fmt.Sprint("l", l))
+			settings[leaf+".capacity"], settings[leaf+".maximum-capacity"], settings[leaf+".user-limit-factor"] = 5, 15, 10
+		}
+		parents = append(parents, fmt.Sprint("p", p))
+		settings[parent+".queues"], settings[parent+".capacity"], settings[parent+".maximum-capacity"] = strings.Join(leaves, ","), 10, 40
+	}
+	settings["root.queues"] = strings.Join(parents, ",")
+	writeCluster(b, filepath.Join(dir, "now"), settings)
+	file := record(b, dir, madeUpTrace(100_000, 90*24*time.Hour), 0.7, 30*time.Minute, func(job int) string {
+		_, even := math.Modf(float64(job) * math.Phi)
+		leaf := int(200 * even * even)
+		return fmt.Sprint("root.p", leaf%10, ".l", leaf/10)
+	})
+	for _, name := range []string{"replay", "suggest"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				command := planCommand(b, binary, dir, file)
+				if name == "suggest" {
+					command.Args = append(command.Args, "--suggest", b.TempDir())
+				}
+				all, unseen := runPlan(b, command).worst()
+				b.Logf("the worst wait in hours: %.1f, and on the unseen days %.1f", all, unseen)
+				b.ReportMetric((command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), "cpu-s")
+				b.ReportMetric(float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "MiB")
+			}
+		})
+	}
+}
