@@ -197,7 +197,7 @@ func (c *clinic) cureRandomWait(t *testing.T, s stuck, name string) string {
 		t.Fatal("it waits, but the answer does not say so")
 	}
 	first := given.Waits[0].cure
-	// An uncertain cure's alternatives are its second try.
+	// An uncertain cure's alternatives hold only under a condition.
 	if others := first.Alternatives; s.alternative > 0 && len(others) > 0 && !first.Uncertain {
 		first = others[min(s.alternative, len(others))-1]
 		t.Logf("following alternative %d", min(s.alternative, len(others)))
@@ -206,17 +206,23 @@ func (c *clinic) cureRandomWait(t *testing.T, s stuck, name string) string {
 	if first.Remedy == "unknown" && first.Uncertain && s.settings["user.user.maxRunningApps"] != "" {
 		first = c.explain(t, name).Waits[0].Alternatives[0]
 	}
+	if first.Remedy == "unknown" && len(first.Blockers) > 0 {
+		return "only suspects named"
+	}
 	if first.Remedy == "unknown" {
 		return "no advice"
 	}
 	if c.follow(t, s, name, given, first) {
 		return "cured by " + first.Remedy
 	}
-	// A cure that says that a hidden limit may bind too gets one more try: its alternative, or else a new answer.
+	// A cure that says that a hidden limit may bind too gets one more try, with a new answer.
 	name = c.applications[len(c.applications)-1]
 	again := c.explain(t, name)
 	if first.Uncertain && len(again.Waits) > 0 {
-		second := append(first.Alternatives, again.Waits[0].cure)[0]
+		second := again.Waits[0].cure
+		if second.Remedy == "unknown" && len(second.Alternatives) > 0 {
+			second = second.Alternatives[0]
+		}
 		if c.follow(t, s, name, again, second) {
 			return "cured at the second try"
 		}

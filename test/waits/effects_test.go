@@ -4,6 +4,7 @@ package waits
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -70,12 +71,15 @@ func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advic
 			if i := slices.IndexFunc(cure.Effects, func(e effect) bool { return e.Queue == queue.Path && e.Partition == partition.Name }); i >= 0 {
 				said = cure.Effects[i]
 			}
-			// Fair's shares are given as a bound, and Hadoop does not publish enough to be sure of some maximums.
-			guaranteeBounded, maximumUnsure := c.fair && strings.Contains(said.Text, "fair share can"), strings.Contains(said.Text, " may rise ") || strings.Contains(said.Text, " may fall ")
-			if !guaranteeBounded && !c.agree(said.Guarantee.applied(was.Guaranteed), is.Guaranteed) {
+			// Fair's shares are given as a bound. So is an amount of which the cure says that it may change.
+			unsure := func(what string) bool {
+				return regexp.MustCompile(`Its ` + what + ` on (partition \S+|the default partition) may `).MatchString(said.Text)
+			}
+			fairShare := c.fair && strings.Contains(said.Text, "fair share can")
+			if !fairShare && !c.agree(was.Guaranteed, is.Guaranteed, said.Guarantee, unsure("guarantee")) {
 				t.Errorf("the guarantee of %s on %s went from %v to %v:\n%s", queue.Path, partition.Name, was.Guaranteed, is.Guaranteed, said.Text)
 			}
-			if !c.agree(said.Maximum.applied(was.Max), is.Max) && (!maximumUnsure || !c.agree(was.Max, is.Max)) {
+			if !c.agree(was.Max, is.Max, said.Maximum, unsure("maximum")) {
 				t.Errorf("the maximum of %s on %s went from %v to %v:\n%s", queue.Path, partition.Name, was.Max, is.Max, said.Text)
 			}
 		}
@@ -105,12 +109,19 @@ func (s *shift) applied(amounts resource.Vector) resource.Vector {
 	return result
 }
 
-// agree compares the resources that the scheduler enforces.
-func (c *clinic) agree(a, b resource.Vector) bool {
+// agree compares the resources that the scheduler enforces. An amount may stop short of a bound, but not pass it.
+func (c *clinic) agree(was, is resource.Vector, said *shift, isBound bool) bool {
+	enforced := 3
 	if len(c.Types) == resource.FirstCustom {
-		first, _ := a.At(resource.Memory)
-		second, _ := b.At(resource.Memory)
-		return first == second
+		enforced = 1
 	}
-	return !a.Exceeds(b) && !b.Exceeds(a)
+	for position, promised := range said.applied(was)[:enforced] {
+		before, _ := was.At(position)
+		now, _ := is.At(position)
+		within := min(before, promised) <= now && now <= max(before, promised)
+		if promised != resource.Unknown && now != promised && (!isBound || !within) {
+			return false
+		}
+	}
+	return true
 }

@@ -26,10 +26,10 @@ func (v *leafView) amounts(vector resource.Vector) (amounts []Amount) {
 
 // String gives "1.5 GiB memory", "2 yarn.io/gpu", "1 vcore", or without a resource "3 applications".
 func (a Amount) String() string {
-	switch {
-	case a.Resource == "":
+	switch a.Resource {
+	case "":
 		return plural(a.Value, "application")
-	case a.Resource == "vcores":
+	case "vcores":
 		return plural(a.Value, "vcore")
 	}
 	return a.Unit.Words(a.Value) + " " + a.Resource

@@ -76,7 +76,7 @@ func (p *planner) raiseSuspectedAppLimit() {
 	if len(suspects) == 0 {
 		suspects = append(suspects, p.leaf) // A limit of 0 leaves no trace.
 	}
-	if p.imposesOn = suspects[p.variant.suspect]; p.imposesOn != nil {
+	if p.imposesOn = suspects[p.suspect]; p.imposesOn != nil {
 		p.raiseQueueAppLimit(p.imposesOn)
 	} else {
 		p.raiseUserAppLimit(held.User)

@@ -49,7 +49,7 @@ func (p *planner) suspectUserAppLimits() {
 	for _, a := range p.candidates {
 		switch {
 		case !p.mayBeHeldUnseen(a.Application):
-		case p.variant.suspect > 0:
+		case p.suspect > 0:
 			p.raiseUserAppLimit(a.Application.User)
 		default:
 			p.doubt = unseenUserLimit

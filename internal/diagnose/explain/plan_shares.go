@@ -108,7 +108,7 @@ func (p *planner) setNoShare(queue, parent *cluster.Queue) {
 		return
 	}
 	if len(d.modes) > 1 && p.publishesAppLimits() {
-		p.doubt = "If legacy-queue-mode.enabled is false, the queue needs a guarantee too."
+		p.doubt = "If legacy-queue-mode.enabled is false, the queue needs a guarantee too. If the wait goes on, ask again."
 	}
 	d.edit(queue, parent, func(keys *capacity.PartitionSetting) { keys.Amounts, keys.Vector = d.inAmounts(nil) })
 	p.setOnPartition(queue, limits.Capacity, p.capacityAmounts(nil), why)
