@@ -53,11 +53,16 @@ func stuckOnLabels() []stuck {
 	// This comes first, since root never forgets a label.
 	cases := []stuck{shutOut("nobodyHasTheLabel", percentages(nil), "root"+onX+"capacity")}
 	cases = append(cases, shutOut("onlyTheLeafHasTheLabel", percentages(capacities("x", "", "100", "100", "")), "root.team"+onX+"capacity"))
+	// Nothing that Hadoop publishes here tells the two queue modes apart.
+	for _, legacy := range []string{"true", "false"} {
+		amounts := absolute(capacities("x", "[memory=8192,vcores=8]", "[memory=8192,vcores=8]", "", "[memory=8192,vcores=8]"))
+		amounts["legacy-queue-mode.enabled"] = legacy
+		cases = append(cases, shutOut("noAmountsOnTheLabelWithLegacyMode="+legacy, amounts, "root.team"+onX+"capacity"))
+	}
 	for _, withGuarantee := range []stuck{
 		shutOut("anotherQueueHasAllOfTheLabel", percentages(capacities("x", "", "100", "", "")), "root.other"+onX+"capacity"),
 		shutOut("aSiblingHasAllOfTheParents", percentages(capacities("x", "30", "70", "", "100")), "root.team.b"+onX+"capacity"),
 		shutOut("noWeightOnTheLabel", weights(capacities("x", "", "3w", "", "")), "root.team"+onX+"capacity"),
-		shutOut("noAmountsOnTheLabel", absolute(capacities("x", "[memory=8192,vcores=8]", "[memory=8192,vcores=8]", "", "[memory=8192,vcores=8]")), "root.team"+onX+"capacity"),
 		shutOut("explicitZeros", percentages(merged(capacities("x", "0", "100", "0", "0"),
 			keys{"root.team" + onX + "maximum-capacity": "0", "root.team.a" + onX + "maximum-capacity": "0"})), "root.other"+onX+"capacity"),
 	} {

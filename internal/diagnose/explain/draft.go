@@ -105,8 +105,12 @@ func (d *draft) keys(queue, parent *cluster.Queue) (keys capacity.PartitionSetti
 	}
 	part := on(queue, d.partition)
 	keys = capacity.PartitionSetting{MaxFraction: 1, Weight: -1, MaxVector: d.uniform(capacity.Percent, 100)}
-	if parent == nil || !part.Settings.Capacity.Known {
-		return keys, parent == nil
+	if parent == nil {
+		keys.Vector = keys.MaxVector // Outside legacy mode, amounts are scaled to fit only under a parent that has one.
+		return keys, true
+	}
+	if !part.Settings.Capacity.Known {
+		return keys, false
 	}
 	published := part.Settings
 	switch {

@@ -35,7 +35,11 @@ func (p *planner) planCapacity() {
 
 // refusesMaximumAlone reports whether Hadoop would want a capacity once a key names the label. It does for root,
 // whose children then have to divide all of it, and for a parent whose children have percentages of it already.
+// In amounts, no way to write "no guarantee" works in both queue modes, so that takes knowing the mode.
 func (p *planner) refusesMaximumAlone() bool {
+	if hasAmounts(p.leaf) && p.publishesAppLimits() && len(p.draft().modes) > 1 {
+		return true
+	}
 	hasPercentage := func(queue *cluster.Queue) bool {
 		return !hasWeight(queue) && on(queue, p.partition).Settings.Capacity.Value > 0
 	}

@@ -107,9 +107,6 @@ func (p *planner) setNoShare(queue, parent *cluster.Queue) {
 		p.setShare(queue, parent, 0, why)
 		return
 	}
-	if len(d.modes) > 1 && p.publishesAppLimits() {
-		p.doubt = "If legacy-queue-mode.enabled is false, the queue needs a guarantee too. If the wait goes on, ask again."
-	}
 	d.edit(queue, parent, func(keys *capacity.PartitionSetting) { keys.Amounts, keys.Vector = d.inAmounts(nil) })
 	p.setOnPartition(queue, limits.Capacity, p.capacityAmounts(nil), why)
 }
