@@ -40,6 +40,7 @@ func TestAnAlertKeepsItsTimeThroughAFailoverAndARestart(t *testing.T) {
 	t.Parallel()
 	incident, err := scenario.Load(project(t, incidents+"/zero-maximum.yaml"))
 	harness.Must(t, err)
+	incident.Duration = 0 // The lab would wait it out.
 	first, second, err := lab.StartPair(t.Context(), lab.Options{ConfDir: project(t, incidents)})
 	harness.Must(t, err)
 	t.Cleanup(first.Close)

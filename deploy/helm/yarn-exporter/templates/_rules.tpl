@@ -1,4 +1,4 @@
-{{/* Changes an alert in place. It takes the rule, and its entry in prometheusRule.alerts. */}}
+{{/* Changes an alert in place. It takes the rule, its entry in prometheusRule.alerts, and the text of all rules. */}}
 {{- define "yarn-exporter.override" -}}
 {{- $place := print "prometheusRule.alerts." .rule.alert }}
 {{- if not (kindIs "map" .override) }}{{ fail (print $place " takes the keys enabled, for, severity and threshold") }}{{ end }}
@@ -12,7 +12,7 @@
 {{- else if eq $key "severity" }}
 {{- $_ := set $.rule.labels "severity" (required (print $place ".severity is empty") $value | toString) }}
 {{- else if eq $key "threshold" }}
-{{- if not (contains (print "# threshold of " $.rule.alert) $.rule.expr) }}
+{{- if not (contains (print "# threshold of " $.rule.alert) $.text) }}
 {{- fail (print $place " has no threshold here: those of a queue are in the policy file") }}
 {{- end }}
 {{- if not (regexMatch "^[0-9]*[.]?[0-9]+(e[-+]?[0-9]+)?$" (toString $value)) }}{{ fail (print $place ".threshold is a number such as 0.25, not " (quote $value)) }}{{ end }}

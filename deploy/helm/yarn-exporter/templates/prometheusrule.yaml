@@ -17,7 +17,7 @@
 {{- $override := dig ($rule.alert | default "") dict $overrides }}
 {{- if $rule.alert }}
 {{- $unknown = without $unknown $rule.alert }}
-{{- include "yarn-exporter.override" (dict "rule" $rule "override" $override) }}
+{{- include "yarn-exporter.override" (dict "rule" $rule "override" $override "text" $text) }}
 {{- include "yarn-exporter.links" (dict "rule" $rule "links" $.Values.prometheusRule.links) }}
 {{- end }}
 {{- include "yarn-exporter.expression" (dict "rule" $rule "settings" $.Values.prometheusRule) }}
