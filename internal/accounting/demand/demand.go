@@ -147,7 +147,7 @@ func (h *History) PlaceOf(a *ledger.Application) (_ Place, counts bool) {
 func (h *History) readWaits(ctx context.Context, reader *ledger.Reader, queues map[Place]*Queue) error {
 	// A simulation is read at every event, however long the time between two.
 	simulated := reader.Simulated()
-	for a, err := range reader.Applications(ctx, ledger.Selection{From: h.period.From, To: h.end, Details: true}) {
+	for a, err := range reader.Applications(ctx, ledger.Selection{From: h.period.From, To: h.end, Details: true, Borrowed: true}) {
 		if err != nil {
 			return err
 		}

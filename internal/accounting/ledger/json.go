@@ -3,6 +3,7 @@ package ledger
 import (
 	"iter"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -104,8 +105,7 @@ type decoder struct {
 	// positions has the caller's position for each of the file's types, or -1. The caller has width types.
 	positions []int
 	width     int
-	// spare is room for amounts, so that each does not need an allocation.
-	spare Amounts
+	room      *room
 }
 
 func (d *decoder) fail() { d.text, d.damaged = "", true }
@@ -154,14 +154,17 @@ func (d *decoder) list() iter.Seq[int] {
 
 // digits reads a number's text. If that is a whole number of at most 18 digits, it also gives the value.
 func (d *decoder) digits() (text string, value int64, whole bool) {
-	d.skip(',')
-	end, whole := 0, true
-	for ; end < len(d.text) && d.text[end] != ',' && d.text[end] != ']'; end++ {
-		digit := d.text[end] - '0'
-		value, whole = value*10+int64(digit), whole && digit <= 9
+	text = strings.TrimPrefix(d.text, ",")
+	end := 0
+	for ; end < len(text) && text[end]-'0' <= 9; end++ {
+		value = value*10 + int64(text[end]-'0')
 	}
-	text, d.text = d.text[:end], d.text[end:]
-	return text, value, whole && end > 0 && end <= 18
+	whole = end > 0 && end <= 18
+	for ; end < len(text) && text[end] != ',' && text[end] != ']'; end++ {
+		whole = false
+	}
+	d.text = text[end:]
+	return text[:end], value, whole
 }
 
 func (d *decoder) number() int64 {
@@ -212,10 +215,7 @@ func (d *decoder) amounts() (amounts Amounts) {
 	d.open()
 	for i := 0; d.more(); i++ {
 		if amounts == nil {
-			if len(d.spare) < d.width {
-				d.spare = make(Amounts, 64*d.width)
-			}
-			amounts, d.spare = d.spare[:d.width:d.width], d.spare[d.width:]
+			amounts = d.room.newAmounts(d.width)
 		}
 		// A type that came after the reader began is left out.
 		if amount := d.amount(); i < len(d.positions) && d.positions[i] >= 0 {

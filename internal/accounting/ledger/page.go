@@ -15,6 +15,7 @@ type page struct {
 	details, diagnostics bool
 	// inlineOnly leaves the earlier usage out.
 	inlineOnly bool
+	borrowed   bool
 }
 
 // rawPage is a page as the file has it. Its lists are in order of number.
@@ -84,9 +85,11 @@ func (p page) fetchAtOnce(ctx context.Context, db *sql.DB, names []string) (*raw
 }
 
 func (raw *rawPage) decode(d decoder) (applications []*Application, err error) {
+	d.room.empty()
 	for _, own := range raw.records {
 		for d.text = own.record; d.text != ""; {
-			a := &Application{Name: own.name}
+			a := d.room.newApplication()
+			a.Name = own.name
 			d.record(a, raw.issued)
 			rest := d.text
 			raw.complete(a, own, &d)

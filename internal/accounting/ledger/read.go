@@ -40,6 +40,7 @@ type source struct {
 	Contents
 	// words are the file's names, as far as they have been read.
 	words []string
+	room  room
 }
 
 // Selection says which applications to read, and how much of each.
@@ -49,6 +50,8 @@ type Selection struct {
 	// Details and Diagnostics add the fields that Application marks so.
 	Details, Diagnostics bool
 	NewestFirst          bool
+	// Borrowed is quicker, but an application and its amounts last only until the next one is yielded.
+	Borrowed bool
 }
 
 // NewReader reads the ledgers' small tables.
@@ -188,7 +191,7 @@ func (r *Reader) pages(ctx context.Context, selection Selection) (pages []page, 
 		}
 		pages = append(pages, page{
 			issued: block.issued, first: first, last: last, from: from, to: to,
-			details: selection.Details || len(r.sources) > 1, diagnostics: selection.Diagnostics,
+			details: selection.Details || len(r.sources) > 1, diagnostics: selection.Diagnostics, borrowed: selection.Borrowed,
 		})
 	}
 	if selection.NewestFirst {
@@ -240,6 +243,9 @@ func (s *source) fetch(ctx context.Context, p page, types resource.Types) func()
 	}
 	s.words = words
 	d := s.decoder(types)
+	if p.borrowed {
+		d.room = &s.room
+	}
 	return func() ([]*Application, error) { return raw.decode(d) }
 }
 

@@ -61,7 +61,7 @@ func (d *decoder) record(a *Application, issued int64) {
 		a.Wait = cluster.Some(waited)
 	}
 	a.epoch, a.parts = d.number(), d.number()
-	a.Usage = d.runs(nil)
+	a.Usage = d.room.readRuns(d)
 	d.close()
 }
 

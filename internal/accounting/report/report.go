@@ -90,7 +90,7 @@ func (r *Report) Priced() bool { return len(r.Policy.Prices()) > 0 }
 
 // Lines reads the ledgers, and hands over each line in order of its labels. It can be called once.
 func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
-	selection := ledger.Selection{From: r.From, To: r.end, Details: r.uses(TagPrefix) || slices.Contains(r.By, ByApplication)}
+	selection := ledger.Selection{From: r.From, To: r.end, Borrowed: true, Details: r.uses(TagPrefix) || slices.Contains(r.By, ByApplication)}
 	for a, err := range r.reader.Applications(ctx, selection) {
 		if err == nil {
 			err = r.addApplication(ctx, a)
@@ -173,7 +173,8 @@ func (r *Report) addRun(a *ledger.Application, run *ledger.Usage) (counted bool)
 		r.lineOf(&e).add(&u, 1)
 		r.Total.add(&u, 1)
 		r.shortfalls.add(e.Owner, &u, at, earliest(run.To, e.day.to))
-		r.seen.owners[e.Owner], counted = true, true
+		r.seen.owner(e.Owner)
+		counted = true
 	}
 	return counted
 }
