@@ -3,7 +3,6 @@ package ledger
 import (
 	"iter"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -154,7 +153,9 @@ func (d *decoder) list() iter.Seq[int] {
 
 // digits reads a number's text. If that is a whole number of at most 18 digits, it also gives the value.
 func (d *decoder) digits() (text string, value int64, whole bool) {
-	text = strings.TrimPrefix(d.text, ",")
+	if text = d.text; text != "" && text[0] == ',' {
+		text = text[1:]
+	}
 	end := 0
 	for ; end < len(text) && text[end]-'0' <= 9; end++ {
 		value = value*10 + int64(text[end]-'0')

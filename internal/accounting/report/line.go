@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +36,10 @@ type usage struct {
 }
 
 func (l *Line) add(u *usage, factor float64) {
-	l.Consumed, l.Preempted = l.Consumed.PlusScaled(u.consumed, u.share*factor), l.Preempted.PlusScaled(u.preempted, u.share*factor)
+	l.Consumed = l.Consumed.PlusScaled(u.consumed, u.share*factor)
+	if len(u.preempted) > 0 {
+		l.Preempted = l.Preempted.PlusScaled(u.preempted, u.share*factor)
+	}
 	l.cost += u.cost * factor
 	l.preemptedCost += u.preemptedCost * factor
 }
@@ -66,18 +70,43 @@ func (w Waits) Summary() WaitSummary {
 	if len(w) == 0 {
 		return WaitSummary{}
 	}
-	slices.Sort(w)
 	rounded := func(seconds float64) *float64 { return new(math.Round(seconds*1000) / 1000) }
 	quantile := func(q float64) *float64 {
 		rank := q * float64(len(w)-1)
-		below, above := w[int(rank)], w[int(math.Ceil(rank))]
+		below := w.nth(int(rank))
+		above := slices.Min(w[int(math.Ceil(rank)):])
 		return rounded(below + (above-below)*(rank-math.Floor(rank)))
 	}
-	var sum float64
+	var milliseconds float64 // Whole numbers add up to the same in any order.
 	for _, seconds := range w {
-		sum += seconds
+		milliseconds += math.Round(seconds * 1000)
 	}
-	return WaitSummary{Jobs: len(w), Mean: rounded(sum / float64(len(w))), Median: quantile(0.5), P95: quantile(0.95)}
+	return WaitSummary{Jobs: len(w), Mean: rounded(milliseconds / 1000 / float64(len(w))), Median: quantile(0.5), P95: quantile(0.95)}
+}
+
+// nth moves a wait to the position that it would have in order, with no shorter one after it.
+// For a million, that is several times quicker than sorting.
+func (w Waits) nth(n int) float64 {
+	for low, high := 0, len(w)-1; low < high; {
+		pivot, i, j := w[low+rand.IntN(high-low+1)], low, high
+		for i <= j {
+			for w[i] < pivot {
+				i++
+			}
+			for w[j] > pivot {
+				j--
+			}
+			if i <= j {
+				w[i], w[j], i, j = w[j], w[i], i+1, j-1
+			}
+		}
+		if n >= i {
+			low = i
+		} else if high = j; n > j {
+			break
+		}
+	}
+	return w[n]
 }
 
 // Hours turns resource-seconds in base units into hours, of GiB for a size.

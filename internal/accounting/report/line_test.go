@@ -1,6 +1,8 @@
 package report
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -13,6 +15,22 @@ func TestWaitsAreInterpolatedAsInASpreadsheet(t *testing.T) {
 	}
 	if got := (Waits{}).Summary(); got.Median != nil {
 		t.Errorf("without a wait, the median is %v", *got.Median)
+	}
+}
+
+func TestPercentilesAreThoseOfSortedWaits(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 300 {
+		// With 20n+1 waits, both ranks are whole.
+		n, distinct := random.IntN(8), 1+random.IntN(200)
+		waits := make(Waits, 20*n+1)
+		for i := range waits {
+			waits[i] = float64(random.IntN(distinct))
+		}
+		sorted := slices.Sorted(slices.Values(waits))
+		if got := waits.Summary(); *got.Median != sorted[10*n] || *got.P95 != sorted[19*n] {
+			t.Fatalf("got %v and %v of %v", *got.Median, *got.P95, sorted)
+		}
 	}
 }
 

@@ -35,8 +35,9 @@ type Report struct {
 	columns []string
 	filters []filter
 	// lines are those not yet handed over, by their encoded labels. key is room to encode them in.
-	lines map[string]*Line
-	key   []byte
+	lines    map[string]*Line
+	key      []byte
+	lastLine *Line
 
 	days        map[int]*day
 	lastDay     *day
@@ -144,7 +145,7 @@ func (r *Report) addApplication(ctx context.Context, a *ledger.Application) erro
 	}
 	if a.Wait.Known && !rejected {
 		if line := lineAt(a.WaitCountsAt(), a.LaunchedIn); line != nil {
-			line.Waits, r.Total.Waits = append(line.Waits, a.Wait.Value.Seconds()), append(r.Total.Waits, a.Wait.Value.Seconds())
+			line.Waits = append(line.Waits, a.Wait.Value.Seconds())
 			r.seen.wait(a)
 		}
 	}
@@ -188,6 +189,10 @@ func (r *Report) owner(recorded ledger.Owner) ledger.Owner {
 }
 
 func (r *Report) lineOf(e *entry) *Line {
+	// Most entries of an application are of one line.
+	if r.lastLine != nil && slices.EqualFunc(r.columns, r.lastLine.Labels, func(column, label string) bool { return e.label(column) == label }) {
+		return r.lastLine
+	}
 	r.key = r.key[:0]
 	for _, column := range r.columns {
 		label := e.label(column)
@@ -202,14 +207,22 @@ func (r *Report) lineOf(e *entry) *Line {
 		}
 		r.lines[string(r.key)] = line
 	}
+	r.lastLine = line
 	return line
 }
 
 func (r *Report) flush(take func(*Line) error) error {
 	lines := sortedLines(r.lines)
 	clear(r.lines)
+	r.lastLine = nil
 	settle(lines, &r.Total)
+	waits := 0
 	for _, line := range lines {
+		waits += len(line.Waits)
+	}
+	r.Total.Waits = slices.Grow(r.Total.Waits, waits)
+	for _, line := range lines {
+		r.Total.Waits = append(r.Total.Waits, line.Waits...)
 		if err := take(line); err != nil {
 			return err
 		}
