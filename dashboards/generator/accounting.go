@@ -9,10 +9,11 @@ import (
 
 // The series that say what was used, and by whom.
 const (
-	consumed = "yarn_queue_consumed_resource_seconds_total"
-	lost     = "yarn_queue_preempted_resource_seconds_total"
-	ended    = "yarn_queue_applications_ended_total"
-	policy   = "yarn_queue_policy_info"
+	consumed   = "yarn_queue_consumed_resource_seconds_total"
+	lost       = "yarn_queue_preempted_resource_seconds_total"
+	ended      = "yarn_queue_applications_ended_total"
+	endedBadly = "yarn_queue_application_failures_total"
+	policy     = "yarn_queue_policy_info"
 )
 
 // total is what a counter gained over a period. The sidecars of an HA pair take turns, so their gains add up.
@@ -30,6 +31,16 @@ func hours(counter string) string {
 
 func failures(matcher string) string {
 	return "round(" + total("queue", ended, "$__range", matcher, `final_status="failed"`) + ")"
+}
+
+// causeBars ranks the causes of one kind of ending or of several, over the time shown.
+func causeBars(title, description, byQueueAndCause string) *bargauge.PanelBuilder {
+	ranking := "round(sum by (cause) (" + byQueueAndCause + ")) > 0"
+	return bars("cause", title, description, unitCount, withLabel(orZero(ranking, collected("accounting")), "cause", "(none)"))
+}
+
+func byCause(matchers ...string) string {
+	return total("queue, cause", endedBadly, "$__range", matchers...)
 }
 
 // waitBuckets adds the exporters up as total does. A quantile is the same however often each wait is counted.

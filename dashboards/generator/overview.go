@@ -91,6 +91,10 @@ func waitsAndFailures() row {
 			unitRatio, top(10, ratio(leafWaits(), objective))).Span(8),
 		queueBars("Failed applications", "By their own final status, over the time shown. The ten leaves with the most.",
 			unitCount, orNoneOfTeam(top(10, failures(leaves)+" > 0")+" or on () "+failures(root))).Span(8),
+		causeBars("Failures by cause", "Applications that failed or were killed, over the time shown. A queue's status page lists them.",
+			ofTeam(byCause(leaves, `kind!="rejected"`))),
+		causeBars("Rejections by cause", "Submissions that no queue took, over the time shown. Of the whole cluster, since many name no queue.",
+			byCause(root, `kind="rejected"`)),
 	)
 }
 

@@ -119,6 +119,9 @@ func queueApplications() row {
 			query{"Allocated", gauge("", "yarn_queue_allocated_containers", ofQueue)},
 			query{"Pending", gauge("", "yarn_queue_pending_containers", ofQueue)},
 			query{"Reserved", gauge("", "yarn_queue_reserved_containers", ofQueue)}),
+		causeBars("Failures by cause", "Applications that failed or were killed, over the time shown. The queue's status page lists them.",
+			byCause(ofQueue, `kind!="rejected"`)),
+		causeBars("Rejections by cause", "Submissions that the queue did not take, over the time shown.", byCause(ofQueue, `kind="rejected"`)),
 	)
 }
 
