@@ -60,7 +60,8 @@ func TestSupportPageIsCurrent(t *testing.T) {
 			if strings.Contains(m.Source, "policy file") || g.Name == "gpu-usage" || strings.HasPrefix(m.Source, "NodeManager") {
 				continue // These do not come from the ResourceManager.
 			}
-			if m.Name == "yarn_queue_oldest_waiting_application_age_seconds" || m.Name == "yarn_queue_wait_reason_info" {
+			if m.Name == "yarn_queue_oldest_waiting_application_age_seconds" || m.Name == "yarn_queue_wait_reason_info" ||
+				m.Name == "yarn_queue_application_failures_total" || m.Name == "yarn_oldest_new_saving_application_age_seconds" {
 				continue // Whether these exist depends on the moment, not on the release.
 			}
 			if m.Type == dto.MetricType_HISTOGRAM || m.Name == "yarn_user_consumed_resource_seconds_total" {

@@ -39,14 +39,14 @@ func TestExplain(t *testing.T) {
 		"a queue":       {[]string{"root.research.etl", gpu}, 0, "In the way (fragmented)", ""},
 		"as JSON":       {[]string{"root.research.etl", gpu, "--format=json"}, 0, `"reason": "fragmented"`, ""},
 		"two of a name": {[]string{"etl", gpu}, 0, "2 queues end in", ""},
-		"ended":         {[]string{id, ended}, 0, "Its final status is FAILED.\nName: a\\x1b[2J.", ""},
+		"ended":         {[]string{id, ended}, 0, "reported that it failed.\nName: a\\x1b[2J.", ""},
 		"missing":       {[]string{id, missing}, 0, "knows no application " + id, ""},
 		"refused":       {[]string{id, answering(403, "")}, 1, "", "HTTP 403"},
 		"malformed":     {[]string{"application_1", gpu}, 2, "", "an application id looks like"},
 		"standby":       {[]string{"root", standby}, 1, "", "pass --yarn.url for each member"},
 		"HA by files":   {[]string{"root.research.etl", "--hadoop.conf-dir", pair}, 0, "In the way (fragmented)", ""},
 		"no files":      {[]string{"root", "--hadoop.conf-dir", t.TempDir()}, 2, "", "correct that or pass --yarn.url"},
-		"no subject":    {[]string{gpu}, 2, "", "required argument"},
+		"no subject":    {[]string{gpu}, 2, "", "give an application id or a queue"},
 	} {
 		var stdout, stderr strings.Builder
 		status := run(t.Context(), append([]string{"explain"}, test.args...), &stdout, &stderr)

@@ -141,7 +141,7 @@ func recordedStatus(recorded string) http.HandlerFunc {
 
 // ServeHTTP answers by the last part of the path, so it also works under a prefix, and with 404 if there is no such
 // reply. It applies qry to jmx, states to nodes, and states, queue, deSelects and the time filters to apps; a handler's
-// reply is not filtered. /apps/ID is the source "app", and is taken from the reply of apps.
+// reply is not filtered. /apps/ID is the source "app", and without a reply of its own is taken from that of apps.
 func (rm *RM) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	source := strings.TrimPrefix(path.Base(r.URL.Path), "get-node-")
 	if strings.HasSuffix(path.Dir(r.URL.Path), "/cluster/apps") {
@@ -177,7 +177,7 @@ func (rm *RM) reply(source string, target *url.URL) (body []byte, err error) {
 	if cached, ok := rm.filtered[target.RequestURI()]; ok {
 		return cached, nil
 	}
-	if source == "app" {
+	if source == "app" && rm.bodies["app"] == nil {
 		body, err = selectApp(rm.bodies["apps"], path.Base(target.Path), target.Query())
 	} else {
 		body, err = applyQuery(source, rm.bodies[source], target.Query())

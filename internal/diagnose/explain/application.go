@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,46 +13,49 @@ import (
 )
 
 func (e *Explainer) explainApplication(ctx context.Context, s *cluster.Snapshot, id string) (*Explanation, error) {
-	answer := newExplanation(s)
+	answer := &Explanation{Time: s.Time, Waits: []Wait{}}
+	job, ledgerErr := e.newJob(ctx, s, id)
+	err := Unusable(s)
+	if err == nil {
+		job.Report, err = e.find(ctx, s, id)
+	}
+	if ledgerErr != nil {
+		answer.note("The ledger could not be read: %s.", ledgerErr)
+	}
 	position := slices.IndexFunc(s.Applications.Value, func(listed cluster.Application) bool { return listed.ID == id })
-	report, err := e.find(ctx, s, id)
-	switch {
-	case errors.Is(err, cluster.ErrNoApplication):
-		answer.Status, answer.Application = StatusNotFound, &Application{ID: id}
-		answer.Summary = fmt.Sprintf("The ResourceManager knows no application %s. "+
-			"It may belong to another cluster, or have ended so long ago that it has been dropped.", id)
+	switch forgotten := errors.Is(err, cluster.ErrNoApplication); {
+	case err == nil:
+	case forgotten && job.Recorded != nil:
+		answer.note("The ResourceManager has forgotten it, so this answer is from the ledger.")
+		return e.fromLedger(answer, job), nil
+	case forgotten:
+		answer.Status, answer.Application, answer.Summary = StatusNotFound, &Application{ID: id}, e.describeMissing(ctx, s, id)
 		return answer, nil
-	case err != nil && position < 0:
-		return nil, err
-	case err != nil:
-		report.Application = s.Applications.Value[position]
+	case position >= 0 && s.Root != nil:
+		job.Application = s.Applications.Value[position]
 		answer.note("Hadoop's diagnostics are missing: %s.", err)
-	}
-	answer.Queue = report.Queue
-	answer.Application = &Application{ID: id, State: report.State}
-	if e.options.ShowUsers {
-		answer.Application.User = report.User
-	}
-	if e.options.ShowApplications {
-		answer.Application.Name = report.Name
-	}
-	e.setDiagnostics(answer, report.Account.Diagnostics)
-
-	switch report.State {
-	case cluster.ApplicationAccepted, cluster.ApplicationRunning:
-		s, application := withReport(s, position, report)
-		e.explainLive(answer, s, application)
-	case "finished", "failed", "killed":
-		answer.Status, answer.Application.FinalStatus = StatusEnded, report.Account.FinalStatus
-		answer.Summary = fmt.Sprintf("%s has ended in state %s, and waits for nothing.", id, strings.ToUpper(report.State))
-		if report.State == "finished" && report.Account.FinalStatus != "" {
-			answer.Summary += fmt.Sprintf(" Its final status is %s.", strings.ToUpper(report.Account.FinalStatus))
-		}
+	case job.Recorded != nil:
+		answer.note("This answer is from the ledger, as the ResourceManager gave none: %s.", err)
+		return e.fromLedger(answer, job), nil
 	default:
-		answer.Status = StatusStarting
-		answer.Summary = fmt.Sprintf("%s is in state %s: the scheduler does not have it yet.", id, strings.ToUpper(report.State))
+		return nil, errors.Join(err, ledgerErr)
 	}
-	return answer, nil
+	switch job.State {
+	case cluster.ApplicationAccepted, cluster.ApplicationRunning:
+		// What limits the search for obstacles matters only to a live application.
+		answer.Notes = append(newExplanation(s).Notes, answer.Notes...)
+		answer.Queue, answer.Application = job.Queue, &Application{ID: id}
+		s, application := withReport(s, position, job.Report)
+		e.explainLive(answer, s, application)
+		job.Application.Waiting, job.AttemptAge = application.Waiting, application.AttemptAge
+		addRunTimes(answer.Waits, s)
+		addUnhealthyNodes(answer, s)
+	case "finished", "failed", "killed":
+		job.Account.FinalStatus = cmp.Or(job.Account.FinalStatus, "undefined")
+	default:
+		answer.Status, answer.Summary = StatusStarting, describeStarting(&job.Application, s)
+	}
+	return e.tell(answer, job), nil
 }
 
 // withReport returns a snapshot whose list has the application, with what the report adds.

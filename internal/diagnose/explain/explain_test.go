@@ -91,8 +91,8 @@ func TestEachKindOfAnswer(t *testing.T) {
 func TestMalformedIDs(t *testing.T) {
 	explainer := explain.New(nil, everyName)
 	for _, id := range []string{
-		"application_", "application_1", "application_1_x", "application_1_2_3", "application_1_-2", "application_1_99999999999",
-		"application_1_2/../../info", "Application_1_2", "container_e01_1700000000000_0001_01_000001", "job_1700000000000_0001",
+		"application_", "application_1", "application_1_x", "application_1_-2", "application_1_99999999999",
+		"application_1_2x", "Application_1_2", "http://rm:8088/cluster/apps",
 	} {
 		if _, err := explainer.Explain(t.Context(), nil, id); !errors.Is(err, explain.ErrMalformedID) {
 			t.Errorf("%q: %v", id, err)

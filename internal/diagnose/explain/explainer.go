@@ -8,8 +8,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/search"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/policy"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
@@ -28,9 +30,13 @@ var (
 // Hadoop's diagnostics can hold any name, so they need both.
 type Options struct {
 	ShowUsers, ShowApplications bool
-	// Policy says which queues are critical. It can be nil.
+	// Policy says which queues are critical, and has the prices. It can be nil.
 	Policy *policy.Policy
+	// Searcher has the applications that have ended.
+	Searcher search.Searcher
 }
+
+func (o Options) showsText() bool { return o.ShowUsers && o.ShowApplications }
 
 // Explainer explains waits on one cluster. It is safe for concurrent use.
 type Explainer struct {
@@ -46,15 +52,15 @@ func New(finder cluster.Finder, options Options) *Explainer {
 // LooksLikeID reports whether a text is meant as an application id, be it well formed or not.
 func LooksLikeID(text string) bool {
 	const pattern = `(?i)^\s*(application_|(app|application|appattempt|attempt|container|job|task)?[-_ ]?(e\d+_)?\d{10,}[-_]\d|application-?\d{10})`
-	return regexp.MustCompile(pattern).MatchString(text)
+	_, found := cluster.FindApplicationID(text)
+	return found || strings.Contains(text, "://") || regexp.MustCompile(pattern).MatchString(text)
 }
 
-// ParseID returns an application id as Hadoop writes it. Its error wraps ErrMalformedID.
+// ParseID returns the id of the application that any of its ids or addresses names. Its error wraps ErrMalformedID.
 func ParseID(text string) (string, error) {
-	if id, ok := cluster.ParseApplicationID(strings.TrimSpace(text)); ok {
-		return id.String(), nil
+	if id, ok := cluster.FindApplicationID(text); ok {
+		return id, nil
 	}
-	// The ids of attempts, containers, jobs and tasks have their application's numbers in them.
 	if parts := regexp.MustCompile(`(\d{13})[-_](\d{4,9})(\D|$)`).FindStringSubmatch(text); parts != nil {
 		return "", fmt.Errorf("%.80q is malformed: %w. Try application_%s_%s", text, ErrMalformedID, parts[1], parts[2])
 	}
@@ -79,22 +85,42 @@ func (e *Explainer) Application(ctx context.Context, snapshot *cluster.Snapshot,
 	if err != nil {
 		return nil, err
 	}
-	if err := unusable(snapshot); err != nil {
+	return e.explainApplication(ctx, snapshot, id)
+}
+
+// Recorded answers for one application from the ledgers alone.
+func (e *Explainer) Recorded(ctx context.Context, id string) (*Explanation, error) {
+	id, err := ParseID(id)
+	if err != nil {
 		return nil, err
 	}
-	return e.explainApplication(ctx, snapshot, id)
+	job, err := e.newJob(ctx, &cluster.Snapshot{Time: time.Now()}, id)
+	if err != nil {
+		return nil, err
+	}
+	answer := newExplanation(job.Snapshot)
+	if job.Recorded == nil {
+		answer.Status, answer.Application = StatusNotFound, &Application{ID: id}
+		answer.Summary = fmt.Sprintf("The ledger has no application %s. To ask the ResourceManager too, pass --yarn.url.", id)
+		return answer, nil
+	}
+	return e.fromLedger(answer, job), nil
 }
 
 // Queue answers for a queue and those below it. The name is a full path, or the end of only one.
 func (e *Explainer) Queue(ctx context.Context, snapshot *cluster.Snapshot, name string) (*Explanation, error) {
-	if err := unusable(snapshot); err != nil {
+	if err := Unusable(snapshot); err != nil {
 		return nil, err
 	}
-	return e.explainQueue(ctx, snapshot, strings.TrimSpace(name)), nil
+	answer := e.explainQueue(ctx, snapshot, strings.TrimSpace(name))
+	addRunTimes(answer.Waits, snapshot)
+	addUnhealthyNodes(answer, snapshot)
+	addSaving(answer, snapshot)
+	return answer, nil
 }
 
-// unusable says why a snapshot has no queues.
-func unusable(s *cluster.Snapshot) error {
+// Unusable says why a snapshot has no queues.
+func Unusable(s *cluster.Snapshot) error {
 	switch {
 	case s.Root != nil:
 		return nil
@@ -140,10 +166,11 @@ func (x *Explanation) note(format string, values ...any) {
 
 func (e *Explainer) setDiagnostics(answer *Explanation, diagnostics string) {
 	diagnostics = strings.TrimSpace(diagnostics)
-	if e.options.ShowUsers && e.options.ShowApplications {
+	if e.options.showsText() {
 		answer.Diagnostics = diagnostics
 	} else if diagnostics != "" {
-		answer.note("Hadoop's diagnostics are withheld, because they can name users and applications.")
+		answer.note("Hadoop's diagnostics are withheld, because they can name users and applications. " +
+			"The explain command shows them, and so does an exporter that runs with --web.show-names.")
 	}
 }
 

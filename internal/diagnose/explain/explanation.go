@@ -6,6 +6,7 @@ package explain
 import (
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/story"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
@@ -20,6 +21,10 @@ type Explanation struct {
 	Queue string `json:"queue,omitempty"`
 	// Application is nil in the answer about a queue.
 	Application *Application `json:"application,omitempty"`
+	// Outcome is set once the application has ended. Story is what has happened to it so far, in order.
+	Outcome *story.Outcome `json:"outcome,omitempty"`
+	Story   []story.Event  `json:"story,omitempty"`
+	Used    *story.Used    `json:"used,omitempty"`
 	// Waits has an entry for each obstacle of each request. Those of one request follow each other, and share a cure.
 	Waits []Wait `json:"waits"`
 	// Diagnostics is Hadoop's own text about the application, or about one that waits for no proved reason.
@@ -38,6 +43,7 @@ const (
 	StatusRunning Status = "running"
 	StatusIdle    Status = "idle"
 	// StatusUnknown is a queue in which nothing is seen to wait, while Hadoop does not give all of its demand.
+	// It is also an application whose end the ledger has missed.
 	StatusUnknown Status = "unknown"
 	// StatusStarting is an application that the scheduler does not have yet.
 	StatusStarting Status = "starting"
@@ -113,6 +119,8 @@ type Holder struct {
 	Application string `json:"application,omitempty"`
 	// Amount is nil for an application that only counts against a limit.
 	Amount *Amount `json:"amount,omitempty"`
+	// RunSeconds is how long the application has run, or else the one that has run longest among the user's or the queue's.
+	RunSeconds int64 `json:"run_seconds,omitempty"`
 }
 
 // Cure is what ends the wait of one request. It lifts all of its obstacles, and the limits that it would meet next.

@@ -3,9 +3,11 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 const maxHolders = 5
@@ -50,7 +52,7 @@ func (v *leafView) holdersIn(leaf *cluster.Queue, partition string, o wait.Obsta
 	}
 	add := func(user, application string, amount int64) {
 		if o.User == "" || o.User == user {
-			holders = append(holders, Holder{leaf.Path, v.userName(user), application, new(v.amount(o.Resource, amount))})
+			holders = append(holders, Holder{Queue: leaf.Path, User: v.userName(user), Application: application, Amount: new(v.amount(o.Resource, amount))})
 		}
 	}
 	if v.options.ShowApplications && leaf.Visibility.Unlisted == 0 {
@@ -87,4 +89,37 @@ func (v *leafView) runningApplications(o wait.Obstacle) (holders []Holder) {
 		}
 	}
 	return holders
+}
+
+// addRunTimes says how long each holder has run, which is the best hint of when it ends.
+func addRunTimes(waits []Wait, s *cluster.Snapshot) {
+	longest := map[Holder]time.Duration{}
+	for i := range s.Accounts.Value {
+		if a := &s.Accounts.Value[i]; !a.Launched.IsZero() && a.HeldMemory > 0 {
+			for _, holder := range []Holder{{Application: a.ID}, {Queue: a.Queue, User: a.User}, {Queue: a.Queue}} {
+				longest[holder] = max(longest[holder], a.Time.Sub(a.Launched))
+			}
+		}
+	}
+	for _, w := range waits {
+		for i, holder := range w.Holders {
+			key := Holder{Queue: holder.Queue, User: holder.User}
+			if holder.Application != "" {
+				key = Holder{Application: holder.Application}
+			}
+			w.Holders[i].RunSeconds = int64(longest[key].Seconds())
+		}
+	}
+}
+
+// Ran says how long the holder has run, or nothing if that is not known.
+func (h Holder) Ran() string {
+	ran := wording.Duration(time.Duration(h.RunSeconds) * time.Second)
+	switch {
+	case h.RunSeconds == 0:
+		return ""
+	case h.Application == "":
+		return "its oldest application has run for " + ran
+	}
+	return "running for " + ran
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
@@ -23,6 +24,12 @@ func (x *Explanation) WriteText(to io.Writer) error {
 	if a := x.Application; a != nil && a.Name+a.User != "" {
 		lines = append(lines, fmt.Sprintf("Name: %s. User: %s.", cmp.Or(a.Name, "withheld"), cmp.Or(a.User, "withheld")))
 	}
+	if x.Outcome != nil && len(x.Outcome.Facts()) > 0 {
+		lines = append(lines, "")
+		for _, fact := range x.Outcome.Facts() {
+			lines = append(lines, "  "+fact.Name+": "+fact.Text)
+		}
+	}
 	for i, w := range x.Waits {
 		if !w.SameRequest {
 			lines = append(lines, "", Holder{Queue: w.Queue, User: w.Request.User, Application: w.Request.Application}.String())
@@ -30,7 +37,7 @@ func (x *Explanation) WriteText(to io.Writer) error {
 		}
 		lines = append(lines, fmt.Sprintf("  In the way (%s): %s", w.Reason, w.Obstacle))
 		for _, holder := range w.Holders {
-			lines = append(lines, "    Held by "+holder.String())
+			lines = append(lines, strings.TrimSuffix("    Held by "+holder.String()+", "+holder.Ran(), ", "))
 		}
 		if last := i == len(x.Waits)-1 || !x.Waits[i+1].SameRequest; last {
 			lines = append(lines, w.cureLines("Cure")...)
@@ -39,10 +46,11 @@ func (x *Explanation) WriteText(to io.Writer) error {
 			}
 		}
 	}
+	lines = append(lines, x.storyLines()...)
 	if x.Diagnostics != "" {
 		lines = append(lines, "", "Hadoop's diagnostics:")
 		for line := range strings.Lines(x.Diagnostics) {
-			lines = append(lines, "  "+strings.TrimSpace(line))
+			lines = append(lines, strings.TrimRight("  "+strings.ReplaceAll(line, "\t", "    "), " \r\n"))
 		}
 	}
 	for _, note := range x.Notes {
@@ -53,6 +61,23 @@ func (x *Explanation) WriteText(to io.Writer) error {
 	}
 	_, err := io.WriteString(to, strings.Join(lines, "\n")+"\n")
 	return err
+}
+
+func (x *Explanation) storyLines() (lines []string) {
+	if len(x.Story) > 0 {
+		lines = append(lines, "", "What happened, in UTC:")
+	}
+	for _, event := range x.Story {
+		at := ""
+		if !event.Time.IsZero() {
+			at = event.Time.Format(time.DateTime)
+		}
+		lines = append(lines, fmt.Sprintf("  %-19s  %s", at, event.Text))
+	}
+	if x.Used != nil {
+		lines = append(lines, "  Used: "+x.Used.Text)
+	}
+	return lines
 }
 
 func (c Cure) cureLines(heading string) []string {

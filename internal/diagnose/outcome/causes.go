@@ -47,7 +47,7 @@ var causes = []Row{
 	{TooLarge, KindFailed, Job, "The job gave up, as it asked for more than the largest container.",
 		"Ask for smaller containers, or raise the maximum allocation of the queue and of the cluster."},
 
-	{KilledByUser, KindKilled, Job, "A user killed it.", "Ask who killed it why. A kill replaces any earlier cause in the diagnostics."},
+	{KilledByUser, KindKilled, Job, "A user killed it.", "Ask that user why. A kill replaces any earlier cause in the diagnostics."},
 	{Lifetime, KindKilled, Queue, "The ResourceManager killed it at the end of its lifetime, which counts from submission.",
 		"Use a queue with a longer lifetime, or raise the queue's maximum-application-lifetime and default-application-lifetime."},
 }

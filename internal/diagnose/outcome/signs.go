@@ -10,31 +10,32 @@ type Variant string
 
 // The variants, in the order of their signs.
 const (
-	UnknownQueue   Variant = "unknown_queue"
-	AmbiguousQueue Variant = "ambiguous_queue"
-	ParentQueue    Variant = "parent_queue"
-	NoPlacement    Variant = "no_placement"
-	NoAccess       Variant = "no_access"
-	NotCreated     Variant = "not_created"
-	NoResource     Variant = "no_resource"
-	Reservation    Variant = "reservation"
-	UserFull       Variant = "user_full"
-	ClusterFull    Variant = "cluster_full"
-	QueueRemoved   Variant = "queue_removed"
-	ClockSkew      Variant = "clock_skew"
-	Truncated      Variant = "truncated"
-	NoSpace        Variant = "no_space"
-	MissingFile    Variant = "missing_file"
-	ChangedFile    Variant = "changed_file"
-	UnknownUser    Variant = "unknown_user"
-	ForbiddenFile  Variant = "forbidden_file"
-	Executors      Variant = "executors"
-	Tasks          Variant = "tasks"
-	OwnException   Variant = "own_exception"
-	OwnExit        Variant = "own_exit"
-	DisksFailed    Variant = "disks_failed"
-	Opportunistic  Variant = "opportunistic"
-	ExcessLogs     Variant = "excess_logs"
+	UnknownQueue     Variant = "unknown_queue"
+	AmbiguousQueue   Variant = "ambiguous_queue"
+	ParentQueue      Variant = "parent_queue"
+	NoPlacement      Variant = "no_placement"
+	NoAccess         Variant = "no_access"
+	NotCreated       Variant = "not_created"
+	NoResource       Variant = "no_resource"
+	Reservation      Variant = "reservation"
+	UserFull         Variant = "user_full"
+	ClusterFull      Variant = "cluster_full"
+	ReservationEnded Variant = "reservation_ended"
+	QueueRemoved     Variant = "queue_removed"
+	ClockSkew        Variant = "clock_skew"
+	Truncated        Variant = "truncated"
+	NoSpace          Variant = "no_space"
+	MissingFile      Variant = "missing_file"
+	ChangedFile      Variant = "changed_file"
+	UnknownUser      Variant = "unknown_user"
+	ForbiddenFile    Variant = "forbidden_file"
+	Executors        Variant = "executors"
+	Tasks            Variant = "tasks"
+	OwnException     Variant = "own_exception"
+	OwnExit          Variant = "own_exit"
+	DisksFailed      Variant = "disks_failed"
+	Opportunistic    Variant = "opportunistic"
+	ExcessLogs       Variant = "excess_logs"
 )
 
 // sign is a text that shows a cause.
@@ -83,7 +84,7 @@ var kills = []sign{
 	{KilledByUser, "", begins(`Application ID was killed by user |Application killed by user`)},
 	{Lifetime, "", begins(`Application is killed by ResourceManager as it has exceeded the lifetime period|` +
 		`Application killed due to exceeding its lifetime period`)},
-	{Lifetime, Reservation, begins(`Application killed due to expiry of reservation queue`)},
+	{Lifetime, ReservationEnded, begins(`Application killed due to expiry of reservation queue`)},
 	{BadQueue, QueueRemoved, begins(`Application killed on recovery as it was submitted to queue`)},
 }
 

@@ -42,6 +42,23 @@ type Filter struct {
 // NeedsNames reports whether the results would give away a name.
 func (f Filter) NeedsNames() bool { return f.User+f.Name+f.Tag != "" }
 
+// SetDays sets the period from its first and its last day, as YYYY-MM-DD in UTC. Either can be empty.
+func (f *Filter) SetDays(first, last string) error {
+	for i, text := range []string{first, last} {
+		day, err := time.Parse(time.DateOnly, text)
+		switch {
+		case text == "":
+		case err != nil:
+			return fmt.Errorf("%.80q is no day: write it as 2027-01-31", text)
+		case i == 0:
+			f.From = day
+		default:
+			f.To = day.AddDate(0, 0, 1)
+		}
+	}
+	return nil
+}
+
 // Validate names what cannot be searched for.
 func (f Filter) Validate() error {
 	var causes []string

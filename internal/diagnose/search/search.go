@@ -152,6 +152,11 @@ func (s *Searcher) Recorded(ctx context.Context, id string) (found *ledger.Appli
 	return found, types, err
 }
 
+// Check returns the error that reading the ledgers would give.
+func (s *Searcher) Check(ctx context.Context) error {
+	return s.read(ctx, func(*ledger.Reader) error { return nil })
+}
+
 func (s *Searcher) read(ctx context.Context, use func(*ledger.Reader) error) error {
 	var ledgers []*ledger.Ledger
 	for _, path := range s.Ledgers {

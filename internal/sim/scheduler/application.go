@@ -70,6 +70,7 @@ func (s *Scheduler) submit(submit scenario.Submit) error {
 	}
 	userName := cmp.Or(submit.User, scenario.DefaultUser)
 	if err := s.checkApplicationLimits(leaf, userName); err != nil {
+		s.reject(&application{name: submit.Application, kind: cmp.Or(submit.Type, scenario.DefaultType), leaf: leaf, user: &user{name: userName}})
 		return err
 	}
 	app := &application{

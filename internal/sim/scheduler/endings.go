@@ -31,10 +31,25 @@ func (n *node) takesAwayAs() outcome.Cause {
 	return outcome.NodeLost
 }
 
+// reject gives an application that its queue does not take an ID and an account, as Hadoop does.
+func (s *Scheduler) reject(app *application) {
+	s.submissions++
+	app.epoch, app.number, app.submitted = s.epoch(), s.submissions, s.now
+	cause := outcome.QueueFull
+	for q := app.leaf; q != nil; q = q.parent {
+		if q.settings.Stopped {
+			cause = outcome.QueueStopped
+		}
+	}
+	s.closeAccount(app, cause)
+}
+
 // retain ends an account and remembers it. The caller holds accountsMutex.
 func (s *Scheduler) retain(account *cluster.Account, cause outcome.Cause) {
 	account.State, account.FinalStatus, account.Cause, account.HeldMemory = "finished", "succeeded", cause, 0
-	if kindOf(cause) == killed {
+	if cause.Rejected() {
+		account.State, account.FinalStatus = "failed", "failed"
+	} else if kindOf(cause) == killed {
 		account.State, account.FinalStatus = "killed", "killed"
 	}
 	s.retained = append(s.retained[max(len(s.retained)+1-maxRetained, 0):], *account)

@@ -1,9 +1,11 @@
 package hadoophttp
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/jsonstream"
 )
@@ -63,3 +65,24 @@ func (e *RemoteError) ReadMember(reader *jsonstream.Reader, key []byte) bool {
 	}
 	return true
 }
+
+// WithoutMessage returns an error whose text lacks the daemon's own message, which can name users and applications.
+// The text has instead in its place.
+func WithoutMessage(err error, instead string) error {
+	remote, _ := errors.AsType[*RemoteError](err)
+	if status, ok := errors.AsType[*StatusError](err); ok {
+		remote = &status.Remote
+	}
+	if remote == nil || remote.Message == "" {
+		return err
+	}
+	return &rewordedError{strings.ReplaceAll(err.Error(), remote.Error(), remote.Exception+": "+instead), err}
+}
+
+type rewordedError struct {
+	text  string
+	cause error
+}
+
+func (e *rewordedError) Error() string { return e.text }
+func (e *rewordedError) Unwrap() error { return e.cause }

@@ -41,7 +41,7 @@ func TestEachAnswerHasItsStatusInEveryFormat(t *testing.T) {
 		says   string
 	}{
 		{"application_1_0001", running, nil, 200, "asks for nothing more"},
-		{"application_1_1", report("killed"), nil, 200, "application_1_0001 has ended in state KILLED"},
+		{"application_1_1", report("killed"), nil, 200, "application_1_0001 was killed"},
 		{"application_1_0001", hidden, nil, 200, "ACLs hide its requests"},
 		{"application_1_0001", cluster.Report{}, cluster.ErrNoApplication, 404, "knows no application"},
 		{"application_1_0001", cluster.Report{}, cluster.ErrTooManyLookUps, 429, "try again"},

@@ -2,11 +2,13 @@ package status
 
 import (
 	"cmp"
+	"context"
 	"net/http"
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 )
 
 const maxApplicationRows = 50
@@ -100,19 +102,24 @@ func (p *Pages) serveApplication(w http.ResponseWriter, r *http.Request) {
 	p.serveExplained(w, r, page)
 }
 
-func (p *Pages) applicationView(s *cluster.Snapshot, explanation *explain.Explanation) view {
+func (p *Pages) applicationView(_ context.Context, s *cluster.Snapshot, explanation *explain.Explanation) view {
 	found := explanation.Application
 	page := applicationPage{
 		application: application{
-			ID: found.ID, Name: shortName(found.Name), User: shortName(found.User), State: badge{found.State, toneNeutral},
+			ID: found.ID, Name: shortName(found.Name), User: shortName(found.User), State: stateBadge(outcome.State(found.State, found.FinalStatus)),
 		},
 		Answer: newAnswer(explanation, applicationLink(found.ID), p.options),
 	}
 	// The list can be older than the look-up, so it adds its facts only while the two agree.
 	for i := range s.Applications.Value {
-		if listed := &s.Applications.Value[i]; listed.ID == found.ID && listed.State == found.State {
+		if listed := &s.Applications.Value[i]; listed.ID == found.ID && listed.State == found.State && explanation.Outcome == nil {
 			page.application = newApplication(listed, p.options)
 		}
 	}
 	return view{template: "application", Content: page, Subject: found.ID}
+}
+
+func stateBadge(state string) badge {
+	tones := map[string]tone{"succeeded": toneGood, "failed": toneBad, "killed": toneWarning}
+	return badge{state, cmp.Or(tones[state], toneNeutral)}
 }

@@ -7,13 +7,14 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/search"
 )
 
 // explained is a page that shows the answer of the explain command.
 type explained struct {
 	subject string
 	ask     func(*explain.Explainer, context.Context, *cluster.Snapshot, string) (*explain.Explanation, error)
-	view    func(*cluster.Snapshot, *explain.Explanation) view
+	view    func(context.Context, *cluster.Snapshot, *explain.Explanation) view
 }
 
 func (p *Pages) serveExplained(w http.ResponseWriter, r *http.Request, page explained) {
@@ -44,7 +45,7 @@ func (p *Pages) serveExplained(w http.ResponseWriter, r *http.Request, page expl
 		if as != formatHTML {
 			return answerResponse(code, as, answer)
 		}
-		return p.draw(r, s, code, page.view(s, answer))
+		return p.draw(r, s, code, page.view(ctx, s, answer))
 	})
 }
 
@@ -58,16 +59,35 @@ func describeError(err error) (code int, title string) {
 	return http.StatusServiceUnavailable, "There is no answer just now"
 }
 
-// explainer is for a caller who has a place among the builders. A look-up gives that up, so a slow one holds up no other page.
+// explainer is for a caller who has a place among the builders.
 func (p *Pages) explainer() *explain.Explainer {
-	options := explain.Options{ShowUsers: p.options.ShowUsers, ShowApplications: p.options.ShowApplicationNames}
-	options.Policy = p.policy()
+	options := explain.Options{
+		ShowUsers: p.options.ShowUsers, ShowApplications: p.options.ShowApplicationNames, Policy: p.policy(), Searcher: *p.searcher(),
+	}
 	if p.options.Find == nil {
 		return explain.New(nil, options)
 	}
 	return explain.New(func(ctx context.Context, s *cluster.Snapshot, id string) (cluster.Report, error) {
-		<-p.builders
-		defer func() { p.builders <- struct{}{} }()
-		return p.options.Find(ctx, s, id)
+		defer p.stepAside()()
+		report, err := p.options.Find(ctx, s, id)
+		return report, p.options.withhold(err)
 	}, options)
+}
+
+// searcher is for a caller who has a place among the builders.
+func (p *Pages) searcher() *search.Searcher {
+	searcher := p.options.Searcher
+	if retained := searcher.Retained; retained != nil {
+		searcher.Retained = func(ctx context.Context, s *cluster.Snapshot) ([]cluster.Account, error) {
+			defer p.stepAside()()
+			return retained(ctx, s)
+		}
+	}
+	return &searcher
+}
+
+// stepAside gives up the caller's place among the builders, so that a slow request holds up no other page.
+func (p *Pages) stepAside() (comeBack func()) {
+	<-p.builders
+	return func() { p.builders <- struct{}{} }
 }

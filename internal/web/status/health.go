@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/ha"
 )
 
@@ -136,6 +137,9 @@ func (h *health) addActive(s *cluster.Snapshot, wanted cluster.Want) {
 			Title: "Nodes may still be rejoining.", Tone: toneNeutral,
 			Text: "The ResourceManager has just started or taken over, so sizes and limits can be too low.",
 		})
+	}
+	if slow := explain.SlowSaves(s.Saving); slow != "" {
+		h.Notices = append(h.Notices, notice{Title: "Submissions hang.", Text: slow + " " + explain.StoreAdvice, Tone: toneBad})
 	}
 	var sources []source
 	for _, status := range s.Sources {

@@ -1,6 +1,7 @@
 package status
 
 import (
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ type queuePage struct {
 	Limits       []limit
 	Children     []table
 	Applications applicationList
+	Failures     *recentFailures
 }
 
 type ancestor struct{ Path, Name string }
@@ -40,12 +42,13 @@ type queueResource struct {
 
 func (p *Pages) serveQueue(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("path")
-	queueView := func(s *cluster.Snapshot, explanation *explain.Explanation) view {
+	queueView := func(ctx context.Context, s *cluster.Snapshot, explanation *explain.Explanation) view {
 		if explanation.Status == explain.StatusNotFound {
 			return noSuchQueue(s.Root, name, explanation)
 		}
 		page := p.newQueuePage(s, explanation)
 		page.Demand = p.demandOfQueue(r.Context(), page.Path)
+		page.Failures = p.recentFailures(ctx, s, page.Path)
 		return view{template: "queue", Content: page, Subject: page.Path}
 	}
 	p.serveExplained(w, r, explained{subject: name, ask: (*explain.Explainer).Queue, view: queueView})

@@ -74,7 +74,7 @@ func (p *Pages) serveSearch(w http.ResponseWriter, r *http.Request) {
 		}
 		content := newSearchPage(s, asked, f, p.options)
 		content.addRows(found, asked, s.Time.In(zone))
-		notices := presentHealth(s, p.options.Sources).Notices
+		notices := presentHealth(p.options.withholdErrors(s), p.options.Sources).Notices
 		if s.Simulated {
 			notices = []notice{madeUpNotice()}
 		}

@@ -95,7 +95,7 @@ func (p *Pages) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // Observe keeps a snapshot's usage and errors, so that the pages can show the past without requests of their own.
 func (p *Pages) Observe(s *cluster.Snapshot) {
 	p.history.record(s)
-	p.failures.record(s)
+	p.failures.record(p.options.withholdErrors(s))
 }
 
 // WaitAtLeast makes the pages wait as long as a scrape does, so that both find a slow ResourceManager up.
@@ -128,7 +128,7 @@ func (p *Pages) buildInTurn(
 	}
 	defer func() { <-p.builders }()
 	p.Observe(s)
-	return build(s), true
+	return build(p.options.withholdErrors(s)), true
 }
 
 // draw puts a view of a snapshot into the layout.
