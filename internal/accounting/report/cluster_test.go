@@ -64,7 +64,7 @@ func (s *site) account(i int) cluster.Account {
 		if j.cause != "" {
 			a.FinalStatus, a.Cause = "failed", j.cause
 		}
-		if j.cause.Rejected() {
+		if j.to.Equal(j.from) {
 			a.Launched = time.Time{}
 		}
 	}

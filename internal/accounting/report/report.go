@@ -117,11 +117,11 @@ func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
 
 func (r *Report) addApplication(ctx context.Context, a *ledger.Application) error {
 	rejected := WasRejected(a)
-	if rejected {
+	if rejected || failedUnstarted(a) {
 		if exists, err := r.queueExisted(ctx, a.Queue); err != nil {
 			return err
 		} else if !exists || a.Cause == outcome.BadQueue {
-			a.Team, a.Queue = r.owner(a.Owner).Team, ""
+			a.Team, a.Queue, rejected = r.owner(a.Owner).Team, "", true
 		}
 	}
 	r.shortfalls.meet(a)
@@ -156,7 +156,7 @@ func (r *Report) addApplication(ctx context.Context, a *ledger.Application) erro
 		}
 	}
 	if counted {
-		r.seen.application(a, rejected)
+		r.seen.application(a)
 	}
 	return nil
 }

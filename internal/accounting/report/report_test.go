@@ -144,9 +144,10 @@ func TestAReorganisationLeavesOldBillsAlone(t *testing.T) {
 
 func TestARejectedJobMakesNoQueue(t *testing.T) {
 	s := endOfMarch(t, job{queue: "root.typo", from: at("03-31 20:01"), to: at("03-31 20:01"), cause: outcome.BadQueue},
+		job{queue: "root.oops", from: at("03-31 20:01"), to: at("03-31 20:01"), cause: outcome.Unknown},
 		job{queue: etl, from: at("03-31 20:02"), to: at("03-31 20:02"), cause: outcome.QueueStopped})
-	r := s.expect(s.open(Request{Period: "2026"}, nil), ": 0 0.00 1", etl+": 16 0.00 2", train+": 12 0.00 1")
-	expectNotes(t, r, "The line without a queue has 1 application")
+	r := s.expect(s.open(Request{Period: "2026"}, nil), ": 0 0.00 2", etl+": 16 0.00 2", train+": 12 0.00 1")
+	expectNotes(t, r, "The line without a queue has 2 applications")
 	if len(r.Total.Waits) != 2 {
 		t.Errorf("the waits are %v", r.Total.Waits)
 	}

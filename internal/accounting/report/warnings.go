@@ -43,7 +43,7 @@ func newSeen() seen {
 	return seen{owners: map[ledger.Owner]bool{}, partitions: map[string]bool{}, hiddenQueues: map[string]bool{}}
 }
 
-func (s *seen) application(a *ledger.Application, rejected bool) {
+func (s *seen) application(a *ledger.Application) {
 	s.applications++
 	if a.Hidden {
 		s.hidden, s.hiddenQueues[a.Queue] = s.hidden+1, true
@@ -51,7 +51,7 @@ func (s *seen) application(a *ledger.Application, rejected bool) {
 	if a.DaysOnly {
 		s.format1++
 	}
-	if rejected && a.Queue == "" {
+	if a.Queue == "" {
 		s.withoutQueue++
 	}
 }
@@ -71,7 +71,12 @@ func (s *seen) wait(a *ledger.Application) {
 
 // WasRejected reports whether no queue took an application. Format 1 has no cause, and shows only that it never ran.
 func WasRejected(a *ledger.Application) bool {
-	return len(a.Usage) == 0 && (a.Cause.Rejected() || a.FinalStatus == "failed" && a.DaysOnly && a.Launched.IsZero())
+	return failedUnstarted(a) && a.DaysOnly || len(a.Usage) == 0 && a.Cause.Rejected()
+}
+
+// failedUnstarted also holds for a rejection whose cause is not known, such as one that ACLs hide.
+func failedUnstarted(a *ledger.Application) bool {
+	return len(a.Usage) == 0 && a.FinalStatus == "failed" && a.Launched.IsZero()
 }
 
 func (r *Report) queueExisted(ctx context.Context, path string) (bool, error) {
