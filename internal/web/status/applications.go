@@ -9,6 +9,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 const maxApplicationRows = 50
@@ -38,7 +39,7 @@ func newApplication(a *cluster.Application, options Options) application {
 		shown.State = badge{"waits for containers", toneWarning}
 	}
 	if a.Age.Known {
-		shown.Age = formatDuration(a.Age.Value)
+		shown.Age = wording.Duration(a.Age.Value)
 	}
 	if options.ShowUsers {
 		shown.User = shortName(a.User)

@@ -2,9 +2,7 @@ package status
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -49,21 +47,6 @@ func (a amount) Before(next amount) string {
 		return number
 	}
 	return text
-}
-
-func formatDuration(d time.Duration) string {
-	whole := func(unit time.Duration) string { return strconv.FormatInt(int64(max(d, 0)/unit), 10) }
-	switch {
-	case d < time.Second:
-		return whole(time.Millisecond) + " ms"
-	case d < 10*time.Second:
-		return strconv.FormatFloat(d.Seconds(), 'f', 1, 64) + " s"
-	case d < 2*time.Minute:
-		return whole(time.Second) + " s"
-	case d < 2*time.Hour:
-		return whole(time.Minute) + " min"
-	}
-	return whole(time.Hour) + " h"
 }
 
 // The most characters that a page shows of a name that a user chose, and of a sentence that can contain such names.

@@ -11,6 +11,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/ha"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 // health says where the values come from, and how far to trust them.
@@ -70,7 +71,7 @@ func newHealth(s *cluster.Snapshot, wanted cluster.Want, last failures) health {
 // recall shows an earlier failure, unless there is a present one.
 func (s *source) recall(last cluster.Failure, now time.Time) {
 	if s.Error == "" && last.Err != nil {
-		s.Error, s.ErrorAge = last.Err.Error(), formatDuration(now.Sub(last.Time))
+		s.Error, s.ErrorAge = last.Err.Error(), wording.Duration(now.Sub(last.Time))
 	}
 }
 
@@ -151,7 +152,7 @@ func (h *health) addActive(s *cluster.Snapshot, wanted cluster.Want) {
 	h.Sources = append(h.Sources, sources...)
 	if h.Age >= staleAfter {
 		h.Notices = append(h.Notices, notice{
-			Title: "Some values are " + formatDuration(h.Age) + " old.",
+			Title: "Some values are " + wording.Duration(h.Age) + " old.",
 			Text:  "The exporter reuses values while the ResourceManager is slow to give them.", Tone: toneNeutral,
 		})
 	}
@@ -192,12 +193,12 @@ func managerSource(manager cluster.ResourceManager) source {
 }
 
 func statusSource(status cluster.SourceStatus, now time.Time) source {
-	found := source{Name: status.Name, About: status.About, State: badge{"OK", toneGood}, Took: formatDuration(status.Took)}
+	found := source{Name: status.Name, About: status.About, State: badge{"OK", toneGood}, Took: wording.Duration(status.Took)}
 	if status.Err != nil {
 		found.State, found.Error = badge{"Failed", toneBad}, status.Err.Error()
 		return found
 	}
-	found.Age = formatDuration(now.Sub(status.Began))
+	found.Age = wording.Duration(now.Sub(status.Began))
 	return found
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/outcome"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/search"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 const (
@@ -76,7 +77,7 @@ func (p *Pages) newFailureRow(row search.Row, path string, now time.Time) failur
 		shown.Queue = row.Queue
 	}
 	if !row.Ended.IsZero() {
-		shown.Ago = formatDuration(now.Sub(row.Ended))
+		shown.Ago = wording.Duration(now.Sub(row.Ended))
 	}
 	return shown
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 const maxUsageRows = 100
@@ -165,7 +166,7 @@ func formatWait(seconds *float64) string {
 	case *seconds >= 2*60*60:
 		return strconv.FormatFloat(*seconds/3600, 'f', 1, 64) + " h"
 	}
-	return formatDuration(time.Duration(*seconds * float64(time.Second)))
+	return wording.Duration(time.Duration(*seconds * float64(time.Second)))
 }
 
 // groupDigits writes a number that is not negative with commas between its thousands.
