@@ -61,7 +61,7 @@ scrape_configs:
       - {targets: ["%[1]s"]}
 rule_files: ["%[3]s/*.yml"]
 alerting: {alertmanagers: [static_configs: [targets: ["%[4]s"]]]}
-`, address(first), address(second), hastenedRules(t, 2*time.Second), address(s.alertmanager.Process)))
+`, address(first), address(second), hastenedRules(t, 2*time.Second, "yarn_condition[90s]", "yarn_condition[6s]"), address(s.alertmanager.Process)))
 	return s
 }
 
@@ -85,11 +85,13 @@ func startResourceManager(t *testing.T) *lab.RM {
 }
 
 // hastenedRules copies the shipped rules to a folder, with every group's interval cut to two seconds and every "for" to the time given.
-func hastenedRules(t *testing.T, wait time.Duration) string {
+// The changes are pairs of old and new text.
+func hastenedRules(t *testing.T, wait time.Duration, changes ...string) string {
 	t.Helper()
 	dir := t.TempDir()
 	for _, path := range []string{defaultRules, extraRules} {
 		text := regexp.MustCompile(`(?m)^( +interval): \w+$`).ReplaceAllString(harness.ReadFile(t, project(t, path)), "$1: 2s")
+		text = strings.NewReplacer(changes...).Replace(text)
 		harness.WriteFile(t, dir, filepath.Base(path), regexp.MustCompile(`(?m)^( +for): \w+$`).ReplaceAllString(text, "$1: "+model.Duration(wait).String()))
 	}
 	return dir

@@ -147,10 +147,10 @@ rules:
     condition: late_on_average
     note: The mean is for waits that end between two scrapes.
     expr: |
-      max by (cluster, queue) (
+      round(max by (cluster, queue) (
         increase(yarn_queue_application_wait_seconds_sum{leaf="true"}[30m])
         / (increase(yarn_queue_application_wait_seconds_count{leaf="true"}[30m]) >= 5)
-      ) > on (cluster, queue) group_right ()
+      )) > on (cluster, queue) group_right ()
       max without (instance, pod, threshold) (last_over_time(yarn_queue_alert_threshold{threshold="wait_objective"}[10m]))
 
   - alert: YarnQueueWaitObjectiveMissed
