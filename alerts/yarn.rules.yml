@@ -262,7 +262,7 @@ groups:
           summary: Most of a queue's applications fail.
           description: '{{ humanizePercentage $value }} of the latest applications in {{ $labels.queue }} failed. {{- with printf "topk(1, max by (cause) (increase(yarn_queue_application_failures_total{cluster=%q, queue=%q, kind!=''killed''}[1h])) > 0)" $labels.cluster $labels.queue | query }} The commonest cause is {{ first . | label "cause" }}.{{ end }}'
           runbook_url: docs/runbooks/YarnQueueApplicationsFailing.md
-          status_url: http://localhost:9459/{{ with $labels.queue }}queue/{{ urlquery . | reReplaceAll "[+]" "%20" }}{{ end }}
+          status_url: http://localhost:9459/{{ with $labels.queue }}queue/{{ urlquery . | reReplaceAll "[+]" "%20" }}{{ end }}#failures
           dashboard_url: http://localhost:3000/d/yarn-queue?var-cluster={{ urlquery $labels.cluster }}&var-queue={{ urlquery (or $labels.queue "root") }}{{ with $labels.partition }}&var-partition={{ urlquery . }}{{ end }}
       # In the last minutes, or in two rounds of jobs that run up to half an hour apart.
       - record: yarn:applications_failed:recently

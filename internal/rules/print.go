@@ -123,12 +123,15 @@ func (l links) annotate(rule Rule) annotations {
 		out.Dashboard = dashboards + "yarn-health" + cluster
 	case Partition:
 		out.Dashboard = dashboards + "yarn-overview" + cluster + partition
-	case Wait, Queue:
+	case Wait, Queue, Failures:
 		out.Dashboard = dashboards + "yarn-queue" + cluster + `&var-queue={{ urlquery (or $labels.queue "root") }}` + partition
 		out.Status = base(l.Status, "http://localhost:9459") + `/{{ with $labels.queue }}queue/{{ urlquery . | reReplaceAll "[+]" "%20" }}{{ end }}`
 	}
 	if rule.About == Wait {
 		out.Reason = reason
+	}
+	if rule.About == Failures {
+		out.Status += "#failures"
 	}
 	return out
 }

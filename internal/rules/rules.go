@@ -41,10 +41,11 @@ type Rule struct {
 // Subject is what an alert is about.
 type Subject string
 
-// The subjects. A wait is a queue's, and has a reason too.
+// The subjects. A wait and failures are a queue's.
 const (
 	Wait      Subject = "wait"
 	Queue     Subject = "queue"
+	Failures  Subject = "failures"
 	Partition Subject = "partition"
 	Health    Subject = "health"
 )

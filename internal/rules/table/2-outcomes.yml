@@ -78,7 +78,7 @@ rules:
     expr: yarn:condition:lasting{condition="failing", class!="critical"}
     for: 15m
     severity: warning
-    about: queue
+    about: failures
     summary: Most of a queue's applications fail.
     description: >-
       {{ humanizePercentage $value }} of the latest applications in {{ $labels.queue }} failed.
