@@ -22,7 +22,7 @@ func TestDatesAsPeopleTypeThem(t *testing.T) {
 		"2025-01-01 to 2025-12-31 (UTC)":          {{Period: "2025"}, {To: "2025"}},
 	} {
 		for _, request := range requests {
-			if got, err := request.Query(now); err != nil || got.Period.String() != want {
+			if got, err := request.Query(now); err != nil || got.String() != want {
 				t.Errorf("%+v gives %v, %v, want %s", request, got.Period, err, want)
 			}
 		}
