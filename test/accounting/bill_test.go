@@ -4,6 +4,7 @@ package accounting
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -109,6 +111,39 @@ func (j *loggedJob) readLogs(t *testing.T, yarn *realcluster.Cluster, id string)
 	j.wait = forMaster + slices.MinFunc(allocations, time.Time.Compare).Sub(asked)
 }
 
+func submitDozen(t *testing.T, yarn *realcluster.Cluster, gate string) map[string]*loggedJob {
+	jobs := map[string]*loggedJob{}
+	var mutex sync.Mutex
+	var clients sync.WaitGroup
+	const atOnce = 4
+	for first := range atOnce {
+		clients.Go(func() {
+			for i := first; i < 12; i += atOnce {
+				command := fmt.Sprintf("until [ -e '%s' ]; do sleep 1; done; sleep %d", gate, 15+3*(i%4))
+				job := realcluster.Job{Queue: []string{"default", "train"}[i%2], GPUs: 2, Command: command}
+				if i%3 == 0 {
+					job.GPUs, job.Containers = 1, 2
+				}
+				if i%4 == 1 {
+					job.Arguments = []string{"-node_label_expression", a100}
+				}
+				id, err := yarn.Submit(t.Context(), job)
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				mutex.Lock()
+				jobs[id] = &loggedJob{queue: job.Queue, gpus: float64(job.GPUs)}
+				mutex.Unlock()
+			}
+		})
+	}
+	if clients.Wait(); t.Failed() {
+		t.FailNow()
+	}
+	return jobs
+}
+
 func TestTheBillOfRealJobsOnTwoPartitions(t *testing.T) {
 	if !*realBill {
 		t.Skip("make real-bill runs it")
@@ -119,23 +154,19 @@ func TestTheBillOfRealJobsOnTwoPartitions(t *testing.T) {
 	shared := []string{"--accounting.file=" + file, "--queues.policy-file=" + harness.WriteFile(t, dir, "policy.yaml", billPolicy)}
 	flags := append([]string{"--yarn.url=" + yarn.URL(), "--accounting.interval=" + billPoll.String()}, shared...)
 	process := harness.StartExporter(t, binary, flags...)
-	jobs := map[string]*loggedJob{}
-	for i := range 12 {
-		job := realcluster.Job{Queue: []string{"default", "train"}[i%2], GPUs: 2, Command: fmt.Sprint("sleep ", 15+3*(i%4))}
-		if i%3 == 0 {
-			job.GPUs, job.Containers = 1, 2
+	// No worker ends before all are submitted, so that they wait for each other however slow the clients are.
+	gate := filepath.Join(dir, "gate")
+	jobs := submitDozen(t, yarn, gate)
+	harness.WriteFile(t, dir, "gate", "")
+	harness.Eventually(t, func() error {
+		if process.Scrape(t).Select(ended+"root final_status=succeeded").Sum() == 0 {
+			return errors.New("no job has ended")
 		}
-		if i%4 == 1 {
-			job.Arguments = []string{"-node_label_expression", a100}
-		}
-		id, err := yarn.Submit(t.Context(), job)
-		harness.Must(t, err)
-		if jobs[id] = (&loggedJob{queue: job.Queue, gpus: float64(job.GPUs)}); i == 8 {
-			process.Stop()
-			time.Sleep(billPoll)
-			process = harness.StartExporter(t, binary, flags...)
-		}
-	}
+		return nil
+	})
+	process.Stop()
+	time.Sleep(billPoll)
+	process = harness.StartExporter(t, binary, flags...)
 	for id := range jobs {
 		_, err := yarn.Await(t.Context(), id, realcluster.Application.Ended)
 		harness.Must(t, err)
