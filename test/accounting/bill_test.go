@@ -152,7 +152,8 @@ func TestTheBillOfRealJobsOnTwoPartitions(t *testing.T) {
 	yarn := startTwoPartitions(t)
 	file := filepath.Join(dir, "ledger.db")
 	shared := []string{"--accounting.file=" + file, "--queues.policy-file=" + harness.WriteFile(t, dir, "policy.yaml", billPolicy)}
-	flags := append([]string{"--yarn.url=" + yarn.URL(), "--accounting.interval=" + billPoll.String()}, shared...)
+	// On a slow machine, the duty cycle would make a poll longer than the interval.
+	flags := append([]string{"--yarn.url=" + yarn.URL(), "--accounting.interval=" + billPoll.String(), "--yarn.max-duty-cycle=1"}, shared...)
 	process := harness.StartExporter(t, binary, flags...)
 	// No worker ends before all are submitted, so that they wait for each other however slow the clients are.
 	gate := filepath.Join(dir, "gate")

@@ -167,6 +167,10 @@ func (l *Ledger) prepare(ctx context.Context) error {
 		return err
 	}
 	if pages == 0 {
+		// SQLite's usual 4 KiB would hold only one row of a large cluster's history, and waste the rest.
+		if _, err := l.db.ExecContext(ctx, "PRAGMA page_size = 16384"); err != nil {
+			return err
+		}
 		header := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, Version)
 		return l.transact(ctx, func(tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, header+schema+views)

@@ -113,7 +113,7 @@ func (raw *rawPage) complete(a *Application, own rawRecord, d *decoder) {
 	if a.parts > 0 && raw.whole {
 		var earlier []Usage
 		for _, d.text = range raw.earlier[a.key.number] {
-			earlier = d.runs(earlier)
+			earlier = d.runs(earlier, a.earlierOrigin())
 		}
 		a.Usage, a.parts = append(earlier, a.Usage...), 0
 	}

@@ -34,6 +34,14 @@ func (k key) String() string {
 
 // The order of the members below is the format. views.sql and docs/reference/ledger.md have it too.
 
+// origin is what an application's epochs and the starts of its runs and waits are counted from. That saves a fifth of a record.
+type origin struct{ epoch, start int64 }
+
+func (a *Application) origin() origin { return origin{a.key.issued, milliseconds(a.Submitted)} }
+
+// earlierOrigin is for rows that are written once, and so cannot follow a submission that becomes known later.
+func (a *Application) earlierOrigin() origin { return origin{epoch: a.key.issued} }
+
 func (e *encoder) record(a *Application) string {
 	e.array(func() {
 		launchedIn, waited := cmp.Or(a.LaunchedIn, a.Owner), int64(-1)
@@ -43,8 +51,8 @@ func (e *encoder) record(a *Application) string {
 		e.numbers(a.key.number)
 		e.words(a.User, a.Type, a.Queue, a.Team, launchedIn.Queue, launchedIn.Team, a.State, a.FinalStatus, string(a.Cause))
 		e.numbers(flags(a.Hidden, a.Unmanaged, a.DaysOnly, a.WaitPartial), int64(a.Attempts),
-			milliseconds(a.Submitted), milliseconds(a.Launched), milliseconds(a.Ended), waited, a.epoch, a.parts)
-		encodeList(e, a.Usage, (*encoder).run)
+			milliseconds(a.Submitted), milliseconds(a.Launched), milliseconds(a.Ended), waited, a.epoch-a.key.issued, a.parts)
+		e.runs(a.Usage, a.origin())
 	})
 	return e.take()
 }
@@ -60,23 +68,25 @@ func (d *decoder) record(a *Application, issued int64) {
 	if waited := d.duration(); waited >= 0 {
 		a.Wait = cluster.Some(waited)
 	}
-	a.epoch, a.parts = d.number(), d.number()
-	a.Usage = d.room.readRuns(d)
+	a.epoch, a.parts = issued+d.number(), d.number()
+	a.Usage = d.room.readRuns(d, a.origin())
 	d.close()
 }
 
-func (e *encoder) run(u *Usage) {
-	e.numbers(u.Epoch, flags(u.Recovered))
-	e.words(u.Queue, u.Team, u.Partition)
-	e.numbers(u.From.UnixMilli(), u.To.UnixMilli()-u.From.UnixMilli())
-	e.amounts(u.Consumed)
-	e.amounts(u.Preempted)
+func (e *encoder) runs(runs []Usage, from origin) {
+	encodeList(e, runs, func(e *encoder, u *Usage) {
+		e.numbers(u.Epoch-from.epoch, flags(u.Recovered))
+		e.words(u.Queue, u.Team, u.Partition)
+		e.numbers(u.From.UnixMilli()-from.start, u.To.UnixMilli()-u.From.UnixMilli())
+		e.amounts(u.Consumed)
+		e.amounts(u.Preempted)
+	})
 }
 
-func (d *decoder) runs(runs []Usage) []Usage {
+func (d *decoder) runs(runs []Usage, from origin) []Usage {
 	for range d.list() {
-		u := Usage{Epoch: d.number(), Recovered: d.number() != 0, Owner: Owner{d.word(), d.word()}, Partition: d.word()}
-		u.From = time.UnixMilli(d.number())
+		u := Usage{Epoch: from.epoch + d.number(), Recovered: d.number() != 0, Owner: Owner{d.word(), d.word()}, Partition: d.word()}
+		u.From = time.UnixMilli(from.start + d.number())
 		u.To, u.Consumed, u.Preempted = u.From.Add(d.duration()), d.amounts(), d.amounts()
 		runs = append(runs, u)
 	}
@@ -84,10 +94,11 @@ func (d *decoder) runs(runs []Usage) []Usage {
 }
 
 func (e *encoder) details(a *Application) string {
+	from := a.origin()
 	e.array(func() {
 		encodeList(e, a.Waits, func(e *encoder, w *Wait) {
 			e.words(w.Queue, w.Partition, string(w.Reason), w.Behind)
-			e.numbers(flags(w.ForMaster), milliseconds(w.From), w.Duration.Milliseconds(), w.Epoch)
+			e.numbers(flags(w.ForMaster), milliseconds(w.From)-from.start, w.Duration.Milliseconds(), w.Epoch-from.epoch)
 		})
 		encodeList(e, a.Containers, func(e *encoder, c *Containers) {
 			e.words(c.Partition)
@@ -99,11 +110,12 @@ func (e *encoder) details(a *Application) string {
 }
 
 func (d *decoder) details(a *Application) {
+	from := a.origin()
 	d.open()
 	for range d.list() {
 		a.Waits = append(a.Waits, Wait{
 			Queue: d.word(), Partition: d.word(), Reason: wait.Reason(d.word()), Behind: d.word(),
-			ForMaster: d.number() != 0, From: d.time(), Duration: d.duration(), Epoch: d.number(),
+			ForMaster: d.number() != 0, From: timeOf(from.start + d.number()), Duration: d.duration(), Epoch: from.epoch + d.number(),
 		})
 	}
 	for range d.list() {

@@ -32,11 +32,11 @@ func (r *room) newAmounts(width int) Amounts {
 	return r.amounts[start:len(r.amounts):len(r.amounts)]
 }
 
-func (r *room) readRuns(d *decoder) []Usage {
+func (r *room) readRuns(d *decoder, from origin) []Usage {
 	if r == nil {
-		return d.runs(nil)
+		return d.runs(nil, from)
 	}
 	start := len(r.runs)
-	r.runs = d.runs(r.runs)
+	r.runs = d.runs(r.runs, from)
 	return r.runs[start:len(r.runs):len(r.runs)]
 }

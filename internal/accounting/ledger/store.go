@@ -156,7 +156,7 @@ func (s *store) save(a *Application) {
 		first, last = a.epoch, a.epoch
 	}
 	for ; len(a.Usage) > maxRuns; a.parts++ {
-		encodeList(&s.encoder, a.Usage[:partRuns], (*encoder).run)
+		s.encoder.runs(a.Usage[:partRuns], a.earlierOrigin())
 		s.exec("INSERT INTO earlier_usage VALUES (?, ?, ?, ?)", a.key.issued, a.key.number, a.parts, s.encoder.take())
 		a.Usage = slices.Clone(a.Usage[partRuns:])
 	}

@@ -18,7 +18,7 @@ CREATE VIEW applications AS SELECT
 FROM records;
 
 CREATE VIEW usage AS SELECT
-  application, json_extract(run, '$[0]') AS epoch, date(json_extract(run, '$[5]') / 1000, 'unixepoch') AS day,
+  application, issued + json_extract(run, '$[0]') AS epoch, date((origin + json_extract(run, '$[5]')) / 1000, 'unixepoch') AS day,
   (SELECT name FROM names WHERE id = json_extract(run, '$[2]')) AS queue,
   json_extract(run, '$[1]') AS recovered, user, name,
   coalesce(json_extract(run, '$[7][0]'), 0) * 1048576.0 AS memory_byte_seconds,
@@ -33,16 +33,16 @@ CREATE VIEW usage AS SELECT
   (SELECT name FROM names WHERE id = json_extract(run, '$[3]')) AS team,
   nullif((SELECT name FROM names WHERE id = json_extract(run, '$[4]')), '') AS partition
 FROM (
-  SELECT applications.*, value AS run FROM applications, json_each(record, '$[18]')
+  SELECT applications.*, coalesce(submitted, 0) AS origin, value AS run FROM applications, json_each(record, '$[18]')
   UNION ALL
-  SELECT applications.*, value FROM earlier_usage JOIN applications USING (issued, number), json_each(earlier_usage.usage)
+  SELECT applications.*, 0, value FROM earlier_usage JOIN applications USING (issued, number), json_each(earlier_usage.usage)
 )
 UNION ALL SELECT
-  application, json_extract(record, '$[16]'), date(coalesce(launched, ended, submitted) / 1000, 'unixepoch'),
+  application, issued + json_extract(record, '$[16]'), date(coalesce(launched, ended, submitted) / 1000, 'unixepoch'),
   (SELECT name FROM names WHERE id = json_extract(record, '$[5]')), 0, user, name, 0.0, 0.0, NULL, 0.0, 0.0, NULL,
   wait_seconds, NULL, hidden, (SELECT name FROM names WHERE id = json_extract(record, '$[6]')), NULL
 FROM applications WHERE wait_seconds IS NOT NULL
 UNION ALL SELECT
-  application, json_extract(record, '$[16]'), date(ended / 1000, 'unixepoch'), queue, 0, user, name, 0.0, 0.0, NULL, 0.0, 0.0, NULL,
+  application, issued + json_extract(record, '$[16]'), date(ended / 1000, 'unixepoch'), queue, 0, user, name, 0.0, 0.0, NULL, 0.0, 0.0, NULL,
   NULL, final_status, hidden, team, NULL
 FROM applications WHERE final_status IS NOT NULL;

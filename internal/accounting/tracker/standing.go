@@ -135,12 +135,20 @@ func (known *application) workers(now *Standing, unmanaged bool) (workers []Cont
 		count := max(math.Round(float64(now.Workers)*rest[partition][memoryName]/total), 1)
 		own := Containers{Partition: partition, Count: int64(count), Mean: master.Mean || len(rest) > 1}
 		for name, amount := range rest[partition] {
-			own.Size = with(own.Size, name, amount/count)
+			own.Size = with(own.Size, name, meanOf(name, amount, count))
 			own.Mean = own.Mean || math.Mod(amount, count) != 0
 		}
 		workers = append(workers, own)
 	}
 	return workers
+}
+
+// meanOf keeps memory to whole MiB, since more digits would only fill the ledger.
+func meanOf(name string, amount, count float64) float64 {
+	if name == memoryName {
+		return Round(name, amount/count)
+	}
+	return amount / count
 }
 
 // guessMaster takes a master that was never seen alone to be alone on its partition, or else of the mean size.
