@@ -1,6 +1,7 @@
 package wait_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -130,6 +131,13 @@ func TestWaitsForPhantomUsage(t *testing.T) {
 
 // /scheduler took 15 s, and the requests were read after it.
 func TestSlowQueuesKeepTheReason(t *testing.T) {
+	newerNodes := func(more int64) func(site) {
+		return func(s site) {
+			i := slices.IndexFunc(s.Sources, func(status cluster.SourceStatus) bool { return status.Source == cluster.SourceNodes })
+			s.Sources[i].Began = s.Sources[i].Began.Add(time.Minute)
+			s.Nodes.Value[1].Allocated = amounts(more, 0, 0)
+		}
+	}
 	runWaitCases(t, unlabelled, func(s site) {
 		twoHosts(s)
 		s.request(1, amounts(4, 1, 1))
@@ -138,6 +146,12 @@ func TestSlowQueuesKeepTheReason(t *testing.T) {
 		s.Sources = append(s.Sources, cluster.SourceStatus{Source: cluster.SourceRequests, Began: s.Sources[0].Began.Add(15 * time.Second)})
 	}, []waitCase{
 		{"in one scrape", "fragmented memory", nil},
+		{"with newer nodes that hold as much", "fragmented memory", newerNodes(0)},
+		{"that hold much more", "unknown", newerNodes(8)},
+		{"which still show their sizes", "no_node_fits memory", func(s site) {
+			s.request(1, amounts(65, 1, 0))
+			newerNodes(8)(s)
+		}},
 		{"in a later one, which has newer replies of the rest", "fragmented memory", func(s site) {
 			for i := range s.Sources[1:] {
 				s.Sources[1+i].Began = s.Sources[0].Began.Add(time.Minute)

@@ -2,7 +2,9 @@ package wait
 
 import (
 	"cmp"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
@@ -14,8 +16,10 @@ type partitionSpace struct {
 	size, allocated, reserved resource.Vector
 	// free is the sum over the healthy nodes, or nil if they are not known well enough.
 	free resource.Vector
-	// shapes are what the healthy nodes have free, and sizes what they would have if empty. They count only with free.
+	// shapes are what the healthy nodes have free, and sizes what they would have if empty. The shapes count only with free,
+	// and the sizes with that or sizesKnown.
 	shapes, sizes largestShapes
+	sizesKnown    bool
 }
 
 type spaces struct {
@@ -69,6 +73,15 @@ func (a *analyzer) measureSpaces(withNodes bool) *spaces {
 		a.measureNodes(all)
 	}
 	return all
+}
+
+// forgetWhatIsFree keeps the nodes' sizes, which seldom change.
+func (s *spaces) forgetWhatIsFree() {
+	for _, own := range append(slices.Collect(maps.Values(s.byPartition)), s.lent, s.reachable) {
+		if own != nil {
+			own.sizesKnown, own.free = own.free != nil, nil
+		}
+	}
 }
 
 func (s *partitionSpace) joinedWith(other *partitionSpace) *partitionSpace {

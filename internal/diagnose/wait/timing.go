@@ -2,6 +2,7 @@ package wait
 
 import (
 	"slices"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
@@ -26,11 +27,43 @@ func (a *analyzer) compareReads() {
 	withRequests := slices.ContainsFunc(a.Sources, func(status cluster.SourceStatus) bool {
 		return status.Source == cluster.SourceRequests && status.Err == nil && inStep(cluster.SourceNodes, cluster.SourceRequests)
 	})
-	a.ofQueues = a.measureSpaces(withQueues)
+	// A scrape that /scheduler outlasts gets the queues of the scrape before, and nodes of its own.
+	newer := !withQueues && a.nodesAreNewer()
+	withQueues = withQueues || newer && a.nodesHoldAsMuch()
+	a.ofQueues = a.measureSpaces(withQueues || newer)
+	if !withQueues {
+		a.ofQueues.forgetWhatIsFree()
+	}
 	if a.ofRequests = a.ofQueues; withRequests && !withQueues {
 		a.ofRequests = a.measureSpaces(true)
 	}
 	a.spaces = a.ofQueues
+}
+
+func (a *analyzer) nodesAreNewer() bool {
+	began := map[cluster.SourceSet]time.Time{}
+	for _, status := range a.Sources {
+		began[status.Source] = status.Began
+	}
+	return began[cluster.SourceNodes].After(began[cluster.SourceScheduler])
+}
+
+// nodesHoldAsMuch reports whether the nodes have allocated what the queues have, to within 1% of each partition.
+func (a *analyzer) nodesHoldAsMuch() bool {
+	var held []cluster.Usage
+	for i := range a.Nodes.Value {
+		if node := &a.Nodes.Value[i]; node.State.Scheduled() {
+			held = cluster.AddUsage(held, cluster.Usage{Partition: a.partitionOfNode(node), Allocated: node.Allocated})
+		}
+	}
+	return !slices.ContainsFunc(a.Partitions, func(partition cluster.Partition) bool {
+		more := cluster.UsageOn(held, partition.Name).Allocated.Sub(partitionOf(a.Root, partition.Name).Allocated)
+		return slices.ContainsFunc(a.enforced, func(position int) bool {
+			difference, known := more.At(position)
+			size, _ := partition.Capacity.At(position)
+			return !known || max(difference, -difference) > size/100
+		})
+	})
 }
 
 // enter sets the state of the leaf at hand.
