@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
 func TestAnyIDOrAddressLeadsToTheApplication(t *testing.T) {
@@ -113,4 +115,23 @@ func TestFailuresAreCountedAndListedByCause(t *testing.T) {
 	if got := len(manager.Requests("apps")) - before; got > 8*(1+int(time.Since(start).Seconds())) {
 		t.Errorf("20 views made %d requests", got)
 	}
+}
+
+func TestALiveApplicationShowsTheLifetimeThatIsLeft(t *testing.T) {
+	// It was submitted at 01:02:43.699, and is read 6.444 s later.
+	manager := startRM(t, "end-lifetime")
+	manager.Edit(t, "app", `"state":"KILLED","finalStatus":"KILLED"`, `"state":"RUNNING","finalStatus":"UNDEFINED"`)
+	manager.Edit(t, "app", "2026-12-31T01:02:47.685+0000", "2026-12-31T02:32:51.000+0100")
+	expect(t, open(t, manager, false).get("/application/application_1798678924895_0014?format=text"), "01:32:51  Its lifetime ends in 30 min")
+}
+
+func TestAWaitingApplicationShowsHowLongTheHoldersHaveRun(t *testing.T) {
+	manager := replay.Start(t, "am_limit-3.4.2")
+	// Every application was launched 10 s after its submission, an hour ago.
+	manager.SetBody("apps", regexp.MustCompile(`"(startedTime|launchTime|elapsedTime)":-?\d+`).ReplaceAllStringFunc(string(manager.Body("apps")),
+		func(member string) string {
+			name, _, _ := strings.Cut(member, ":")
+			return name + map[string]string{`"startedTime"`: ":1000000", `"launchTime"`: ":1010000", `"elapsedTime"`: ":3610000"}[name]
+		}))
+	expect(t, open(t, manager, true).get("/queue/root?format=text"), ", running for 60 min")
 }

@@ -28,7 +28,9 @@ func startForEndings(t *testing.T, diskFull string) *realcluster.Cluster {
 	const queues = "yarn.scheduler.capacity."
 	cluster, err := realcluster.Start(t.Context(), realcluster.Options{
 		YarnSite: lab.Properties{
-			"yarn.nodemanager.vmem-check-enabled": "true", "yarn.nodemanager.vmem-pmem-ratio": "8",
+			// Otherwise the NodeManager leaves the limits to cgroups, which it does not have here.
+			"yarn.nodemanager.resource.memory.enforced": "false",
+			"yarn.nodemanager.vmem-check-enabled":       "true", "yarn.nodemanager.vmem-pmem-ratio": "8",
 			"yarn.nodemanager.container-monitor.interval-ms": "500", "yarn.resourcemanager.application-timeouts.monitor.interval-ms": "500",
 			"yarn.nodemanager.health-checker.script.path": "${lab.daemon.dir}/health", "yarn.nodemanager.health-checker.interval-ms": "1000",
 			"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": "200",

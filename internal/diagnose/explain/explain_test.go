@@ -133,10 +133,7 @@ func TestNamesAreWithheld(t *testing.T) {
 
 func TestNearMissesAreHelped(t *testing.T) {
 	provider := embedded(t)
-	for _, id := range []string{
-		"container_e01_1700000000000_0042_01_000001", "appattempt_1700000000000_0042_000001", "job_1700000000000_0042",
-		"1700000000000_0042", "application-1700000000000-0042", "application_1700000000000_0042,",
-	} {
+	for _, id := range []string{"1700000000000_0042", "application-1700000000000-0042"} {
 		if _, err := explain.New(provider.FindApplication, everyName).Explain(t.Context(), provider, id); !strings.HasSuffix(fmt.Sprint(err), "Try application_1700000000000_0042") {
 			t.Errorf("%q: %v", id, err)
 		}

@@ -63,7 +63,7 @@ func (s *Searcher) Find(ctx context.Context, snapshot *cluster.Snapshot, f Filte
 		}
 	}
 	if len(s.Ledgers) > 0 && (!f.onlyLive() || !snapshot.Accounts.Known) {
-		switch err := s.addRecorded(ctx, f, known, limit, &result); {
+		switch err := s.addRecorded(ctx, f, known, snapshot.Applications.Known, &result); {
 		case errors.Is(ctx.Err(), context.DeadlineExceeded):
 			result.Notes = append(result.Notes, "The search of the ledger took too long, so older applications are missing. Choose a shorter period.")
 		case err != nil && snapshot.Root == nil:
@@ -113,7 +113,8 @@ func (s *Searcher) current(ctx context.Context, snapshot *cluster.Snapshot, f Fi
 }
 
 // addRecorded adds one more than the limit, which shows that there are more.
-func (s *Searcher) addRecorded(ctx context.Context, f Filter, known map[string]Row, limit int, result *Result) error {
+func (s *Searcher) addRecorded(ctx context.Context, f Filter, known map[string]Row, liveKnown bool, result *Result) error {
+	limit := cmp.Or(f.Limit, DefaultLimit)
 	return s.read(ctx, func(reader *ledger.Reader) error {
 		added := 0
 		for a, err := range reader.Applications(ctx, ledger.Selection{From: f.From, To: f.To, Details: true, NewestFirst: true}) {
@@ -124,7 +125,7 @@ func (s *Searcher) addRecorded(ctx context.Context, f Filter, known map[string]R
 				ID: a.ID, Name: a.Name, User: a.User, Type: a.Type, Tags: a.Tags, Queue: a.Queue,
 				State: outcome.State(a.State, a.FinalStatus), Cause: a.Cause, Submitted: a.Submitted.UTC(), Ended: a.Ended.UTC(),
 			}
-			if a.FinalStatus == "" && (len(known) > 0 || row.State == "") {
+			if a.FinalStatus == "" && (liveKnown || row.State == "") {
 				row.State = StateUnknown
 			}
 			if _, newer := known[a.ID]; newer || !f.matches(&row) {

@@ -47,7 +47,7 @@ func (j *Job) describeQueue(o *Outcome, ending outcome.Ending) {
 		o.Advice = fmt.Sprintf("Submit it again when others have ended, or raise %s%s.maximum-applications.", capacityPrefix, path)
 	case cause == outcome.Preempted && variant == "":
 		o.Summary = strings.Replace(o.Summary, "its queue", cmp.Or(path, "its queue"), 1)
-		if strings.Contains(j.Account.Diagnostics, " failed 1 times") {
+		if strings.HasPrefix(j.Account.Diagnostics, "Application "+j.ID+" failed 1 times") && j.lastAttempt() < 2 {
 			o.Summary += " It was allowed one attempt."
 		}
 	case cause == outcome.TooLarge && settings.MaximumAllocation.Complete():
