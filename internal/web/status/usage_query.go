@@ -137,6 +137,8 @@ func (q usageQuery) otherFilters() (choices []choice) {
 func (q usageQuery) narrowedTo(label string, options Options) string {
 	next := report.ByQueue
 	switch {
+	case label == "" && q.key() == report.ByTeam:
+		return q.address.with("where", "team=", "by", next)
 	case label == "":
 		return ""
 	case q.key() == report.ByApplication:

@@ -68,17 +68,14 @@ func sumUsage(ctx context.Context, r *report.Report, q usageQuery) (*usageSums, 
 	return sums, err
 }
 
-// keepLargest goes by cost, then by the custom resources, and then by memory.
+// keepLargest goes by the first of the measures in which two rows differ.
 func (s *usageSums) keepLargest() {
-	custom := func(row *usageRow) (sum float64) {
-		for i := resource.FirstCustom; i < len(s.Types); i++ {
-			sum += report.Hours(s.Types[i], row.Consumed.At(i))
+	measures := s.measures()
+	slices.SortStableFunc(s.largest, func(a, b *usageRow) (order int) {
+		for _, m := range measures {
+			order = cmp.Or(order, cmp.Compare(m.of(&b.Line), m.of(&a.Line)))
 		}
-		return sum
-	}
-	slices.SortStableFunc(s.largest, func(a, b *usageRow) int {
-		return cmp.Or(cmp.Compare(b.Cost, a.Cost), cmp.Compare(custom(b), custom(a)),
-			cmp.Compare(b.Consumed.At(resource.Memory), a.Consumed.At(resource.Memory)))
+		return order
 	})
 	s.largest = slices.Delete(s.largest, min(len(s.largest), maxUsageRows), len(s.largest))
 }
@@ -93,7 +90,7 @@ type measure struct {
 
 func (m measure) text(line *report.Line) string { return groupDigits(m.of(line), m.decimals) }
 
-// measures has the cost first, if there are prices, and then the custom resources that were used.
+// measures has the cost first, if there are prices, then GPUs and the other custom resources that were used.
 func (s *usageSums) measures() (all []measure) {
 	for i, kind := range s.Types {
 		m := measure{
@@ -106,9 +103,13 @@ func (s *usageSums) measures() (all []measure) {
 		if m.of(&s.Total) < 10 {
 			m.decimals = 2
 		}
-		if i < resource.FirstCustom {
+		switch {
+		case i < resource.FirstCustom:
 			all = append(all, m)
-		} else if m.of(&s.Total) > 0 {
+		case m.of(&s.Total) == 0:
+		case isGPU(kind.Name):
+			all = slices.Insert(all, 0, m)
+		default:
 			all = slices.Insert(all, len(all)-resource.FirstCustom, m)
 		}
 	}
