@@ -157,7 +157,7 @@ func TestNamesStayText(t *testing.T) {
 	const name = `root.R&D <b id="marked">'größe'</b> 100%?#`
 	b := open(t, serve(t, renamed{gpuCluster(t), name}, "").URL)
 	b.do(chromedp.SendKeys(searchBox, `&D <b id="`))
-	b.await(`document.querySelector("nav a").href.includes("queue=")`)
+	b.await(`document.querySelector("#choices a").href.includes("queue=")`)
 	b.do(chromedp.Reload())
 	if shown := evaluate[string](b, `document.querySelector(".depth1 .name").innerText`); shown != name {
 		t.Errorf("the name is shown as %q", shown)
