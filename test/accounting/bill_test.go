@@ -88,7 +88,7 @@ func loggedAt(t *testing.T, log, pattern string) time.Time {
 func (j *loggedJob) readLogs(t *testing.T, yarn *realcluster.Cluster, id string) {
 	manager := yarn.ResourceManagers[0].Log()
 	var asked time.Time
-	var allocations []time.Time
+	var workers [][2]time.Time
 	for i, node := range yarn.NodeManagers {
 		partition, gpuPrice := []string{"_default", a100}[i], []float64{1, 8}[i]
 		folders, err := filepath.Glob(filepath.Join(node.Dir, "logs", id, "container_*"))
@@ -96,19 +96,24 @@ func (j *loggedJob) readLogs(t *testing.T, yarn *realcluster.Cluster, id string)
 		for _, folder := range folders {
 			container := filepath.Base(folder)
 			allocated := loggedAt(t, manager, container+" Container Transitioned from \\w+ to ALLOCATED")
-			seconds := loggedAt(t, manager, container+" Container Transitioned from \\w+ to (COMPLETED|KILLED|RELEASED)").Sub(allocated).Seconds()
+			ended := loggedAt(t, manager, container+" Container Transitioned from \\w+ to (COMPLETED|KILLED|RELEASED)")
+			seconds := ended.Sub(allocated).Seconds()
 			if strings.HasSuffix(container, "_000001") {
 				asked = loggedAt(t, harness.ReadFile(t, filepath.Join(folder, "AppMaster.stderr")), "Requested container ask")
 				j.cost, j.masterOn = j.cost+seconds*0.1*realcluster.AMMemoryMB/1024, append(j.masterOn, partition)
 			} else {
 				j.cost, j.workOn = j.cost+seconds*(0.1+j.gpus*gpuPrice), append(j.workOn, partition)
-				allocations = append(allocations, allocated)
+				workers = append(workers, [2]time.Time{allocated, ended})
 			}
 		}
 	}
 	attempt := strings.Replace(id, "application", "appattempt", 1) + "_000001"
-	forMaster := loggedAt(t, manager, attempt+" State change from ALLOCATED to LAUNCHED").Sub(loggedAt(t, manager, id+" State change from NEW to"))
-	j.wait = forMaster + slices.MinFunc(allocations, time.Time.Compare).Sub(asked)
+	j.wait = loggedAt(t, manager, attempt+" State change from ALLOCATED to LAUNCHED").Sub(loggedAt(t, manager, id+" State change from NEW to"))
+	// It asks for all its workers at once, so it waits again if one ends before the next begins.
+	slices.SortFunc(workers, func(a, b [2]time.Time) int { return a[0].Compare(b[0]) })
+	for _, worker := range workers {
+		j.wait, asked = j.wait+max(worker[0].Sub(asked), 0), worker[1]
+	}
 }
 
 func submitDozen(t *testing.T, yarn *realcluster.Cluster, gate string) map[string]*loggedJob {
