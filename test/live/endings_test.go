@@ -30,7 +30,7 @@ func startForEndings(t *testing.T, diskFull string) *realcluster.Cluster {
 		YarnSite: lab.Properties{
 			// Otherwise the NodeManager leaves the limits to cgroups, which it does not have here.
 			"yarn.nodemanager.resource.memory.enforced": "false",
-			"yarn.nodemanager.vmem-check-enabled":       "true", "yarn.nodemanager.vmem-pmem-ratio": "8",
+			"yarn.nodemanager.vmem-check-enabled":       "true", "yarn.nodemanager.vmem-pmem-ratio": "4",
 			"yarn.nodemanager.container-monitor.interval-ms": "500", "yarn.resourcemanager.application-timeouts.monitor.interval-ms": "500",
 			"yarn.nodemanager.health-checker.script.path": "${lab.daemon.dir}/health", "yarn.nodemanager.health-checker.interval-ms": "1000",
 			"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": "200",
@@ -67,7 +67,7 @@ func TestARealNodeManagerEndsApplicationsBadly(t *testing.T) {
 		{"signal", realcluster.Master{Script: forged + "kill -9 $$"}, "SIGKILL"},
 		{"not_unregistered", realcluster.Master{Script: "true"}, "The work may be done"},
 		{"physical_memory", realcluster.Master{Script: hog}, "of 256 MB"},
-		{"virtual_memory", realcluster.Master{Script: "sleep 600 | dd bs=2000M of=/dev/null | dd bs=2000M of=/dev/null"}, "of 2 GB"},
+		{"virtual_memory", realcluster.Master{Script: "sleep 600 | dd bs=1500M of=/dev/null"}, "of 1 GB"},
 		{"localization", realcluster.Master{Script: "true", File: "file://" + dir + "/gone.jar"}, "gone.jar does not exist"},
 		{"exit_code", realcluster.Master{Attempts: 2, Script: "case $CONTAINER_ID in *_01_000001) " + hog + ";; esac; exit 1"},
 			"The NodeManager killed its ApplicationMaster for passing the physical memory limit"},
