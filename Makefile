@@ -81,6 +81,6 @@ soak:
 
 # Explains 50 seeded random waits on real ResourceManagers, and applies the advice.
 advice:
-	go test -tags integration -timeout 20m ./test/waits -run '^Test(Fair|.*Calculator|CuresBesidePreemption)$$/random' -v -waits 50
+	go test -tags integration -timeout 40m ./test/waits -run '^Test(Fair|.*Calculator|CuresBesidePreemption)$$/random' -v -waits 50
 
 include deploy/deploy.mk

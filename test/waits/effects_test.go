@@ -42,6 +42,20 @@ func (c *clinic) observe(t *testing.T) observation {
 	return seen
 }
 
+func (o observation) queues() int { return len(slices.Collect(o.Root.All())) }
+
+// observeBeforeCure first brings Fair's steady shares up to date. Fair drops the queues of earlier cases on a timer,
+// and shares out their part only at the next reload.
+func (c *clinic) observeBeforeCure(t *testing.T) observation {
+	t.Helper()
+	seen := c.observe(t)
+	for queues := 0; c.fair && queues != seen.queues(); seen = c.observe(t) {
+		queues = seen.queues()
+		c.refresh(t, "reloading the same file")
+	}
+	return seen
+}
+
 // expectOnlyEffects fails the test if another queue's amounts or limits have changed, or it has lost a container,
 // and the cure did not say so. The amounts that it gave have to be Hadoop's. It returns the leaves that lost containers.
 func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advice, cure cure) map[string]bool {
@@ -50,6 +64,7 @@ func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advic
 		t.Error("the cure has no list of effects")
 	}
 	after, preempted := c.observe(t), map[string]bool{}
+	dropped := after.queues() < before.queues() // See observeBeforeCure.
 	for queue := range after.Root.All() {
 		earlier := before.Root.Find(queue.Path)
 		if earlier == nil || queue.Path == given.Waits[0].Queue {
@@ -75,7 +90,7 @@ func (c *clinic) expectOnlyEffects(t *testing.T, before observation, given advic
 			unsure := func(what string) bool {
 				return regexp.MustCompile(`Its ` + what + ` on (partition \S+|the default partition) may `).MatchString(said.Text)
 			}
-			fairShare := c.fair && strings.Contains(said.Text, "fair share can")
+			fairShare := c.fair && (dropped || strings.Contains(said.Text, "fair share can"))
 			if !fairShare && !c.agree(was.Guaranteed, is.Guaranteed, said.Guarantee, unsure("guarantee")) {
 				t.Errorf("the guarantee of %s on %s went from %v to %v:\n%s", queue.Path, partition.Name, was.Guaranteed, is.Guaranteed, said.Text)
 			}

@@ -19,7 +19,7 @@ import (
 // Where it says that room is needed, that is made by ending the work that it names, and then all the rest.
 func (c *clinic) follow(t *testing.T, s stuck, name string, given advice, cure cure) bool {
 	t.Helper()
-	before, earlier := c.containers(t, name), c.observe(t)
+	before, earlier := c.containers(t, name), c.observeBeforeCure(t)
 	c.change(t, cure, given.text)
 	if change := cure.RequestChange; change != nil {
 		j, each := s.waiter, s.waiter.asked()

@@ -57,6 +57,8 @@ func (v *leafView) cures(demands []wait.Demand) []Cure {
 		case len(d.Obstacles) == 0 && v.mayBeHeldUnseen(d.Application):
 			cures[i] = v.cure(d, best, &proposal{doubt: unseenUserLimit})
 			cures[i].offer(v.cure(d, best, v.plan(d.Partition, []candidate{best}, usersAppLimit())))
+		case v.amShareIsUnseen(d):
+			cures[i] = v.cure(d, best, &proposal{doubt: unseenAMShare})
 		default:
 			cures[i] = v.cure(d, best, &proposal{})
 		}

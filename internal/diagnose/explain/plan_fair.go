@@ -14,7 +14,17 @@ import (
 // defaultAMShare is Fair's queueMaxAMShareDefault.
 const defaultAMShare = 0.5
 
-const unseenUserLimit = "Hadoop does not show whether the user's " + limits.MaxRunningApps + " holds an unmanaged application."
+const (
+	unseenUserLimit = "Hadoop does not show whether the user's " + limits.MaxRunningApps + " holds an unmanaged application."
+	unseenAMShare   = "Hadoop shows the queue's " + limits.MaxAMShare + " only once it has tried an ApplicationMaster. If the wait goes on, ask again."
+)
+
+// amShareIsUnseen is true of an AM in a Fair leaf that has yet to try one against its limit.
+func (v *leafView) amShareIsUnseen(d wait.Demand) bool {
+	part := on(v.leaf, d.Partition)
+	return v.Scheduler == cluster.Fair && d.Application != nil && d.Application.Waiting &&
+		at(part.AMLimit, resource.Memory) == 0 && at(part.AMUsed, resource.Memory) == 0
+}
 
 func (p *planner) planFair() {
 	for _, queue := range p.lineage {
@@ -126,7 +136,7 @@ func (p *planner) raiseAMShare() {
 		return
 	case !published || !running && p.meets(wait.ReasonAppLimit): // No AM has been tried, or none since the cluster changed.
 		if leaf.FairShare = p.activeShare(); p.covers(leaf.AMLimit(defaultAMShare), needed) {
-			p.doubt = "Hadoop shows the queue's " + limits.MaxAMShare + " only once it has tried an ApplicationMaster. If the wait goes on, ask again."
+			p.doubt = unseenAMShare
 		} else { // Any number could be below the one that is set.
 			p.setElement(p.leaf, limits.MaxAMShare, number(limits.Unlimited), "Lets in an ApplicationMaster that is too large for Hadoop's default of 0.5")
 		}
