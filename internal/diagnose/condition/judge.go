@@ -77,7 +77,7 @@ func Judge(facts Facts) Findings {
 	j.judgeStall()
 	j.judgeSaving()
 	j.judgeNonFiniteFields()
-	j.Findings.Epoch, j.QueuesInUse.Known = facts.Epoch(), facts.Root != nil
+	j.Epoch, j.QueuesInUse.Known = facts.Epoch(), facts.Root != nil
 	j.Complete = facts.Root != nil && !facts.NodesRejoining && facts.Has(cluster.SourceNodes|cluster.SourceApps|facts.AmountSources())
 	return j.Findings
 }
