@@ -39,7 +39,10 @@ func TestTheMadeUpMonth(t *testing.T) {
 	if shown := b.text("main"); !strings.Contains(shown, "This history is made up") || !strings.Contains(shown, "Idle capacity") {
 		t.Errorf("the page says %q", shown)
 	}
-	cost := b.text(`#rows [data-key=research] td`)
+	costOf := func(row string) float64 {
+		return evaluate[float64](b, `Number(document.querySelector('#rows [data-key="`+row+`"] td').innerText.replaceAll(",", ""))`)
+	}
+	cost := costOf("research")
 	b.expectFitsEverywhere("usage")
 	b.illustrate("usage-page.png", evaluate[int64](b, `document.getElementById("demand").offsetTop`))
 	b.prefer("dark")
@@ -52,8 +55,8 @@ func TestTheMadeUpMonth(t *testing.T) {
 	b.expectAt("team=research")
 	b.do(chromedp.Reload())
 	// The live cluster adds a little between two views.
-	if own := b.text(`#rows [data-key="root.research.train"] td`); len(own) != len(cost) || own[0] != cost[0] {
-		t.Errorf("the team's queue costs %s, and the team %s", own, cost)
+	if own := costOf("root.research.train"); cost == 0 || own < cost || own > 1.01*cost {
+		t.Errorf("the team's queue costs %v, and the team %v", own, cost)
 	}
 	evaluate[bool](b, `fetch(document.querySelector("#times h2 a").href).then(reply => reply.text()).then(text => window.csv = text), true`)
 	b.await(`window.csv?.startsWith("queue,day,") && csv.trim().split("\n").length > 25`)
