@@ -43,7 +43,7 @@ type tile struct{ Title, Value, Unit, Note string }
 func newUsagePage(s *usageSums, q usageQuery, options Options) *usagePage {
 	measures := s.measures()
 	page := &usagePage{
-		Subject: strings.Join(slices.Concat(q.Where[report.ByTeam], q.Where[report.ByQueue]), ", "), Period: q.Period.String(),
+		Subject: strings.Join(slices.Concat(q.Where[report.ByTeam], q.Where[report.ByQueue]), ", "), Period: q.String(),
 		Form: newUsageForm(s, q), Periods: q.periodChoices(), Keys: q.keyChoices(options), Filters: q.otherFilters(),
 		Empty: s.count == 0, Priced: s.Priced(), Tiles: s.tiles(measures), Charts: s.charts(measures, q),
 		Rows: newFigures(q.key(), measures), Times: newFigures(q.step(), measures), Shown: len(s.largest), Count: s.count,
