@@ -30,7 +30,7 @@ func (f *searchFlags) addSearchFlags(clause *kingpin.CmdClause) {
 		clause.Flag(name, "List the applications "+help).NoEnvar().PlaceHolder(placeholder).StringVar(into)
 	}
 	flag("queue", "QUEUE", "in this queue and below it.", &f.filter.Queue)
-	flag("state", "STATE", "in this state: "+strings.Join(search.States, ", ")+".", &f.filter.State)
+	flag("state", "STATE", "in this state: "+strings.Join(search.States(), ", ")+".", &f.filter.State)
 	flag("cause", "CAUSE", "that ended with this cause, such as physical_memory.", &f.filter.Cause)
 	flag("user", "USER", "of this user.", &f.filter.User)
 	flag("name", "TEXT", "whose name has this text.", &f.filter.Name)

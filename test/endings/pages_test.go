@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
@@ -106,14 +108,21 @@ func TestFailuresAreCountedAndListedByCause(t *testing.T) {
 	for cause, count := range counts {
 		expect(t, page, fmt.Sprintf(">%d %s</a>", count, cause))
 	}
-	before := len(manager.Requests("apps"))
-	start := time.Now()
+}
+
+func TestSearchesShareTheListOfEndedApplications(t *testing.T) {
+	manager := startRM(t, "report-failures-by-cause")
+	provider, err := rm.New(rm.Config{URLs: []string{manager.URL}})
+	harness.Must(t, err)
+	defer provider.Close()
+	snapshot, start := provider.Snapshot(t.Context(), cluster.SourceScheduler), time.Now()
 	for range 20 {
-		s.get("/queue/root.etl")
+		if ended, err := provider.Retained(t.Context(), snapshot); err != nil || len(ended) < 11 {
+			t.Fatalf("got %d applications, %v", len(ended), err)
+		}
 	}
-	// Each 3 s allow one more list of the ended applications, and each second a few for the snapshot.
-	if got := len(manager.Requests("apps")) - before; got > 8*(1+int(time.Since(start).Seconds())) {
-		t.Errorf("20 views made %d requests", got)
+	if got := len(manager.Requests("apps")); got > 1+int(time.Since(start)/(3*time.Second)) {
+		t.Errorf("20 searches made %d requests", got)
 	}
 }
 

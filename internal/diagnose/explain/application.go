@@ -47,7 +47,7 @@ func (e *Explainer) explainApplication(ctx context.Context, s *cluster.Snapshot,
 		answer.Queue, answer.Application = job.Queue, &Application{ID: id}
 		s, application := withReport(s, position, job.Report)
 		e.explainLive(answer, s, application)
-		job.Application.Waiting, job.AttemptAge = application.Waiting, application.AttemptAge
+		job.Waiting, job.AttemptAge = application.Waiting, application.AttemptAge
 		addRunTimes(answer.Waits, s)
 		addUnhealthyNodes(answer, s)
 	case "finished", "failed", "killed":

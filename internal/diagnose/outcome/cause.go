@@ -68,14 +68,15 @@ type Row struct {
 
 // Row returns the cause's row, or that of Unknown for a cause that a later release has written.
 func (c Cause) Row() Row {
-	return causes[max(slices.IndexFunc(causes, func(row Row) bool { return row.Cause == c }), 0)]
+	rows := causes()
+	return rows[max(slices.IndexFunc(rows, func(row Row) bool { return row.Cause == c }), 0)]
 }
 
 // Rejected reports whether the application was turned away before it entered a queue.
 func (c Cause) Rejected() bool { return c.Row().Kind == KindRejected }
 
 // Causes returns the table of causes.
-func Causes() []Row { return append(slices.Clone(causes[1:]), causes[0]) }
+func Causes() []Row { return append(causes()[1:], Unknown.Row()) }
 
 // State is the one word for how an application fares. Hadoop's "finished" says only that the application unregistered.
 func State(state, finalStatus string) string {

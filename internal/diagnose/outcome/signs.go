@@ -1,3 +1,4 @@
+//nolint:gochecknoglobals // The tables are of patterns, which are compiled once and never changed.
 package outcome
 
 import (

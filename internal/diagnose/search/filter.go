@@ -22,9 +22,11 @@ const (
 )
 
 // States are the values of Filter.State.
-var States = []string{
-	Live, cluster.ApplicationSaving, cluster.ApplicationAccepted, cluster.ApplicationRunning,
-	Ended, "succeeded", Unsuccessful, "failed", "killed",
+func States() []string {
+	return []string{
+		Live, cluster.ApplicationSaving, cluster.ApplicationAccepted, cluster.ApplicationRunning,
+		Ended, "succeeded", Unsuccessful, "failed", "killed",
+	}
 }
 
 // Filter says which applications to find. An empty field lets all through.
@@ -66,8 +68,8 @@ func (f Filter) Validate() error {
 		causes = append(causes, string(row.Cause))
 	}
 	switch {
-	case f.State != "" && !slices.Contains(States, strings.ToLower(f.State)):
-		return fmt.Errorf("%.80q is no state: use one of %s", f.State, strings.Join(States, ", "))
+	case f.State != "" && !slices.Contains(States(), strings.ToLower(f.State)):
+		return fmt.Errorf("%.80q is no state: use one of %s", f.State, strings.Join(States(), ", "))
 	case f.Cause != "" && !slices.Contains(causes, f.Cause):
 		return fmt.Errorf("%.80q is no cause: use one of %s", f.Cause, strings.Join(causes, ", "))
 	case !f.To.IsZero() && !f.To.After(f.From):
@@ -81,7 +83,7 @@ func (f Filter) Validate() error {
 // onlyLive reports whether no ended application can match.
 func (f Filter) onlyLive() bool {
 	state := strings.ToLower(f.State)
-	return state != "" && slices.Index(States, state) < slices.Index(States, Ended)
+	return state != "" && slices.Index(States(), state) < slices.Index(States(), Ended)
 }
 
 func (f Filter) matches(r *Row) bool {

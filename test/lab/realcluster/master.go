@@ -23,7 +23,7 @@ type Master struct {
 // MasterUser submits each Master.
 const MasterUser = "alice"
 
-var submission = template.Must(template.New("").Parse(`{
+const submission = `{
 	"application-id": "{{.ID}}", "application-name": "script", "queue": "{{.Queue}}", "max-app-attempts": {{.Attempts}},
 	"resource": {"memory": 256, "vCores": 1},
 	"am-container-spec": {
@@ -31,7 +31,7 @@ var submission = template.Must(template.New("").Parse(`{
 			{"resource": "{{.}}", "type": "FILE", "visibility": "APPLICATION", "size": 1, "timestamp": 1}}]},{{end}}
 		"commands": {"command": "bash {{.Script}} 1><LOG_DIR>/stdout 2><LOG_DIR>/stderr"}
 	}
-}`))
+}`
 
 // SubmitMaster submits through the first ResourceManager's web services, and returns the application's ID.
 func (c *Cluster) SubmitMaster(ctx context.Context, master Master) (id string, err error) {
@@ -52,7 +52,7 @@ func (c *Cluster) SubmitMaster(ctx context.Context, master Master) (id string, e
 	}
 	issued.Master = master
 	var body bytes.Buffer
-	if err := submission.Execute(&body, issued); err != nil {
+	if err := template.Must(template.New("").Parse(submission)).Execute(&body, issued); err != nil {
 		return "", err
 	}
 	_, err = c.send(ctx, http.MethodPost, "", body.Bytes())
