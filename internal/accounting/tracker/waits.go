@@ -96,7 +96,7 @@ func (t *Tracker) waitForWorkers(entry *Entry, heldBefore int64) (wait Wait, wor
 	}
 	span := max(entry.To.Sub(from), 0)
 	if !before.waits() || !now.waits() {
-		entry.WaitPartial = span > watched && !(before.hasWorkers() && now.hasWorkers())
+		entry.WaitPartial = span > watched && (!before.hasWorkers() || !now.hasWorkers())
 	}
 	if !before.waits() && !now.waits() {
 		return Wait{}, false
