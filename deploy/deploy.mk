@@ -18,7 +18,7 @@ ARCHES ?= amd64 arm64
 IMAGE ?= yarn_exporter:$(subst +,_,$(VERSION))
 
 # What a release carries besides the binary. It keeps its paths, so that runbook_url and the links among the docs stay right.
-SHIPPED = LICENSE $(wildcard README.md alerts/*.yml alerts/extra/*.yml dashboards/*.json) docs deploy/prometheus \
+SHIPPED = LICENSE $(wildcard README.md CHANGELOG.md alerts/*.yml alerts/extra/*.yml dashboards/*.json) docs deploy/prometheus \
 	$(filter-out %.go,$(wildcard scenarios/*))
 
 .PHONY: dist dist-clean chart image stack FORCE

@@ -13,7 +13,7 @@ import (
 )
 
 func pages(t *testing.T) []string {
-	return append(harness.Glob(t, top+"/*.md"), harness.Glob(t, top+"/docs/*/*.md")...)
+	return slices.Concat(harness.Glob(t, top+"/*.md"), harness.Glob(t, top+"/docs/*.md"), harness.Glob(t, top+"/docs/*/*.md"))
 }
 
 // anchors lists a page's headings as GitHub spells them in a link.
@@ -69,11 +69,11 @@ func TestPagesThatTheProductNamesExist(t *testing.T) {
 	}
 }
 
-func TestTheReadmeListsEveryPage(t *testing.T) {
-	readme := harness.ReadFile(t, top+"/README.md")
-	for _, page := range pages(t) {
-		if path := strings.TrimPrefix(page, top+"/"); strings.HasPrefix(path, "docs/") && !strings.HasPrefix(path, "docs/runbooks/") && !strings.Contains(readme, "("+path+")") {
-			t.Errorf("the README does not list %s", path)
+func TestTheIndexListsEveryPage(t *testing.T) {
+	index := harness.ReadFile(t, top+"/docs/README.md")
+	for _, page := range harness.Glob(t, top+"/docs/*/*.md") {
+		if path := strings.TrimPrefix(page, top+"/docs/"); !strings.HasPrefix(path, "runbooks/") && !strings.Contains(index, "("+path+")") {
+			t.Errorf("docs/README.md does not list %s", path)
 		}
 	}
 }
