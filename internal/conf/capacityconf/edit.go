@@ -16,11 +16,13 @@ import (
 const largestCopied = 32 << 20
 
 // WithValues returns the configuration with other values for some keys. If Hadoop would refuse it, the error is a RefusedError.
+// Its Warnings leave out those about the files themselves, such as a key that is set twice.
 func (c *Config) WithValues(values map[string]string) (*Config, error) {
 	next := newConfig(c.typed, c.site, c.reader.WithValues(hadoopconf.CapacityFile, values))
 	if len(next.reader.Errors) > 0 {
 		return nil, RefusedError(next.reader.Errors)
 	}
+	next.Warnings = next.reader.Warnings
 	return next, nil
 }
 

@@ -103,10 +103,11 @@ func (r *replayer) change(ctx context.Context, today *replay.Result) (changed *r
 			r.doubt("The change has a setting that the replay ignores. %s", sentence)
 		}
 	}
-	if r.SuggestInto != "" {
-		return r.suggest(ctx, cmp.Or(changed, today))
+	if r.SuggestInto == "" {
+		return changed, nil
 	}
-	return changed, nil
+	suggested, err := r.suggest(ctx, cmp.Or(changed, today))
+	return cmp.Or(suggested, changed), err
 }
 
 func (r *replayer) isUnchanged(key hadoopconf.Property) bool {
@@ -123,7 +124,7 @@ func (r *replayer) find(format string, arguments ...any) {
 
 // enter puts a result into one side of the rows.
 func (r *replayer) enter(result *replay.Result, under string, side func(*Queue) **Outcome) {
-	for place, waits := range result.Waits(math.MinInt64) {
+	for place, waits := range result.Waits(0) {
 		outcome := &Outcome{WaitSummary: waits.Summary(), Preempted: cluster.Amounts{}}
 		if refusal := result.Refused[place.Queue]; refusal != nil {
 			outcome.Rejected = refusal.Jobs

@@ -41,7 +41,7 @@ type Unseen struct {
 	Changed  report.WaitSummary `json:"changed"`
 }
 
-// suggest returns the replay under what it has found.
+// suggest returns the replay under what it has found, or nil if that is nothing.
 func (r *replayer) suggest(ctx context.Context, before *replay.Result) (*replay.Result, error) {
 	if r.History.Short || len(r.workload.Jobs) < fewestJobs {
 		return nil, fmt.Errorf("%w: it has %s in %s, and a week or more is best", ErrTooShort,
@@ -54,7 +54,7 @@ func (r *replayer) suggest(ctx context.Context, before *replay.Result) (*replay.
 	}
 	r.Suggestion = &Suggestion{UnseenFrom: r.workload.Start.Add(found.Unseen).In(r.Period.From.Location()), heldBack: found.HeldBack}
 	if r.Suggestion.Shortfalls, err = suggest.Shortfalls(ctx, request, found); err != nil || len(found.Values) == 0 {
-		return found.Result, err
+		return nil, err
 	}
 	for _, key := range slices.Sorted(maps.Keys(found.Values)) {
 		r.Suggestion.Changes = append(r.Suggestion.Changes, capacityconf.Change{Key: key, Today: hadoopconf.Trim(r.Today.Lookup(key).Value), New: found.Values[key]})
@@ -95,7 +95,7 @@ func (r *replayer) judgeSuggestion() {
 		}
 		r.find("%s To meet it, %s %s to %s.%s", missed, add, r.nodesInWords(own.Partition, own.Nodes), own.Partition, cost)
 	}
-	if len(s.Shortfalls) == 0 && slices.ContainsFunc(r.Queues, func(q *Queue) bool { return q.Changed != nil && r.Policy.Of(q.Queue).WaitObjective > 0 }) {
+	if len(s.Shortfalls) == 0 && slices.ContainsFunc(r.Queues, func(q *Queue) bool { return q.Replayed != nil && r.Policy.Of(q.Queue).WaitObjective > 0 }) {
 		r.find("Every wait objective is met.")
 	}
 }

@@ -55,6 +55,9 @@ func (h *hardware) readNodes(ctx context.Context, reader *ledger.Reader, from, t
 			at = time.Time{}
 		}
 		h.exclusive[sample.Partition] = sample.Exclusive
+		if len(sample.Nodes) == 0 && sample.Size.At(resource.Memory) > 0 {
+			continue // Its nodes could not be read, or the last of them went within the sample.
+		}
 		now := h.count(sample)
 		for kind := range h.kinds {
 			if h.kinds[kind].partition == sample.Partition && now[kind] != counts[kind] {

@@ -80,7 +80,11 @@ func Search(ctx context.Context, request Request) (*Suggestion, error) {
 		sizes: request.Workload.Sizes(request.Config.Types, request.Added)}
 	s.limit = min(max(effort/max(s.seen.Containers(), 1), fewestReplays), mostReplays)
 	s.load = withAncestors(s.seen.Load(s.Config.Types, s.Added))
-	s.today = &candidate{values: map[string]string{}, config: s.Config, entitled: s.entitle(s.Config)}
+	unchanged, err := s.Config.WithValues(nil)
+	if err != nil {
+		return nil, err
+	}
+	s.today = &candidate{values: map[string]string{}, config: unchanged, entitled: s.entitle(s.Config)}
 	if err := s.play(ctx, s.today); err != nil {
 		return nil, err
 	}
@@ -136,7 +140,7 @@ func (s *search) prepare(values map[string]string) *candidate {
 	}
 	s.tried[key] = true
 	config, err := s.Config.WithValues(values)
-	if err != nil || len(config.Warnings) > len(s.Config.Warnings) {
+	if err != nil || len(config.Warnings) > len(s.today.config.Warnings) {
 		return nil
 	}
 	next := &candidate{values: values, config: config, entitled: s.entitle(config)}
