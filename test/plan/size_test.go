@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
+	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
@@ -23,13 +25,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
-// record plays jobs on nodes of 8 GPUs, of which they need a share on average, and keeps a ledger unless there is one.
-// The cluster is read at an interval, as a real one is.
-func record(tb testing.TB, dir string, jobs []job, load float64, interval time.Duration, queueOf func(job int) string) string {
-	path := filepath.Join(dir, "ledger.db")
-	if _, err := os.Stat(path); err == nil {
-		return path
-	}
+// scenarioOf has jobs on nodes of 8 GPUs, of which they need a share on average. A job's name is its number and its queue.
+func scenarioOf(tb testing.TB, jobs []job, load float64, queueOf func(job int) string) *scenario.Scenario {
 	played, span, work := &scenario.Scenario{}, jobs[len(jobs)-1].at+1, 0.0
 	for _, own := range jobs {
 		work += own.runs * float64(own.gpus)
@@ -39,21 +36,49 @@ func record(tb testing.TB, dir string, jobs []job, load float64, interval time.D
 	for i, own := range jobs {
 		each := min(own.gpus, 8)
 		played.Steps = append(played.Steps, scenario.Step{At: time.Duration(own.at) * time.Second, Action: scenario.Submit{
-			Application: fmt.Sprint("j", i), Queue: queueOf(i), User: fmt.Sprint("u", i/20%30), AM: amounts(1, 1, 0),
+			Application: fmt.Sprint(i, "-", queueOf(i)), Queue: queueOf(i), User: fmt.Sprint("u", i/20%30), AM: amounts(1, 1, 0),
 			Requests: []scenario.Containers{{Count: (own.gpus + 7) / 8, Resources: amounts(32*each, 4*each, each), Runs: time.Duration(own.runs) * time.Second}},
 		}})
 	}
 	tb.Logf("%d jobs on %d nodes in %.0f days", len(jobs), nodes, span/86400)
-	config, err := capacityconf.Load(hadoopconf.Dir(filepath.Join(dir, "now")))
+	played.Duration = time.Duration(span) * time.Second
+	return played
+}
+
+func simulate(tb testing.TB, dir string, played *scenario.Scenario, options scheduler.Options) *scheduler.Scheduler {
+	config, err := capacityconf.Load(hadoopconf.Dir(dir))
 	harness.Must(tb, err)
-	simulated, err := scheduler.New(config, played, scheduler.Options{Start: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)})
+	simulated, err := scheduler.New(config, played, options)
 	harness.Must(tb, err)
+	return simulated
+}
+
+// trueWorst plays the jobs as they are, with no ledger in between, and returns the longest 95th-percentile wait in hours.
+func trueWorst(tb testing.TB, dir string, played *scenario.Scenario) (worst float64) {
+	waits := map[string]report.Waits{}
+	simulate(tb, dir, played, scheduler.Options{Ended: func(name string, waited time.Duration) {
+		_, queue, _ := strings.Cut(name, "-")
+		waits[queue] = append(waits[queue], waited.Hours())
+	}}).RunUntil(10 * played.Duration)
+	for _, own := range waits {
+		worst = max(worst, *own.Summary().P95)
+	}
+	return worst
+}
+
+// record keeps a ledger, unless there is one. The cluster is read at an interval, so that short jobs go unseen.
+func record(tb testing.TB, dir string, played *scenario.Scenario, interval time.Duration) string {
+	path := filepath.Join(dir, "ledger.db")
+	if _, err := os.Stat(path); err == nil {
+		return path
+	}
+	simulated := simulate(tb, filepath.Join(dir, "now"), played, scheduler.Options{Start: time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)})
 	file, err := ledger.Create(tb.Context(), path)
 	harness.Must(tb, err)
 	defer file.Close()
 	recording, err := accounting.NewRecording(tb.Context(), file, nil)
 	harness.Must(tb, err)
-	for now := time.Duration(0); now.Seconds() < span; now += interval {
+	for now := time.Duration(0); now < played.Duration; now += interval {
 		simulated.RunUntil(now)
 		harness.Must(tb, recording.Add(tb.Context(), simulated, simulated.Snapshot(tb.Context(), accounting.LedgerWants)))
 	}
@@ -93,10 +118,13 @@ func TestASuggestionCutsTheWorstWaitOfATrace(t *testing.T) {
 	for _, trace := range harness.Glob(t, *traces) {
 		dir := filepath.Join(top, filepath.Base(trace))
 		writeCluster(t, filepath.Join(dir, "now"), settings)
-		file := record(t, dir, readTrace(t, trace), 0.6, 15*time.Minute, func(job int) string { return draw[job/20%10] })
-		all, unseen := runPlan(t, planCommand(t, binary, dir, file, "--suggest", t.TempDir())).worst()
-		t.Logf("%s: %.1f h -> %.1f h. On the unseen days: %.1f h -> %.1f h", filepath.Base(trace), all[0], all[1], unseen[0], unseen[1])
-		if all[0] == 0 || all[1] > all[0]*2/3 {
+		played, into := scenarioOf(t, readTrace(t, trace), 0.6, func(job int) string { return draw[job/20%10] }), t.TempDir()
+		got := runPlan(t, planCommand(t, binary, dir, record(t, dir, played, time.Hour), "--suggest", into))
+		all, unseen := got.worst()
+		before, after := trueWorst(t, filepath.Join(dir, "now"), played), trueWorst(t, into, played)
+		t.Logf("%s, in hours: the trace itself %.1f -> %.1f, as predicted %.1f, on the unseen days %.1f. Changes: %v",
+			filepath.Base(trace), before, after, all, unseen, got.Suggestion.Changes)
+		if before == 0 || after > before*2/3 {
 			t.Error("that is less than a third")
 		}
 	}
@@ -118,11 +146,14 @@ func BenchmarkQuarter(b *testing.B) {
 	}
 	settings["root.queues"] = strings.Join(parents, ",")
 	writeCluster(b, filepath.Join(dir, "now"), settings)
-	file := record(b, dir, madeUpTrace(100_000, 90*24*time.Hour), 0.7, 30*time.Minute, func(job int) string {
+	file := record(b, dir, scenarioOf(b, madeUpTrace(100_000, 90*24*time.Hour), 0.7, func(job int) string {
 		_, even := math.Modf(float64(job) * math.Phi)
 		leaf := int(200 * even * even)
 		return fmt.Sprint("root.p", leaf%10, ".l", leaf/10)
-	})
+	}), 30*time.Minute)
+	// A child's peak memory starts at its parent's.
+	debug.FreeOSMemory()
+	harness.Must(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
 	for _, name := range []string{"replay", "suggest"} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
@@ -130,8 +161,10 @@ func BenchmarkQuarter(b *testing.B) {
 				if name == "suggest" {
 					command.Args = append(command.Args, "--suggest", b.TempDir())
 				}
-				all, unseen := runPlan(b, command).worst()
-				b.Logf("the worst wait in hours: %.1f, and on the unseen days %.1f", all, unseen)
+				got := runPlan(b, command)
+				if all, unseen := got.worst(); name == "suggest" {
+					b.Logf("%d changes. The worst wait in hours: %.1f, and on the unseen days %.1f", len(got.Suggestion.Changes), all, unseen)
+				}
 				b.ReportMetric((command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), "cpu-s")
 				b.ReportMetric(float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "MiB")
 			}

@@ -82,7 +82,8 @@ func writeCluster(tb testing.TB, dir string, settings map[string]any) string {
 
 // answer is what the tests read of plan's JSON.
 type answer struct {
-	Queues []struct {
+	Suggestion struct{ Changes []struct{ Key, New string } }
+	Queues     []struct {
 		Queue                       string
 		Recorded, Replayed, Changed *waits
 		Unseen                      *struct{ Replayed, Changed waits }

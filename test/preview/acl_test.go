@@ -93,8 +93,10 @@ func TestCaptureAndPreviewUnderACLs(t *testing.T) {
 			}
 
 			smaller := queues("root.train.maximum-allocation-mb=4096")
-			expectText(t, binary.run(t, "check", url, "--hadoop.conf-dir", withQueues(t, dir, smaller)),
-				"refreshQueues will fail: A refresh cannot lower the maximum allocation of root.train.")
+			review, _, err := binary.try(t, "check", url, "--hadoop.conf-dir", withQueues(t, dir, smaller))
+			if expectText(t, review, "refreshQueues will fail: A refresh cannot lower the maximum allocation of root.train."); err == nil {
+				t.Error("check gave status 0 for a refresh that fails")
+			}
 			if err := manager.Refresh(t.Context(), []byte(smaller)); !isRefusal(err) {
 				t.Errorf("Hadoop answered a lower maximum allocation with %v", err)
 			}

@@ -28,6 +28,19 @@ func TestCheckAndPreviewGoByAMutableStore(t *testing.T) {
 		return binary.run(t, append([]string{command, "--yarn.url", manager.URL, "--hadoop.conf-dir", dir}, flags...)...)
 	}
 
+	// What check warns of, Hadoop refuses.
+	const small = "version: 1\nnodes: [{name: small, resources: {memory: 512, vcores: 1}}]"
+	expectText(t, binary.run(t, "check", "--hadoop.conf-dir", dir, "--scenario", harness.WriteFile(t, t.TempDir(), "small.yaml", small)),
+		"[no-default-queue]", "[node-too-small]")
+	for _, action := range []scenario.Action{
+		scenario.Submit{Application: "nowhere", Queue: "default"},
+		scenario.Join{Name: "small", Resources: scenario.Amounts{"memory": {Value: 512}, "vcores": {Value: 1}}},
+	} {
+		if err := manager.Apply(t.Context(), action); !isRefusal(err) {
+			t.Errorf("Hadoop answered %+v with %v", action, err)
+		}
+	}
+
 	// While the store is as the file filled it, any difference is an edit.
 	edited := withQueues(t, dir, queues("root.train.maximum-capacity=100"))
 	expectText(t, run("check", edited), "memory store", "root.train.maximum-capacity: 75 -> 100", "yarn.io/gpu 4 8 4 6 6 changed")
