@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"os/exec"
@@ -205,24 +206,32 @@ func runPlan(tb testing.TB, command *exec.Cmd) (got answer) {
 func judge(t *testing.T, predicted answer, before, after map[string][]float64) {
 	near := func(got, want float64) bool { return math.Abs(got-want) <= max(0.2*want, 2*poll.Seconds()) }
 	busy, clear := 0, 0
-	for _, q := range predicted.Queues {
-		if len(after[q.Queue]) < busyJobs || q.Changed == nil {
+	for _, queue := range slices.Sorted(maps.Keys(after)) {
+		if len(after[queue]) < busyJobs {
 			continue
 		}
 		busy++
-		was, is := mean(before[q.Queue]), mean(after[q.Queue])
+		// A job whose usage could not be placed has a row of its own.
+		var recorded, replayed, changed float64
+		for _, q := range predicted.Queues {
+			if q.Queue == queue && q.Changed != nil {
+				share := float64(q.Changed.Jobs) / float64(len(after[queue]))
+				recorded, replayed, changed = recorded+share*q.Recorded.Mean, replayed+share*q.Replayed.Mean, changed+share*q.Changed.Mean
+			}
+		}
+		was, is := mean(before[queue]), mean(after[queue])
 		t.Logf("%-11s %2d jobs. Before: real %5.1f s, recorded %5.1f, replayed %5.1f. After: real %5.1f, predicted %5.1f",
-			q.Queue, len(after[q.Queue]), was, q.Recorded.Mean, q.Replayed.Mean, is, q.Changed.Mean)
-		if !near(q.Changed.Mean, is) {
-			t.Errorf("%s: the prediction misses by more than 20%% and two polls", q.Queue)
+			queue, len(after[queue]), was, recorded, replayed, is, changed)
+		if !near(changed, is) {
+			t.Errorf("%s: the prediction misses by more than 20%% and two polls", queue)
 		}
 		if !near(min(was, is), max(was, is)) {
-			if clear++; (is-was)*(q.Changed.Mean-q.Replayed.Mean) <= 0 {
-				t.Errorf("%s: the direction of the change is wrong", q.Queue)
+			if clear++; (is-was)*(changed-replayed) <= 0 {
+				t.Errorf("%s: the direction of the change is wrong", queue)
 			}
 		}
 	}
-	if t.Logf("%d busy queues, %d clear changes", busy, clear); busy == 0 {
-		t.Error("no queue was predicted")
+	if t.Logf("%d busy queues, %d clear changes", busy, clear); len(predicted.Queues) < busy {
+		t.Error("some queues were not predicted")
 	}
 }

@@ -91,6 +91,7 @@ type answer struct {
 }
 
 type waits struct {
+	Jobs int
 	Mean float64 `json:"wait_mean_seconds"`
 	P95  float64 `json:"wait_p95_seconds"`
 }

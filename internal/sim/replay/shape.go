@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
@@ -39,16 +39,24 @@ type shaper struct {
 	// smallest is the minimum allocation, and largest the most that one node of each partition has.
 	smallest ledger.Amounts
 	largest  map[string]ledger.Amounts
+	// held is what each queue held on average, by partition.
+	held map[string]map[string]ledger.Amounts
 	// masters has the latest that was seen in each queue.
 	masters map[string]ledger.Containers
 	// sizes lets jobs share their few sizes.
 	sizes map[string]scenario.Amounts
 }
 
-func newShaper(types resource.Types, config *capacityconf.Config, largest map[string]ledger.Amounts) *shaper {
-	s := &shaper{types: types, config: config, largest: largest,
+func newShaper(history *demand.History, config *capacityconf.Config, largest map[string]ledger.Amounts) *shaper {
+	s := &shaper{types: history.Types, config: config, largest: largest, held: map[string]map[string]ledger.Amounts{},
 		masters: map[string]ledger.Containers{}, sizes: map[string]scenario.Amounts{}}
 	s.smallest = s.inBaseUnits(config.MinimumAllocation)
+	for _, q := range history.Queues {
+		if s.held[q.Queue] == nil {
+			s.held[q.Queue] = map[string]ledger.Amounts{}
+		}
+		s.held[q.Queue][q.Partition] = q.Allocated
+	}
 	return s
 }
 
@@ -65,13 +73,13 @@ func (s *shaper) inBaseUnits(vector resource.Vector) ledger.Amounts {
 // shape gives a job its master and its requests.
 func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) evidence {
 	workers := slices.DeleteFunc(slices.Clone(app.Containers), func(own ledger.Containers) bool { return own.Master })
-	home := cmp.Or(job.Place.Partition, cluster.DefaultPartition)
+	home := s.likelyPartition(job, app)
 	if len(workers) > 0 {
 		home = workers[len(workers)-1].Partition
 	}
 	work := workOf(app, home)
 	if !app.Unmanaged {
-		master := s.masterOf(job, app, work)
+		master := s.masterOf(job, app, work, home)
 		job.master = scenario.Containers{Count: 1, Label: master.Partition, Resources: s.asSize(master.Size)}
 		if !app.Launched.IsZero() {
 			work[master.Partition] = work[master.Partition].PlusScaled(master.Size, -last.Sub(app.Launched).Seconds())
@@ -116,23 +124,6 @@ func workOf(app *ledger.Application, home string) map[string]ledger.Amounts {
 	return work
 }
 
-// masterOf takes a master that was not seen to be like its queue's latest, or else the smallest container.
-func (s *shaper) masterOf(job *Job, app *ledger.Application, work map[string]ledger.Amounts) ledger.Containers {
-	if i := slices.IndexFunc(app.Containers, func(own ledger.Containers) bool { return own.Master }); i >= 0 {
-		s.masters[job.Place.Queue] = app.Containers[i]
-		return app.Containers[i]
-	}
-	master, known := s.masters[job.Place.Queue]
-	if known && work[master.Partition].At(resource.Memory) >= master.Size.At(resource.Memory)*job.lasts.Seconds() {
-		return master
-	}
-	master = ledger.Containers{Partition: cluster.DefaultPartition, Size: s.smallest}
-	if work[master.Partition] == nil {
-		master.Partition = cmp.Or(job.Place.Partition, master.Partition)
-	}
-	return master
-}
-
 // atMeanSize is for a job whose workers no reading saw. One that held no more than its master gets none.
 func (s *shaper) atMeanSize(job *Job, app *ledger.Application, work map[string]ledger.Amounts) evidence {
 	for _, partition := range slices.Sorted(maps.Keys(work)) {
@@ -153,6 +144,13 @@ func (s *shaper) atMeanSize(job *Job, app *ledger.Application, work map[string]l
 // request adds the workers of one partition, which all run for as long as it takes to do their work.
 func (s *shaper) request(job *Job, workers []ledger.Containers, work ledger.Amounts) {
 	var together ledger.Amounts
+	if own := &workers[0]; len(workers) == 1 && own.Mean {
+		// A mean that included a small master is too low for the work that was done.
+		own.Size = make(ledger.Amounts, len(s.types)).Plus(own.Size)
+		for i := range resource.FirstCustom {
+			own.Size[i] = max(own.Size[i], work.At(i)/job.lasts.Seconds()/float64(max(own.Count, 1)))
+		}
+	}
 	for i := range workers {
 		workers[i] = s.fitted(job, workers[i])
 		together = together.PlusScaled(workers[i].Size, float64(workers[i].Count))

@@ -51,7 +51,7 @@ func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, c
 	if err := w.readNodes(ctx, reader, history.From, history.To); err != nil {
 		return nil, err
 	}
-	shapes := newShaper(reader.Types, config, w.largest())
+	shapes := newShaper(history, config, w.largest())
 	for app, err := range reader.Applications(ctx, ledger.Selection{From: history.From, To: history.To, Details: true}) {
 		if err != nil {
 			return nil, err

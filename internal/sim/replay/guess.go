@@ -1,0 +1,58 @@
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
+	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
+)
+
+// likelyPartition is for usage that could not be placed. It goes by the job's last custom resource, or else memory:
+// to where its queue held most of that, or else to a partition whose nodes have it.
+func (s *shaper) likelyPartition(job *Job, app *ledger.Application) string {
+	needed := resource.Memory
+	for _, run := range app.Usage {
+		for i := resource.FirstCustom; i < len(run.Consumed) && run.Partition == ""; i++ {
+			if run.Consumed[i] > 0 {
+				needed = max(needed, i)
+			}
+		}
+	}
+	known := cmp.Or(job.Place.Partition, cluster.DefaultPartition)
+	if needed == resource.Memory && s.largest[known].At(needed) > 0 {
+		return known
+	}
+	held := s.held[job.Place.Queue]
+	return slices.MaxFunc(append([]string{known}, slices.Sorted(maps.Keys(held))...), func(a, b string) int {
+		return cmp.Or(cmp.Compare(held[a].At(needed), held[b].At(needed)),
+			cmp.Compare(min(s.largest[a].At(needed), 1), min(s.largest[b].At(needed), 1)))
+	})
+}
+
+// masterOf takes a master that was not seen to be like its queue's latest, or else the smallest container.
+func (s *shaper) masterOf(job *Job, app *ledger.Application, work map[string]ledger.Amounts, home string) ledger.Containers {
+	var used ledger.Amounts
+	for _, own := range work {
+		used = used.Plus(own)
+	}
+	// A reading can take a worker for the master. The job has then used less than that master alone would have.
+	fits := func(master ledger.Containers) bool {
+		return used.At(resource.Memory) >= 0.75*master.Size.At(resource.Memory)*job.lasts.Seconds()
+	}
+	if i := slices.IndexFunc(app.Containers, func(own ledger.Containers) bool { return own.Master }); i >= 0 {
+		if len(app.Usage) == 0 || fits(app.Containers[i]) {
+			s.masters[job.Place.Queue] = app.Containers[i]
+			return app.Containers[i]
+		}
+	}
+	if latest, known := s.masters[job.Place.Queue]; known && fits(latest) && work[latest.Partition] != nil {
+		return latest
+	}
+	if work[cluster.DefaultPartition] != nil {
+		home = cluster.DefaultPartition
+	}
+	return ledger.Containers{Partition: home, Size: s.smallest}
+}
