@@ -36,7 +36,7 @@ func TestVersion1KeepsItsMeaning(t *testing.T) {
 		event(9, 0, Join{"d2", "", node}),
 		event(13, 0, Join{"g1", "a100", Amounts{"memory": {1024, ""}, "vcores": {8, ""}, "yarn.io/gpu": {4, ""}}}),
 		event(14, 90*time.Second, Submit{
-			"load", "root.etl", "first.last", "TEZ", Amounts{"memory": {2, "Gi"}},
+			"load", "root.etl", "first.last", "TEZ", Amounts{"memory": {2, "Gi"}}, "",
 			[]Containers{{Count: 3, Resources: Amounts{"disk.1": {500, "m"}}, Label: "a100", Runs: 10 * time.Minute}},
 		}),
 		event(23, 90*time.Second, Request{"load", Containers{Count: 1, Resources: node}}),
