@@ -29,6 +29,7 @@ type activeCache struct {
 	attempts       attemptStarts
 	switches       siteSwitches
 	memory         atomic.Pointer[reconcile.Memory]
+	decoded        reply.Memo
 	shared         sharedSnapshot
 }
 

@@ -25,7 +25,7 @@ type fetcher func(ctx context.Context, from *activeCache, parts cluster.Want) (r
 
 func (p *Provider) sources() []source {
 	return []source{
-		{cluster.SourceScheduler, "scheduler", "Queues and their limits", 0, fixed("/ws/v1/cluster/scheduler", reply.DecodeScheduler)},
+		{cluster.SourceScheduler, "scheduler", "Queues and their limits", 0, fetchScheduler},
 		{cluster.SourceJMX, "jmx", "Container counts and health", cluster.QueueMBeans | cluster.UserMBeans, fetchMBeans},
 		{cluster.SourceLabels, "labels", "Partitions", 0, fixed("/ws/v1/cluster/get-node-labels", reply.DecodeLabels)},
 		{cluster.SourceNodes, "nodes", "Nodes", 0, fixed("/ws/v1/cluster/nodes", reply.DecodeNodes)},
@@ -63,13 +63,17 @@ func fixed[R reply.Reply](target string, decode func(io.Reader) (R, error)) fetc
 	}
 }
 
+func fetchScheduler(ctx context.Context, from *activeCache, _ cluster.Want) (reply.Reply, error) {
+	return hadoophttp.GetJSON(ctx, from.client, "/ws/v1/cluster/scheduler", from.decoded.DecodeScheduler)
+}
+
 func fetchMBeans(ctx context.Context, from *activeCache, parts cluster.Want) (reply.Reply, error) {
 	target := "/jmx?qry=Hadoop:service=ResourceManager,name=*Metrics"
 	if parts.Contains(cluster.QueueMBeans) {
 		target += ",*" // A queue's MBean has further properties, which the pattern has to allow.
 	}
 	return hadoophttp.GetJSON(ctx, from.client, target, func(body io.Reader) (*reply.MBeans, error) {
-		return reply.DecodeMBeans(body, parts.Contains(cluster.UserMBeans))
+		return from.decoded.DecodeMBeans(body, parts.Contains(cluster.UserMBeans))
 	})
 }
 

@@ -24,6 +24,8 @@ type Reader struct {
 	decoder *jsontext.Decoder
 	err     error
 	kept    int
+	// context has the facts given to DependOn.
+	context string
 
 	// key is the name of the member being read.
 	key            []byte

@@ -33,7 +33,7 @@ func leafOf(name string, applications int, usages ...string) string {
 }
 
 func queuesOf(t *testing.T, leaves ...string) *reply.Scheduler {
-	return decoded(t, reply.DecodeScheduler, `{"scheduler":{"schedulerInfo":{"type":"capacityScheduler","queueName":"root",
+	return decoded(t, new(reply.Memo).DecodeScheduler, `{"scheduler":{"schedulerInfo":{"type":"capacityScheduler","queueName":"root",
 		"queues":{"queue":[`+strings.Join(leaves, ",")+`]}}}}`)
 }
 

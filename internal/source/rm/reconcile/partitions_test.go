@@ -14,7 +14,7 @@ import (
 // The label "new" came into use after the queues and the nodes were read, and "old" is no longer in use.
 func TestPartitionThatOnlyAnApplicationNames(t *testing.T) {
 	const zero = `{"memory":0,"vCores":0}`
-	scheduler, err := reply.DecodeScheduler(strings.NewReader(`{"scheduler":{"schedulerInfo":{
+	scheduler, err := new(reply.Memo).DecodeScheduler(strings.NewReader(`{"scheduler":{"schedulerInfo":{
 		"type":"capacityScheduler","queueName":"root","usedCapacity":0,"queues":{"queue":[{
 		"queueName":"a","type":"capacitySchedulerLeafQueueInfo","numActiveApplications":0,"numPendingApplications":0,
 		"resources":{"resourceUsagesByPartition":[{"partitionName":"","used":` + zero + `,"reserved":` + zero + `,"pending":` + zero + `}]}}]}}}}`))

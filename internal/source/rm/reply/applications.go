@@ -92,7 +92,7 @@ func DecodeWorkload(body io.Reader) (*Applications, error) {
 // DecodeApplication reads the reply to /ws/v1/cluster/apps/ID.
 func DecodeApplication(body io.Reader) (*Applications, error) {
 	var one Applications
-	header, err := decodeMember(body, "app", func(d *decoder) {
+	header, err := newDecoder(body).decodeMember("app", func(d *decoder) {
 		if application := d.application(withRequests | withText); application.ID != "" {
 			one.Applications = []Application{application}
 		}

@@ -11,7 +11,7 @@ import (
 
 // decodeProperty reads the reply to /conf?name=KEY.
 func decodeProperty[V any](body io.Reader, read func(*decoder) V) (value V, err error) {
-	_, err = decodeMember(body, "property", func(d *decoder) {
+	_, err = newDecoder(body).decodeMember("property", func(d *decoder) {
 		d.at("value", func() { value = read(d) })
 	})
 	return value, err

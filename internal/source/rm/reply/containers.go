@@ -26,7 +26,7 @@ type Container struct {
 // DecodeContainers reads an attempt's containers.
 func DecodeContainers(body io.Reader) (*Containers, error) {
 	var containers Containers
-	header, err := decode(body, "", func(d *decoder, key []byte) bool {
+	header, err := newDecoder(body).decode("", func(d *decoder, key []byte) bool {
 		if string(key) != "container" {
 			return false
 		}

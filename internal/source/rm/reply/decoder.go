@@ -37,17 +37,29 @@ type Header struct {
 // NonFiniteCounts counts the infinite and NaN numbers in the reply, by field.
 func (h *Header) NonFiniteCounts() map[string]int { return h.nonFinite }
 
+// Memo decodes the replies in which most entries stay the same from one to the next, and decodes those entries only once.
+// Each node's entry has the time of its last report, and each application's its age, so those would gain nothing.
+// Its zero value is ready, and it is safe for concurrent use.
+type Memo struct {
+	leaves jsonstream.Memo[*Queue]
+	mbeans jsonstream.Memo[*QueueMBean]
+}
+
 type decoder struct {
 	*jsonstream.Reader
 	types   resource.Types
 	vectors map[string]resource.Vector
+	leaves  *jsonstream.Entries[*Queue]
 	// text is the diagnostics of the application that is being read.
 	text []byte
 }
 
+func newDecoder(body io.Reader) *decoder {
+	return &decoder{Reader: jsonstream.NewReader(body), types: resource.NewTypes(), vectors: map[string]resource.Vector{}}
+}
+
 // decode reads a document, and hands each top-level member to read, which reports whether it is the expected one.
-func decode(body io.Reader, expected string, read func(d *decoder, key []byte) bool) (Header, error) {
-	d := &decoder{Reader: jsonstream.NewReader(body), types: resource.NewTypes(), vectors: map[string]resource.Vector{}}
+func (d *decoder) decode(expected string, read func(d *decoder, key []byte) bool) (Header, error) {
 	found, empty := false, true
 	var remote hadoophttp.RemoteError
 	for key := range d.Object() {
@@ -89,8 +101,8 @@ func (d *decoder) at(path string, read func()) {
 }
 
 // decodeMember is decode for a document with one expected member.
-func decodeMember(body io.Reader, name string, read func(d *decoder)) (Header, error) {
-	return decode(body, name, func(d *decoder, key []byte) bool {
+func (d *decoder) decodeMember(name string, read func(d *decoder)) (Header, error) {
+	return d.decode(name, func(d *decoder, key []byte) bool {
 		if string(key) != name {
 			return false
 		}
@@ -102,7 +114,7 @@ func decodeMember(body io.Reader, name string, read func(d *decoder)) (Header, e
 // decodeList is decode for a document that is a list, as in {"nodes":{"node":[...]}}.
 // Anything else must not pass for an empty one.
 func decodeList(body io.Reader, name, entry string, read func(d *decoder)) (Header, error) {
-	return decodeMember(body, name, func(d *decoder) {
+	return newDecoder(body).decodeMember(name, func(d *decoder) {
 		if !d.RequireList(entry, func() { read(d) }) {
 			d.Fail(fmt.Errorf("%w: its %q is not a list", ErrUnexpected, name))
 		}

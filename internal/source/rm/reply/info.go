@@ -27,7 +27,7 @@ func DecodeInfo(body io.Reader) (*Info, error) {
 	var state, haState, hadoopVersion string
 	var id cluster.Optional[int64]
 	router := false
-	header, err := decode(body, "clusterInfo", func(d *decoder, member []byte) bool {
+	header, err := newDecoder(body).decode("clusterInfo", func(d *decoder, member []byte) bool {
 		if string(member) != "clusterInfo" {
 			router = router || string(member) == "subCluster"
 			return false

@@ -23,7 +23,7 @@ func DecodeLabels(body io.Reader) (*Labels, error) {
 		}
 	}
 	// With no labels the reply is {} or null, so no member is required.
-	header, err := decode(body, "", func(d *decoder, key []byte) bool {
+	header, err := newDecoder(body).decode("", func(d *decoder, key []byte) bool {
 		switch string(key) {
 		case "nodeLabelInfo":
 			for range d.List() {

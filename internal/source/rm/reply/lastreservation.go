@@ -10,7 +10,7 @@ type LastReservation struct {
 
 // DecodeLastReservation reads nothing else of the reply to /ws/v1/cluster/scheduler.
 func DecodeLastReservation(body io.Reader) (last LastReservation, err error) {
-	_, err = decodeMember(body, "scheduler", func(d *decoder) {
+	_, err = newDecoder(body).decodeMember("scheduler", func(d *decoder) {
 		d.at("schedulerInfo.health.operationsInfo", func() {
 			for range d.List() {
 				if name, found := d.lastOperation(); name == "last-reservation" {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"strconv"
 	"unsafe"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -29,11 +30,17 @@ type QueueMBean struct {
 }
 
 // DecodeMBeans reads the reply to /jmx. It leaves out the MBeans of single users unless they are wanted.
-func DecodeMBeans(body io.Reader, users bool) (*MBeans, error) {
+func (m *Memo) DecodeMBeans(body io.Reader, users bool) (*MBeans, error) {
 	var mbeans MBeans
-	header, err := decodeMember(body, "beans", func(d *decoder) {
+	d := newDecoder(body)
+	d.DependOn(strconv.FormatBool(users))
+	entries := m.mbeans.Entries(d.Reader, "Hadoop:")
+	defer entries.Remember()
+	header, err := d.decodeMember("beans", func(d *decoder) {
 		for range d.List() {
-			d.mbean(&mbeans, users)
+			if queue := entries.Read(func() (*QueueMBean, bool) { return d.mbean(&mbeans.Health, users) }); queue != nil {
+				mbeans.Queues = append(mbeans.Queues, queue)
+			}
 		}
 	})
 	if err != nil {
@@ -46,14 +53,15 @@ func DecodeMBeans(body io.Reader, users bool) (*MBeans, error) {
 	return &mbeans, nil
 }
 
-func (d *decoder) mbean(mbeans *MBeans, users bool) {
+// mbean returns a queue's MBean or nil. An MBean that adds to the health instead has to be read in each reply.
+func (d *decoder) mbean(total *cluster.Health, users bool) (_ *QueueMBean, reusable bool) {
 	var queue QueueMBean
-	health, kind := mbeans.Health, otherMBean
+	health, kind := *total, otherMBean
 	for key := range d.Object() {
 		if string(key) == "name" {
 			kind, queue.MBeanName = d.mbeanName()
 			if kind == otherMBean || queue.User != "" && !users {
-				return
+				return nil, true
 			}
 		} else if !d.queueAttribute(key, &queue) && kind != queueMBean {
 			d.healthAttribute(key, &health)
@@ -62,10 +70,11 @@ func (d *decoder) mbean(mbeans *MBeans, users bool) {
 	switch kind {
 	case queueMBean:
 		d.ChargeMemory(int(unsafe.Sizeof(queue)) + 5*8*len(d.types))
-		mbeans.Queues = append(mbeans.Queues, new(queue))
+		return new(queue), true
 	case healthMBean:
-		mbeans.Health = health
+		*total = health
 	}
+	return nil, false
 }
 
 func (d *decoder) queueAttribute(key []byte, mbean *QueueMBean) bool {

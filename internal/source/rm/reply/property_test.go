@@ -34,9 +34,9 @@ func decodeInto(replies *reconcile.Replies, source string, body io.Reader) (err 
 	case "info":
 		_, err = reply.DecodeInfo(body)
 	case "scheduler":
-		replies.Scheduler, err = reply.DecodeScheduler(body)
+		replies.Scheduler, err = new(reply.Memo).DecodeScheduler(body)
 	case "jmx":
-		replies.MBeans, err = reply.DecodeMBeans(body, true)
+		replies.MBeans, err = new(reply.Memo).DecodeMBeans(body, true)
 	case "labels":
 		replies.Labels, err = reply.DecodeLabels(body)
 	case "nodes":
@@ -136,7 +136,7 @@ func TestManyQueuesTimesManyResourcesIsOverTheLimit(t *testing.T) {
 		fmt.Fprintf(&resources, `{"name":"r%d"},`, i)
 	}
 	body := `{"scheduler":{"schedulerInfo":{"resourcesUsed":{"resourceInformations":[` + resources.String() + `null]},"queues":[` + strings.Repeat(`{"queueName":"q"},`, 20000) + `null]}}}`
-	if _, err := reply.DecodeScheduler(strings.NewReader(body)); !errors.Is(err, jsonstream.ErrLimit) {
+	if _, err := new(reply.Memo).DecodeScheduler(strings.NewReader(body)); !errors.Is(err, jsonstream.ErrLimit) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -98,7 +98,11 @@ func (d *decoder) queue() *Queue {
 // children reads an array of queues, a lone queue, or a wrapper around either, which reads as a queue with no name.
 func (d *decoder) children(parent *Queue) {
 	for range d.List() {
-		if child := d.queue(); child.Name == "" {
+		child := d.leaves.Read(func() (*Queue, bool) {
+			queue := d.queue()
+			return queue, queue.Leaf // chargeDerived can change a parent.
+		})
+		if child.Name == "" {
 			parent.Children = append(parent.Children, child.Children...)
 		} else {
 			parent.Children = append(parent.Children, child)

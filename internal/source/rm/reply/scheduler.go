@@ -13,6 +13,9 @@ import (
 
 const bytesPerResource = 48
 
+// leafMarker ends the type of a leaf, which is its first member: capacitySchedulerLeafQueueInfo or Fair's like of it.
+const leafMarker = `QueueInfo"`
+
 // Scheduler is the reply to /ws/v1/cluster/scheduler.
 type Scheduler struct {
 	Header
@@ -21,9 +24,12 @@ type Scheduler struct {
 }
 
 // DecodeScheduler reads the reply to /ws/v1/cluster/scheduler, from any of Hadoop's schedulers.
-func DecodeScheduler(body io.Reader) (*Scheduler, error) {
+func (m *Memo) DecodeScheduler(body io.Reader) (*Scheduler, error) {
 	var top *Queue
-	header, err := decodeMember(body, "scheduler", func(d *decoder) {
+	d := newDecoder(body)
+	d.leaves = m.leaves.Entries(d.Reader, leafMarker)
+	defer d.leaves.Remember()
+	header, err := d.decodeMember("scheduler", func(d *decoder) {
 		d.at("schedulerInfo", func() { top = d.queue() })
 		if top != nil {
 			d.chargeDerived(top, "")
@@ -55,7 +61,7 @@ func DecodeScheduler(body io.Reader) (*Scheduler, error) {
 func (d *decoder) chargeDerived(queue *Queue, prefix string) {
 	path := prefix + strings.TrimPrefix(queue.Name, prefix)
 	d.ChargeMemory(len(path) + (1+len(queue.Usages)+len(queue.Capacities))*len(d.types)*bytesPerResource)
-	if atPathLimit(len(path), strings.Count(path, ".")) {
+	if !queue.Leaf && atPathLimit(len(path), strings.Count(path, ".")) {
 		queue.Leaf, queue.Children = true, nil
 	}
 	if path != "" {

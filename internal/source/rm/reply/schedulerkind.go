@@ -8,7 +8,7 @@ import (
 
 // DecodeSchedulerKind tells the scheduler by the MBean of its top queue. It returns "" if the reply has none.
 func DecodeSchedulerKind(body io.Reader) (kind cluster.Scheduler, err error) {
-	_, err = decodeMember(body, "beans", func(d *decoder) {
+	_, err = newDecoder(body).decodeMember("beans", func(d *decoder) {
 		for range d.List() {
 			var name MBeanName
 			hasFairShare := false

@@ -9,7 +9,7 @@ import (
 
 // DecodeStore reads what /conf says of the one key that names the store.
 func DecodeStore(body io.Reader) (store cluster.Store, err error) {
-	_, err = decodeMember(body, "property", func(d *decoder) {
+	_, err = newDecoder(body).decodeMember("property", func(d *decoder) {
 		for key := range d.Object() {
 			if string(key) == "value" {
 				store = cluster.Store(d.Text())

@@ -116,7 +116,10 @@ func (d *decoder) position(kind resource.Type) (int, bool) {
 		d.Fail(fmt.Errorf("%w: more than %d resource types", jsonstream.ErrLimit, MaxTypes))
 		return 0, false
 	}
+	// The types so far decide the order, the units and the length of each vector from here on.
 	d.types = append(d.types, kind)
+	d.DependOn(fmt.Sprintf("%q %q", kind.Name, kind.Unit))
+	clear(d.vectors)
 	return len(d.types) - 1, true
 }
 

@@ -20,7 +20,7 @@ func BenchmarkResourceBlocks(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := DecodeScheduler(bytes.NewReader(body)); err != nil {
+				if _, err := new(Memo).DecodeScheduler(bytes.NewReader(body)); err != nil {
 					b.Fatal(err)
 				}
 			}
