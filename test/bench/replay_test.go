@@ -82,31 +82,59 @@ func measure(b *testing.B, entrants ...entrant) []harness.Series {
 }
 
 // measureWhile changes the cluster before each round.
-func measureWhile(b *testing.B, change func(), entrants ...entrant) []harness.Series {
-	processes, before, bodies := make([]*harness.Process, len(entrants)), make([]time.Duration, len(entrants)), make([][]byte, len(entrants))
-	for i, e := range entrants {
-		processes[i] = e.start(b, e.url)
-		scrape(b, processes[i])
-		before[i] = cpuTime(b, processes[i].PID())
-	}
-	for b.Loop() {
-		change()
-		for i, process := range processes {
-			bodies[i] = scrape(b, process)
+func measureWhile(b *testing.B, change func(), entrants ...entrant) (series []harness.Series) {
+	costs := compete(b, entrants, func(round func()) {
+		for b.Loop() {
+			change()
+			round()
 		}
-	}
+	})
 	b.ReportMetric(0, "ns/op")
-	series := make([]harness.Series, len(entrants))
 	for i, e := range entrants {
-		pid := processes[i].PID()
-		series[i] = parse(b, bodies[i])
-		b.Logf("%-22s %6d ms of CPU a scrape %6.0f MiB at the peak %8d series", e.name,
-			(cpuTime(b, pid)-before[i]).Milliseconds()/int64(b.N), mebibytes(b, pid, "VmHWM"), len(series[i]))
+		series = append(series, parse(b, costs[i].body))
+		b.Logf("%-22s %6d ms of CPU a scrape %6.0f MiB at the peak %8d series", e.name, costs[i].cpu.Milliseconds(), costs[i].peakMiB, len(series[i]))
 	}
 	return series
 }
 
-// largeReplies includes the reply to /ws/v1/cluster/metrics, which only the peers ask for.
+// scrapeCost is an entrant's mean CPU time for a scrape, its peak memory, and its last reply.
+type scrapeCost struct {
+	cpu     time.Duration
+	peakMiB float64
+	body    []byte
+}
+
+// compete starts the entrants, and measures the rounds that play runs. The first scrape, before those, does not count.
+func compete(b *testing.B, entrants []entrant, play func(round func())) []scrapeCost {
+	processes, costs := make([]*harness.Process, len(entrants)), make([]scrapeCost, len(entrants))
+	for i, e := range entrants {
+		processes[i] = e.start(b, e.url)
+		defer processes[i].Stop()
+		scrape(b, processes[i])
+		costs[i].cpu = cpuTime(b, processes[i].PID())
+	}
+	rounds := 0
+	play(func() {
+		rounds++
+		for i, process := range processes {
+			costs[i].body = scrape(b, process)
+		}
+	})
+	for i, process := range processes {
+		costs[i].cpu = (cpuTime(b, process.PID()) - costs[i].cpu) / time.Duration(rounds)
+		costs[i].peakMiB = mebibytes(b, process.PID(), "VmHWM")
+	}
+	return costs
+}
+
+// record includes the reply to /ws/v1/cluster/metrics, which only the peers ask for.
+func record(b *testing.B, live *lab.RM, dir string) {
+	var totals strings.Builder
+	_, err := download(b.Context(), live.URL+"/ws/v1/cluster/metrics", false, &totals)
+	harness.Must(b, errors.Join(err, live.Record(b.Context(), dir)))
+	harness.WriteFile(b, dir, "metrics.json", totals.String())
+}
+
 func largeReplies(b *testing.B) (rm *replay.RM, gpus float64) {
 	dir := *recording
 	if dir == "" {
@@ -115,12 +143,7 @@ func largeReplies(b *testing.B) (rm *replay.RM, gpus float64) {
 	if _, err := os.Stat(filepath.Join(dir, "containers.txt")); err != nil {
 		live := startLarge(b)
 		defer live.Close()
-		var totals strings.Builder
-		_, err := download(b.Context(), live.URL+"/ws/v1/cluster/metrics", false, &totals)
-		if err := errors.Join(err, live.Record(b.Context(), dir)); err != nil {
-			b.Fatal(err)
-		}
-		harness.WriteFile(b, dir, "metrics.json", totals.String())
+		record(b, live, dir)
 	}
 	rm, err := replay.Load(dir)
 	if err != nil {
@@ -129,17 +152,10 @@ func largeReplies(b *testing.B) (rm *replay.RM, gpus float64) {
 	return rm, heldGPUs(b, dir)
 }
 
-// BenchmarkReplay measures the exporters' own cost, on recorded replies that take the server no time.
+// BenchmarkReplay measures how the exporter's own cost grows, on recorded replies that never change.
 func BenchmarkReplay(b *testing.B) {
 	rm, gpus := largeReplies(b)
 	url, exporter := serve(b, rm), ours(harness.BuildExporter(b), noReuse)
-	b.Run("side_by_side", func(b *testing.B) {
-		entrants := []entrant{{exporter, url}, {baseline(), url}}
-		for _, peer := range peers {
-			entrants = append(entrants, entrant{peer, url})
-		}
-		expectGPUs(b, measure(b, entrants...)[0], gpus)
-	})
 	b.Run("tenfold", func(b *testing.B) {
 		larger := entrant{contender{"ten times the cluster", exporter.command}, tenfold(b, rm).URL}
 		expectGPUs(b, measure(b, entrant{exporter, url}, larger)[1], 55*gpus)

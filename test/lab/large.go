@@ -105,8 +105,22 @@ func (r *RM) fill(ctx context.Context, size Size) error {
 
 // ReplaceApplication ends one of a large cluster's first applications, each number once, and starts another.
 func (r *RM) ReplaceApplication(ctx context.Context, size Size, number int) error {
+	actions := Replacement(size, number)
+	return errors.Join(r.Apply(ctx, actions[0]), r.Apply(ctx, actions[1]), r.Heartbeat(ctx))
+}
+
+// Replacement is the two actions of ReplaceApplication.
+func Replacement(size Size, number int) []scenario.Action {
 	next := largeApplication(rand.New(rand.NewPCG(3, uint64(number))), size, 2*size.Applications+number)
-	return errors.Join(r.Apply(ctx, scenario.Kill{Application: fmt.Sprint("a", number)}), r.Apply(ctx, next), r.Heartbeat(ctx))
+	return []scenario.Action{scenario.Kill{Application: fmt.Sprint("a", number)}, next}
+}
+
+// Growth adds a node to each partition of a large cluster, each number once. That changes every queue's limits.
+func Growth(number int) (joins []scenario.Action) {
+	for _, label := range largeLabels() {
+		joins = append(joins, scenario.Join{Name: fmt.Sprint("added", number, label), Label: label, Resources: largeAmounts(752, 128, 8, 7000)})
+	}
+	return joins
 }
 
 // largeApplication goes to one of the first third of a parent's leaves, and most often to the very first ones.

@@ -1,0 +1,134 @@
+//go:build integration
+
+package bench
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
+	"github.com/yarnexporter/yarn_exporter/test/harness"
+	"github.com/yarnexporter/yarn_exporter/test/lab"
+	"github.com/yarnexporter/yarn_exporter/test/replay"
+)
+
+// motionSteps is how many steps are recorded of each kind of change.
+const motionSteps = 8
+
+// BenchmarkMotion measures one scrape that shares nothing, on the replies of a real ResourceManager that changes between
+// scrapes. An iteration starts the exporters anew, and takes them through the steps.
+func BenchmarkMotion(b *testing.B) {
+	dirs := recordMotion(b)
+	contenders := append([]contender{ours(harness.BuildExporter(b), noReuse), baseline()}, peers...)
+	b.Run("some_change", func(b *testing.B) { measureMotion(b, dirs[:motionSteps+1], 0.05, contenders) })
+	b.Run("all_change", func(b *testing.B) { measureMotion(b, dirs[motionSteps:], 1, contenders) })
+}
+
+// recordMotion returns a folder of replies for the large cluster, and one for each step after that. In each step one
+// application in 20 is replaced, and every node reports. In the second half nodes also join, which changes every queue.
+func recordMotion(b *testing.B) (dirs []string) {
+	top := cmp.Or(*recording, b.TempDir())
+	for step := range 2*motionSteps + 1 {
+		dirs = append(dirs, filepath.Join(top, "motion", strconv.Itoa(step)))
+	}
+	if _, err := os.Stat(filepath.Join(dirs[len(dirs)-1], "metrics.json")); err == nil {
+		return dirs
+	}
+	live, size := startLarge(b), clusterSize()
+	defer live.Close()
+	record(b, live, dirs[0])
+	replaced := (size.Applications + 19) / 20
+	for step, dir := range dirs[1:] {
+		var actions []scenario.Action
+		if step >= motionSteps {
+			actions = lab.Growth(step)
+		}
+		for number := step * replaced; number < min((step+1)*replaced, size.Applications); number++ {
+			actions = append(actions, lab.Replacement(size, number)...)
+		}
+		harness.Must(b, live.Do(b.Context(), actions...))
+		record(b, live, dir)
+	}
+	return dirs
+}
+
+// measureMotion returns each contender's median cost. The first has to be this exporter.
+func measureMotion(b *testing.B, dirs []string, leastChange float64, contenders []contender) (medians []scrapeCost) {
+	var steps []*replay.RM
+	for _, dir := range dirs {
+		step, err := replay.Load(dir)
+		harness.Must(b, err)
+		steps = append(steps, step)
+	}
+	expectChange(b, steps, leastChange)
+	var current atomic.Pointer[replay.RM]
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { current.Load().ServeHTTP(w, r) }))
+	defer server.Close()
+	var entrants []entrant
+	for _, c := range contenders {
+		entrants = append(entrants, entrant{c, server.URL})
+	}
+	cpu, peaks := make([][]time.Duration, len(entrants)), make([][]float64, len(entrants))
+	for b.Loop() {
+		current.Store(steps[0])
+		medians = compete(b, entrants, func(round func()) {
+			for _, step := range steps[1:] {
+				current.Store(step)
+				round()
+			}
+		})
+		for i, cost := range medians {
+			cpu[i], peaks[i] = append(cpu[i], cost.cpu), append(peaks[i], cost.peakMiB)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	expectGPUs(b, parse(b, medians[0].body), heldGPUs(b, dirs[len(dirs)-1]))
+	for i, c := range contenders {
+		medians[i].cpu, medians[i].peakMiB = median(cpu[i]), median(peaks[i])
+		b.Logf("%-16s %5d ms of CPU a scrape (%d to %d) %5.0f MiB at the peak %7d series", c.name, medians[i].cpu.Milliseconds(),
+			slices.Min(cpu[i]).Milliseconds(), slices.Max(cpu[i]).Milliseconds(), medians[i].peakMiB, len(parse(b, medians[i].body)))
+	}
+	return medians
+}
+
+// expectChange keeps the benchmark from measuring a cluster that stands still. It compares the entries' text.
+func expectChange(b *testing.B, steps []*replay.RM, least float64) {
+	shares := map[string]float64{}
+	for name, list := range map[string]struct{ source, start, live string }{
+		"leaves":       {"scheduler", `{"type":"capacitySchedulerLeafQueueInfo"`, ""},
+		"nodes":        {"nodes", `{"rack":`, ""},
+		"applications": {"apps", `{"id":"application_`, `"finishedTime":0,`},
+		"MBeans":       {"jmx", `"name" : "Hadoop:`, ""},
+	} {
+		shares[name] = 1
+		var before []string
+		for i, step := range steps {
+			entries := strings.Split(string(step.Body(list.source)), list.start)[1:]
+			entries = slices.DeleteFunc(entries, func(entry string) bool { return !strings.Contains(entry, list.live) })
+			if i > 0 {
+				changed := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return slices.Contains(before, entry) })
+				shares[name] = min(shares[name], float64(len(changed))/float64(len(entries)))
+			}
+			before = entries
+		}
+	}
+	var report []string
+	for _, name := range slices.Sorted(maps.Keys(shares)) {
+		report = append(report, strconv.Itoa(int(100*shares[name]))+"% of the "+name)
+	}
+	b.Log("Each step changes at least", strings.Join(report, ", "))
+	// The short run's few applications are all replaced before its last step.
+	if !testing.Short() && !(min(shares["leaves"], shares["nodes"], shares["applications"]) >= least) {
+		b.Errorf("want at least %.0f%% of the leaves, nodes and applications", 100*least)
+	}
+}
