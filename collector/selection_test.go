@@ -14,7 +14,7 @@ func selected(t *testing.T, server *replay.RM, selection QueueSelection, want ..
 	got := harness.FromFamilies(gather(t, server, Config{Queues: selection}))
 	var queues []string
 	for _, sample := range got {
-		if queue, ok := sample.Labels["queue"]; ok {
+		if queue := sample.Labels["queue"]; queue != "" {
 			queues = append(queues, queue)
 		}
 	}

@@ -60,9 +60,9 @@ func faults() []fault {
 // losses has, for each source, a series that cannot do without it, and the collectors that fail with it.
 func losses() map[string]struct{ series, collectors string } {
 	return map[string]struct{ series, collectors string }{
-		"info":      {"yarn_resourcemanager_info", "queues containers partitions nodes applications accounting wait-reasons health"},
-		"scheduler": {heldOnA100, "queues containers partitions applications accounting wait-reasons"},
-		"jmx":       {"yarn_queue_allocated_containers queue=root", "containers health"},
+		"info":      {"yarn_resourcemanager_info", "queues containers partitions nodes applications accounting wait-reasons conditions health"},
+		"scheduler": {heldOnA100, "queues containers partitions applications accounting wait-reasons conditions"},
+		"jmx":       {"yarn_queue_applications_submitted_total queue=root", "containers health"},
 		"labels":    {"yarn_partition_info partition=a100", "partitions"},
 		"nodes":     {"yarn_nodes partition=a100 state=running", "nodes"},
 		"apps":      {"yarn_queue_live_applications queue=root", "applications accounting"},

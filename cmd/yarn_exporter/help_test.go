@@ -28,7 +28,8 @@ func TestHelpShowsOneCommandWithAnExampleThatParses(t *testing.T) {
 			t.Errorf("%s has %d flags, and its help shows %d", name, own, shown)
 		}
 		app, _ := newApplication()
-		if _, err := app.Parse(strings.Fields(example)); err != nil {
+		arguments, _, _ := strings.Cut(example, " > ")
+		if _, err := app.Parse(strings.Fields(arguments)); err != nil {
 			t.Errorf("%s: %v", example, err)
 		}
 	}

@@ -75,7 +75,7 @@ func reportCommand(app *kingpin.Application) command {
 	f := &reportFlags{}
 	f.declare(clause, "Defaults to the first of the month of --to.")
 	clause.Flag("by", "What gets a line. One or more of these, with commas: "+strings.Join(report.Keys(), ", ")+".").
-		Default(report.ByQueue).StringVar(&f.By)
+		Default(report.ByQueue).PlaceHolder(report.ByQueue).StringVar(&f.By)
 	clause.Flag("where", "Count only what has this value for a key of --by, such as team=research. Repeat it for more.").
 		PlaceHolder("KEY=VALUE").StringsVar(&f.Where)
 	clause.Flag("format", "Format of the report: table, csv or json.").

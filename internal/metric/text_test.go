@@ -36,8 +36,9 @@ func TestTextIsWhatTheLibraryWrites(t *testing.T) {
 	if err := families.WriteText(&got); err != nil || got.String() != want.String() {
 		t.Errorf("%v\n%s", err, cmp.Diff(want.String(), got.String()))
 	}
-	// Three families have two header lines each, two of them eight finite values, and the bare one only its first.
-	if lines := strings.Count(got.String(), "\n"); lines != 3*2+2*8+1 {
+	// Three families have two header lines each. The gauge has the eight finite values, the counter the six of those
+	// that are not negative, and the bare one only its first.
+	if lines := strings.Count(got.String(), "\n"); lines != 3*2+8+6+1 {
 		t.Errorf("%d lines:\n%s", lines, &got)
 	}
 }

@@ -72,6 +72,9 @@ func isComparable(sample harness.Sample) bool {
 	case "yarn_queue_oldest_waiting_application_age_seconds", "yarn_partition_largest_free_resources":
 		// These follow the wall clock, and the order of the recorded heartbeats.
 		return false
+	case "yarn_partition_node_tally":
+		// A label has the time at which the ResourceManager started. yarn_nodes has the same counts.
+		return false
 	case "yarn_partition_utilized_resources":
 		// The lab's scripted nodes report a fixed use.
 		return false

@@ -100,6 +100,9 @@ func rareSeries(t *testing.T) (rare harness.Series) {
 			for _, label := range metric.Labels {
 				sample.Labels[label] = "true"
 			}
+			if _, ok := sample.Labels["kind"]; ok {
+				sample.Labels["kind"] = "rejected"
+			}
 			rare = append(rare, sample)
 		}
 	}
