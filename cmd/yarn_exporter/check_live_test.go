@@ -36,10 +36,34 @@ func TestCheckLeadsWithWhatChanges(t *testing.T) {
 	if strings.Count(whole, rows) < 20 || strings.Contains(whole, "--all lists them") {
 		t.Errorf("want every row:\n%s", whole)
 	}
-	for _, name := range []string{"gpu", "absolute", "mixed", "weights", "shared_label", "am_limit"} {
+	for _, name := range []string{"gpu", "absolute", "mixed", "weights", "shared_label", "am_limit", "preemption"} {
 		_, stdout, _ := runCheck(t, "--hadoop.conf-dir=../../scenarios/"+name, "--yarn.url="+replay.Start(t, name+"-3.4.2").URL)
 		if !strings.HasPrefix(stdout, "Every guarantee and maximum stays as it is.") {
 			t.Errorf("%s, unchanged:\n%s", name, stdout)
+		}
+	}
+	for _, release := range []string{"2.10.2", "3.1.1", "3.2.4", "3.3.6", "3.5.0"} {
+		if _, stdout, _ := runCheck(t, editedCopy(t), "--yarn.url="+replay.Start(t, "gpu-"+release).URL); strings.Contains(stdout, " -> ") {
+			t.Errorf("%s, unchanged:\n%s", release, stdout)
+		}
+	}
+}
+
+// None of these changes an amount. A setting that children inherit is listed once.
+func TestCheckListsTheSettingsThatChange(t *testing.T) {
+	url := "--yarn.url=" + replay.Start(t, "gpu-3.4.2").URL
+	for edit, change := range map[string]string{
+		"root.max-parallel-apps=9":                                                    "(not set) -> 9",
+		"root.prod.etl.max-parallel-apps=2":                                           "(not set) -> 2",
+		"root.prod.accessible-node-labels=a100,t4":                                    "a100 -> a100,t4",
+		"root.prod.serve.default-node-label-expression=a100":                          "(not set) -> a100",
+		"root.prod.serve.accessible-node-labels.a100.maximum-am-resource-percent=0.5": "0.1 -> 0.5",
+		"root.prod.etl.maximum-applications=7":                                        "2500 -> 7",
+		"root.prod.etl.ordering-policy=fair":                                          "fifo -> fair",
+	} {
+		key, _, _ := strings.Cut(edit, "=")
+		if _, stdout, _ := runCheck(t, url, editedCopy(t, edit)); !strings.HasPrefix(stdout, "Settings that change:\n  "+key+": "+change+"\n\n") {
+			t.Errorf("%s:\n%s", edit, stdout)
 		}
 	}
 }

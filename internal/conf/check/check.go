@@ -49,7 +49,7 @@ type Report struct {
 	Amounts []Amount `json:"amounts,omitempty"`
 	// Store is set for a live cluster with a mutable one.
 	Store cluster.Store `json:"store,omitempty"`
-	// Changes are from the live cluster: any key under a mutable store, and otherwise a few that it publishes.
+	// Changes are from the live cluster: any key under a mutable store, and otherwise those that it publishes.
 	Changes []capacityconf.Change `json:"changes,omitempty"`
 
 	// Lead is the lines that the text starts with.
@@ -165,6 +165,9 @@ func notChecked(config *capacityconf.Config, nodes *Nodes) []string {
 	}
 	if nodes != nil && nodes.today != nil && nodes.today.Scheduler != cluster.Capacity {
 		items = append(items, "The refresh: the live cluster has another scheduler, which only a restart replaces.")
+	}
+	if nodes != nil && nodes.today != nil && nodes.today.Scheduler == cluster.Capacity && nodes.store == nil {
+		items = append(items, otherChangesUnchecked)
 	}
 	return append(items, "Settings outside the scheduler, such as addresses, security, HA and recovery.")
 }
