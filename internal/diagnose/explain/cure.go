@@ -103,7 +103,7 @@ func (c *Cure) offer(other Cure) {
 func (v *leafView) cure(original wait.Demand, a candidate, p *proposal) Cure {
 	cure := Cure{
 		Settings: []Setting{}, RequestChange: a.change, NeedsRoom: a.lacksRoom(), Contested: a.contested,
-		Effects: v.effects(a, p), NeedsUserName: p.needsUserName, Uncertain: p.doubt != "",
+		Effects: v.effects(original, a, p), InStore: v.Store.Mutable(), NeedsUserName: p.needsUserName, Uncertain: p.doubt != "",
 	}
 	if heldByScheduler(original) {
 		return v.awaitScheduler(original, cure)
@@ -131,7 +131,7 @@ func (v *leafView) cure(original wait.Demand, a candidate, p *proposal) Cure {
 		cure.Settings = p.settings
 		advice = append(advice, v.describeSettings(a), p.note)
 	}
-	if len(p.settings) > 0 && v.Store.Mutable() && !p.needsUserName {
+	if len(p.settings) > 0 && cure.InStore && !p.needsUserName {
 		cure.Command = v.command(p.settings)
 	}
 	if p.needsUserName {

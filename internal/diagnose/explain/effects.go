@@ -25,7 +25,7 @@ type effectList struct {
 }
 
 // effects lists what a cure does to other queues, the gravest first.
-func (v *leafView) effects(a candidate, p *proposal) []Effect {
+func (v *leafView) effects(original wait.Demand, a candidate, p *proposal) []Effect {
 	list := effectList{leafView: v, byPlace: map[place]*Effect{}, guarantees: map[place]resource.Vector{}}
 	for _, partition := range v.Partitions {
 		if d := p.drafts[partition.Name]; d != nil && len(d.edited) > 0 {
@@ -40,7 +40,7 @@ func (v *leafView) effects(a candidate, p *proposal) []Effect {
 	list.addSharedSettings(a, p)
 	if a.change != nil || len(p.settings) > 0 {
 		for _, partition := range v.Partitions {
-			list.addPreemption(a, p, partition.Name)
+			list.addPreemption(original, a, p, partition.Name)
 		}
 	}
 	return list.sorted()
@@ -132,14 +132,18 @@ func (l *effectList) addSharedSettings(a candidate, p *proposal) {
 
 // addPreemption names the leaves that hold more than they will be guaranteed, where the cure lowers their guarantee
 // or lets work claim room that the partition lacks.
-func (l *effectList) addPreemption(a candidate, p *proposal, partition string) {
+func (l *effectList) addPreemption(original wait.Demand, a candidate, p *proposal, partition string) {
 	all := on(l.Root, partition)
-	demand := l.known(all.Allocated).Add(l.known(all.Pending))
+	demand := l.known(all.Pending)
+	// A changed request takes the place of the original.
+	if a.change != nil && original.Partition == partition {
+		demand = demand.Sub(l.least(demand, times(original.Need, max(original.Containers, 1))))
+	}
 	if a.change != nil && a.Partition == partition {
 		demand = demand.Add(times(a.Need, max(a.Containers, 1)))
 	}
 	// An application that is let in asks on any partition.
-	claims := (a.Partition == partition || a.Meets(wait.ClassAdmission)) && !l.covers(l.size(partition), demand)
+	claims := (a.Partition == partition || a.Meets(wait.ClassAdmission)) && !l.covers(l.size(partition), demand.Add(l.known(all.Allocated)))
 	for victim := range l.Root.Leaves() {
 		part, here := on(victim, partition), place{victim, partition}
 		guaranteed := l.guarantee(here)

@@ -137,6 +137,8 @@ type Cure struct {
 	Effects []Effect `json:"effects"`
 	// Command makes the Settings or the LaterSettings, where the ResourceManager has a mutable configuration store.
 	Command string `json:"command,omitempty"`
+	// InStore is true if the settings belong in such a store, even if there is no Command.
+	InStore bool `json:"-"`
 	// NeedsUserName is true if a setting has USER in place of a name that is withheld. There is no Command then.
 	NeedsUserName bool `json:"needs_user_name,omitempty"`
 	// Uncertain is true if a limit that Hadoop does not publish may be in the way too.

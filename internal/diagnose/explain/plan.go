@@ -128,10 +128,13 @@ func (p *planner) whyMaximum(queue *cluster.Queue, raised resource.Vector) strin
 	if shift := p.shift(on(queue, p.partition).Max, raised); shift != nil {
 		purpose += " " + shift.String()
 	}
-	if slices.ContainsFunc(p.candidates, func(a candidate) bool { return a.Meets(wait.ClassMaximum) }) {
-		return purpose
+	if !slices.ContainsFunc(p.candidates, func(a candidate) bool { return a.Meets(wait.ClassMaximum) }) {
+		purpose = p.why(purpose, wait.ReasonQueueMax)
 	}
-	return p.why(purpose, wait.ReasonQueueMax)
+	if p.startsAM() {
+		purpose += ". The job can need more once its ApplicationMaster runs"
+	}
+	return purpose
 }
 
 func (p *planner) set(setting Setting) {

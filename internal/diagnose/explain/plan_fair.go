@@ -138,7 +138,8 @@ func (p *planner) raiseAMShare() {
 		if leaf.FairShare = p.activeShare(); p.covers(leaf.AMLimit(defaultAMShare), needed) {
 			p.doubt = unseenAMShare
 		} else { // Any number could be below the one that is set.
-			p.setElement(p.leaf, limits.MaxAMShare, number(limits.Unlimited), "Lets in an ApplicationMaster that is too large for Hadoop's default of 0.5")
+			p.setElement(p.leaf, limits.MaxAMShare, number(limits.Unlimited), "Lets in an ApplicationMaster that is too large for Hadoop's default of 0.5. "+
+				"Leave this out if the file allows enough already, which Hadoop does not show yet")
 		}
 		return
 	case p.covers(part.AMLimit, needed):

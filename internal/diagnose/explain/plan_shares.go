@@ -126,10 +126,11 @@ func (p *planner) shrinkSiblings(queue, parent *cluster.Queue, siblings []*clust
 		siblings, before, after = donors, before-spared, after-spared
 	}
 	var sum, given float64
-	for _, sibling := range siblings {
+	for i, sibling := range siblings {
 		sum += p.configuredShare(sibling)
-		// A parent that fell to 0 would be refused, because its children have capacity.
-		hundredths := max(math.Round(100*after*sum/before)-given, 1)
+		// Each keeps a hundredth. A parent that fell to 0 would be refused, because its children have capacity.
+		most := math.Round(100*after) - float64(len(siblings)-1-i)
+		hundredths := max(min(math.Round(100*after*sum/before), most)-given, 1)
 		given += hundredths
 		p.setShare(sibling, parent, hundredths/100, fmt.Sprintf("Takes from the %.4g%% of %s, for %s", p.configuredShare(sibling), sibling.Path, queue.Path))
 	}

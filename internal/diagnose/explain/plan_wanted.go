@@ -53,7 +53,16 @@ func (p *planner) maximumWanted(queue *cluster.Queue) resource.Vector {
 	if p.covers(part.Max, wanted) {
 		return nil
 	}
-	return p.withinPartition(wanted.Add(p.reservable()))
+	wanted = wanted.Add(p.reservable())
+	// A maximum that held only the AM would stop the job again at its first request.
+	if p.startsAM() {
+		wanted = wanted.Max(p.known(on(p.leaf, p.partition).Guaranteed))
+	}
+	return p.withinPartition(wanted)
+}
+
+func (p *planner) startsAM() bool {
+	return slices.ContainsFunc(p.candidates, func(a candidate) bool { return a.Application != nil && a.Application.Waiting })
 }
 
 // reservable is a container that the leaf may reserve on a node without room. The reservation counts against the limits,

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/story"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
@@ -68,11 +70,14 @@ func addUnhealthyNodes(answer *Explanation, s *cluster.Snapshot) {
 		if len(unhealthy) == 0 {
 			continue
 		}
-		count := countUnhealthy(unhealthy, running)
+		count := countUnhealthy(s, unhealthy, running)
 		state := fmt.Sprintf("%s %s reports: %s.", count, unhealthy[0].ID, story.HealthReport(unhealthy[0]))
 		advice := story.NodeAdvice(unhealthy[0])
 		if running == 0 {
-			w.Obstacle, w.Cure = state, Cure{Remedy: RemedyNodes, Advice: advice, Settings: []Setting{}, Effects: []Effect{}, NeedsRoom: true}
+			w.Cure = mendNodesFirst(w.Cure, advice)
+			if !w.Reason.Is(wait.ClassAdmission) {
+				w.Obstacle = state
+			}
 		}
 		switch {
 		case told[w.Partition]:
@@ -88,6 +93,17 @@ func addUnhealthyNodes(answer *Explanation, s *cluster.Snapshot) {
 	}
 }
 
+// mendNodesFirst keeps the cures that take the request to other nodes, as alternatives.
+func mendNodesFirst(cure Cure, advice string) Cure {
+	mend := Cure{Remedy: RemedyNodes, Advice: advice, Settings: []Setting{}, Effects: []Effect{}, NeedsRoom: true}
+	for _, other := range append([]Cure{cure}, cure.Alternatives...) {
+		if other.Alternatives = nil; other.RequestChange != nil {
+			mend.Alternatives = append(mend.Alternatives, other)
+		}
+	}
+	return mend
+}
+
 func nodesOn(s *cluster.Snapshot, partition string) (unhealthy []*cluster.Node, running int) {
 	for i := range s.Nodes.Value {
 		switch node := &s.Nodes.Value[i]; {
@@ -101,10 +117,10 @@ func nodesOn(s *cluster.Snapshot, partition string) (unhealthy []*cluster.Node, 
 	return unhealthy, running
 }
 
-func countUnhealthy(unhealthy []*cluster.Node, running int) string {
+func countUnhealthy(s *cluster.Snapshot, unhealthy []*cluster.Node, running int) string {
 	where := ""
-	if partition := unhealthy[0].Partition; partition != cluster.DefaultPartition {
-		where = " of " + partition
+	if partition := unhealthy[0].Partition; len(s.Partitions) > 1 {
+		where = " of " + capacity.PartitionName(partition)
 	}
 	count := fmt.Sprintf("%d of the %d live nodes%s are", len(unhealthy), len(unhealthy)+running, where)
 	switch {

@@ -86,15 +86,18 @@ func newCure(given explain.Cure) cure {
 	if len(given.Effects) > shownEffects {
 		shown.Effects, shown.MoreEffects = given.Effects[:shownEffects], given.Effects[shownEffects:]
 	}
+	if given.Remedy == explain.RemedyTime && len(given.Blockers) > 0 {
+		shown.Heading = badge{"Look at the work ahead of it", toneWarning}
+	}
 	if slices.ContainsFunc(given.Effects, explain.Effect.Harms) {
 		shown.Heading.Tone = toneWarning
 	}
 	for i := range shown.Edits {
 		switch edit := &shown.Edits[i]; {
+		case given.InStore:
+			edit.Place, edit.Copy, edit.Button = "the ResourceManager's store", given.Command, "Copy the command"
 		case given.NeedsUserName:
 			edit.Copy = ""
-		case given.Command != "":
-			edit.Place, edit.Copy, edit.Button = "the ResourceManager's store", given.Command, "Copy the command"
 		}
 	}
 	return shown

@@ -102,6 +102,15 @@ func TestSettingsAreCopiedAsXMLForTheirPlace(t *testing.T) {
 	}
 }
 
+func TestASettingWithoutItsUsersNameIsNotCopied(t *testing.T) {
+	for inStore, place := range map[bool]string{false: "capacity-scheduler.xml", true: "the ResourceManager's store"} {
+		edit := newCure(explain.Cure{Settings: []explain.Setting{{Key: "user.USER.max-parallel-apps"}}, NeedsUserName: true, InStore: inStore}).Edits[0]
+		if edit.Place != place || edit.Copy != "" {
+			t.Errorf("%+v", edit)
+		}
+	}
+}
+
 func TestAPathWithSlashesKeepsItsLinks(t *testing.T) {
 	pages := New(fixed(sample()), Options{})
 	for target, want := range map[string]string{"/queue/root%2Fml%2Ftrain": "../", "/queue/ml/train": "../../", "/queue/root/ml/train/": "../../../../"} {
