@@ -101,7 +101,7 @@ func rareSeries(t *testing.T) (rare harness.Series) {
 				sample.Labels[label] = "true"
 			}
 			if _, ok := sample.Labels["kind"]; ok {
-				sample.Labels["kind"] = "rejected"
+				sample.Labels["queue"], sample.Labels["kind"] = "root", "rejected"
 			}
 			rare = append(rare, sample)
 		}
