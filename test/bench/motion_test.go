@@ -5,6 +5,7 @@ package bench
 import (
 	"cmp"
 	"maps"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -22,26 +23,43 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
-// motionSteps is how many steps are recorded of each kind of change.
-const motionSteps = 8
+// motionSteps is how many steps are recorded. Each takes the ResourceManager about half a minute.
+const motionSteps = 4
 
 // BenchmarkMotion measures one scrape that shares nothing, on the replies of a real ResourceManager that changes between
 // scrapes. An iteration starts the exporters anew, and takes them through the steps.
 func BenchmarkMotion(b *testing.B) {
 	dirs := recordMotion(b)
-	contenders := append([]contender{ours(harness.BuildExporter(b), noReuse), baseline()}, peers...)
-	b.Run("some_change", func(b *testing.B) { measureMotion(b, dirs[:motionSteps+1], 0.05, contenders) })
-	b.Run("all_change", func(b *testing.B) { measureMotion(b, dirs[motionSteps:], 1, contenders) })
+	var steps []*replay.RM
+	for _, dir := range dirs {
+		step, err := replay.Load(dir)
+		harness.Must(b, err)
+		steps = append(steps, step)
+	}
+	gpus := heldGPUs(b, dirs[motionSteps])
+	contenders := slices.Concat([]contender{ours(harness.BuildExporter(b), noReuse)}, peers, []contender{baseline()})
+	b.Run("some_change", func(b *testing.B) {
+		expectChange(b, steps, 0.05)
+		measureMotion(b, steps, gpus, contenders)
+	})
+	b.Run("all_change", func(b *testing.B) {
+		for i, step := range steps {
+			step.Edit(b, "scheduler", `"maxParallelApps":2147483647`, `"maxParallelApps":`+strconv.Itoa(10_000+i))
+			step.Edit(b, "jmx", `"tag.Hostname" : "`, `"tag.Hostname" : "`+strconv.Itoa(i))
+		}
+		expectChange(b, steps, 1)
+		measureMotion(b, steps, gpus, contenders)
+	})
 }
 
-// recordMotion returns a folder of replies for the large cluster, and one for each step after that. In each step one
-// application in 20 is replaced, and every node reports. In the second half nodes also join, which changes every queue.
+// recordMotion returns a folder of replies for the large cluster, and one for each step after that.
+// In each step one application in 20 is replaced, and every node reports.
 func recordMotion(b *testing.B) (dirs []string) {
 	top := cmp.Or(*recording, b.TempDir())
-	for step := range 2*motionSteps + 1 {
+	for step := range motionSteps + 1 {
 		dirs = append(dirs, filepath.Join(top, "motion", strconv.Itoa(step)))
 	}
-	if _, err := os.Stat(filepath.Join(dirs[len(dirs)-1], "metrics.json")); err == nil {
+	if _, err := os.Stat(filepath.Join(dirs[motionSteps], "metrics.json")); err == nil {
 		return dirs
 	}
 	live, size := startLarge(b), clusterSize()
@@ -50,11 +68,8 @@ func recordMotion(b *testing.B) (dirs []string) {
 	replaced := (size.Applications + 19) / 20
 	for step, dir := range dirs[1:] {
 		var actions []scenario.Action
-		if step >= motionSteps {
-			actions = lab.Growth(step)
-		}
-		for number := step * replaced; number < min((step+1)*replaced, size.Applications); number++ {
-			actions = append(actions, lab.Replacement(size, number)...)
+		for i := range replaced {
+			actions = append(actions, lab.Replacement(size, step*replaced+i)...)
 		}
 		harness.Must(b, live.Do(b.Context(), actions...))
 		record(b, live, dir)
@@ -62,15 +77,8 @@ func recordMotion(b *testing.B) (dirs []string) {
 	return dirs
 }
 
-// measureMotion returns each contender's median cost. The first has to be this exporter.
-func measureMotion(b *testing.B, dirs []string, leastChange float64, contenders []contender) (medians []scrapeCost) {
-	var steps []*replay.RM
-	for _, dir := range dirs {
-		step, err := replay.Load(dir)
-		harness.Must(b, err)
-		steps = append(steps, step)
-	}
-	expectChange(b, steps, leastChange)
+// measureMotion logs each contender's median cost. The first is this exporter, and the ratios are to the first peer.
+func measureMotion(b *testing.B, steps []*replay.RM, gpus float64, contenders []contender) {
 	var current atomic.Pointer[replay.RM]
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { current.Load().ServeHTTP(w, r) }))
 	defer server.Close()
@@ -79,6 +87,7 @@ func measureMotion(b *testing.B, dirs []string, leastChange float64, contenders 
 		entrants = append(entrants, entrant{c, server.URL})
 	}
 	cpu, peaks := make([][]time.Duration, len(entrants)), make([][]float64, len(entrants))
+	var medians []scrapeCost
 	for b.Loop() {
 		current.Store(steps[0])
 		medians = compete(b, entrants, func(round func()) {
@@ -92,13 +101,16 @@ func measureMotion(b *testing.B, dirs []string, leastChange float64, contenders 
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	expectGPUs(b, parse(b, medians[0].body), heldGPUs(b, dirs[len(dirs)-1]))
+	expectGPUs(b, parse(b, medians[0].body), gpus)
 	for i, c := range contenders {
 		medians[i].cpu, medians[i].peakMiB = median(cpu[i]), median(peaks[i])
 		b.Logf("%-16s %5d ms of CPU a scrape (%d to %d) %5.0f MiB at the peak %7d series", c.name, medians[i].cpu.Milliseconds(),
 			slices.Min(cpu[i]).Milliseconds(), slices.Max(cpu[i]).Milliseconds(), medians[i].peakMiB, len(parse(b, medians[i].body)))
 	}
-	return medians
+	if len(peers) > 0 {
+		b.ReportMetric(float64(medians[0].cpu)/float64(medians[1].cpu), "cpu/peer")
+		b.ReportMetric(medians[0].peakMiB/medians[1].peakMiB, "memory/peer")
+	}
 }
 
 // expectChange keeps the benchmark from measuring a cluster that stands still. It compares the entries' text.
@@ -127,8 +139,7 @@ func expectChange(b *testing.B, steps []*replay.RM, least float64) {
 		report = append(report, strconv.Itoa(int(100*shares[name]))+"% of the "+name)
 	}
 	b.Log("Each step changes at least", strings.Join(report, ", "))
-	// The short run's few applications are all replaced before its last step.
-	if !testing.Short() && !(min(shares["leaves"], shares["nodes"], shares["applications"]) >= least) {
+	if changed := min(shares["leaves"], shares["nodes"], shares["applications"]); changed < least || math.IsNaN(changed) {
 		b.Errorf("want at least %.0f%% of the leaves, nodes and applications", 100*least)
 	}
 }

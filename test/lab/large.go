@@ -115,14 +115,6 @@ func Replacement(size Size, number int) []scenario.Action {
 	return []scenario.Action{scenario.Kill{Application: fmt.Sprint("a", number)}, next}
 }
 
-// Growth adds a node to each partition of a large cluster, each number once. That changes every queue's limits.
-func Growth(number int) (joins []scenario.Action) {
-	for _, label := range largeLabels() {
-		joins = append(joins, scenario.Join{Name: fmt.Sprint("added", number, label), Label: label, Resources: largeAmounts(752, 128, 8, 7000)})
-	}
-	return joins
-}
-
 // largeApplication goes to one of the first third of a parent's leaves, and most often to the very first ones.
 func largeApplication(random *rand.Rand, size Size, number int) scenario.Submit {
 	parent := random.IntN(size.Parents)
