@@ -24,9 +24,10 @@ func ParseApplicationID(text string) (ApplicationID, bool) {
 	return ApplicationID{int64(epoch), int64(number)}, true
 }
 
-// embeddedID is an ID at the start of a text, or in an address. The other kinds have their application's numbers in them.
-var embeddedID = regexp.MustCompile(`(?:^|[/=#\s"'])(?:application_(\d+)|` +
-	`(?:appattempt|container(?:_e\d+)?|job|task|attempt|dag|vertex)_(0|\d{10,}))_(\d+)(?:$|[_/?#&\s"',:;.])`)
+// embeddedID is an ID in a line of text or in an address, but not in the path of a queue.
+// The other kinds have their application's numbers in them.
+var embeddedID = regexp.MustCompile(`(?:^|[^\w.-]|%2[Ff])(?:application_(\d+)|` +
+	`(?:appattempt|container(?:_e\d+)?|job|task|attempt|dag|vertex)_(0|\d{10,}))_(\d+)(?:$|[^0-9A-Za-z-])`)
 
 // FindApplicationID returns the application that a text names: by its ID, by that of an attempt, a container, a job or
 // a task, or by an address with one of those.

@@ -25,3 +25,15 @@ func TestIDsSortAsTheyWereIssued(t *testing.T) {
 		t.Errorf("got %v", sorted)
 	}
 }
+
+func TestFindApplicationID(t *testing.T) {
+	const id = "application_1700000000000_0042"
+	for text, want := range map[string]string{
+		"(" + id + ")": id, "[job_1700000000000_0042]": id, "<" + id + ">": id, "`" + id + "`": id, "id:" + id: id,
+		"https://sso/login?next=%2Fcluster%2Fapp%2F" + id + "%2F": id, "root." + id: "", "team-" + id: "", id + "x": "",
+	} {
+		if got, _ := FindApplicationID(text); got != want {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
