@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +16,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/explain"
 	"github.com/yarnexporter/yarn_exporter/internal/diagnose/search"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm"
+	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 // searchFlags make explain list applications.
@@ -66,9 +66,7 @@ func (f *explainFlags) list(ctx context.Context, provider *rm.Provider, searcher
 		return fmt.Errorf("search: %w", err)
 	}
 	if f.format == "json" {
-		encoder := json.NewEncoder(stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(found)
+		return wording.WriteJSON(stdout, found)
 	}
 	return found.WriteText(stdout)
 }

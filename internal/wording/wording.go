@@ -2,7 +2,10 @@
 package wording
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +23,24 @@ func WithoutControls(text string) string {
 	return escape(text, func(r rune) bool {
 		return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 	})
+}
+
+// WriteJSON writes indented JSON that is safe on a terminal. The encoder alone lets C1 controls and reordering through.
+func WriteJSON[T any](to io.Writer, value T) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	var safe bytes.Buffer
+	for _, r := range string(text) + "\n" {
+		if r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&safe, `\u%04x`, r)
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	_, err = safe.WriteTo(to)
+	return err
 }
 
 func escape(text string, unwanted func(rune) bool) string {

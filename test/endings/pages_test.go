@@ -35,12 +35,13 @@ func TestAJobThatReportsFailureHasThatBadge(t *testing.T) {
 
 func TestDiagnosticsStayText(t *testing.T) {
 	manager := startRM(t, "end-localization-missing-file")
-	app := strings.NewReplacer("gone.jar", `<script>x</script>\u001b[2J\u202e`, "http://localhost:0/node", "javascript:alert(1)//").
+	app := strings.NewReplacer("gone.jar", `<script>x</script>\u001b[2J\u202e\u009b`, "http://localhost:0/node", "javascript:alert(1)//").
 		Replace(string(manager.Body("app")))
 	manager.Handle("app", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, app) })
 	s, page := open(t, manager, true), "/application/application_1798678821984_0009"
 	expect(t, s.get(page), "&lt;script&gt;x", "!<script>x", "!javascript:")
 	expect(t, s.get(page+"?format=text"), `\x1b[2J\u202e`, "!\x1b", "!\u202e")
+	expect(t, s.get(page+"?format=json"), `\u001b[2J\u202e\u009b`, "!\u202e", "!\u009b")
 }
 
 func TestTheResourceManagersMessagesAreBehindTheRuleOnNames(t *testing.T) {

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -12,11 +11,7 @@ import (
 )
 
 // WriteJSON writes the explanation for programs.
-func (x *Explanation) WriteJSON(to io.Writer) error {
-	encoder := json.NewEncoder(to)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(x)
-}
+func (x *Explanation) WriteJSON(to io.Writer) error { return wording.WriteJSON(to, x) }
 
 // WriteText writes the explanation for a terminal.
 func (x *Explanation) WriteText(to io.Writer) error {
