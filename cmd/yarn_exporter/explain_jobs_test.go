@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"net/http"
 	"path/filepath"
 	"strings"
@@ -110,20 +111,37 @@ func TestExplainFindsApplications(t *testing.T) {
 	}
 }
 
+// The figures are the sums of the recordings' memorySeconds and vcoreSeconds.
 func TestTheRecordedEndingsAreReportedByCauseAndTag(t *testing.T) {
+	type figures struct{ jobs, mebibyteSeconds, vcoreSeconds float64 }
 	for _, c := range []struct {
 		recording, by string
-		want          []string
+		want          map[string]figures
 	}{
-		{"report-failures-by-cause", "cause", []string{"\nnot_unregistered,", "\nlocalization,", "\nam_timeout,"}},
-		{"report-tags-and-real-user", "tag:userid", []string{"\nalice,", "\nbob,"}},
-		{"report-tags-and-real-user", "queue,cause", []string{",bad_queue,"}},
+		{"report-failures-by-cause", "cause", map[string]figures{
+			"exit_code": {2, 2313 + 2401, 17 + 18}, "command_not_found": {1, 2121, 15}, "not_unregistered": {3, 1953 + 4345 + 4273, 15 + 33 + 33},
+			"signal": {2, 2112 + 2149, 15 + 16}, "localization": {2, 1836 + 1802, 13 + 14}, "am_timeout": {1, 5030, 38},
+		}},
+		{"report-tags-and-real-user", "tag:userid", map[string]figures{"alice": {1, 22627, 8}, "bob": {1, 20779, 8}}},
+		{"report-tags-and-real-user", "tag:project", map[string]figures{"churn": {1, 18754, 6}}},
+		{"report-tags-and-real-user", "tag:dag", map[string]figures{"billing": {1, 17306, 6}}},
+		{"report-tags-and-real-user", "queue", map[string]figures{"": {3, 0, 0}, "default": {}}},
 	} {
 		stdout, stderr, _ := runReport(t, "--yarn.url", replay.Start(t, "../endings/"+c.recording).URL,
-			"--by", c.by, "--from", "2026-12-31", "--to", "2026-12-31", "--format", "csv")
-		for _, want := range c.want {
-			if !strings.Contains(stdout, want) || strings.Contains(stdout, "\ndefault,") {
-				t.Errorf("want %q in %s%s", want, stdout, stderr)
+			"--by", c.by, "--from", "2026-12-31", "--to", "2026-12-31", "--format", "json")
+		var report struct{ Rows []map[string]any }
+		if err := json.Unmarshal([]byte(stdout), &report); err != nil {
+			t.Fatal(stdout, stderr)
+		}
+		got := map[string]figures{}
+		for _, row := range report.Rows {
+			key, _ := row[c.by].(string)
+			seconds := row["resource_seconds"].(map[string]any)
+			got[key] = figures{row["jobs"].(float64), math.Round(seconds["memory"].(float64) / (1 << 20)), math.Round(seconds["vcores"].(float64))}
+		}
+		for key, want := range c.want {
+			if got[key] != want {
+				t.Errorf("by %s, %q has %v, want %v", c.by, key, got[key], want)
 			}
 		}
 	}
