@@ -44,6 +44,12 @@ const AutoCreatedSuffix = ".*"
 // UserQueue is one user in one leaf.
 type UserQueue struct{ User, Queue string }
 
+// Failure is one way in which applications end badly.
+type Failure struct {
+	Cause outcome.Cause
+	Kind  outcome.Kind
+}
+
 // QueueTotals is one queue's part of the Totals.
 type QueueTotals struct {
 	Consumed, Preempted, PreemptedSeconds cluster.Amounts
@@ -51,7 +57,7 @@ type QueueTotals struct {
 	// Ended counts applications by final status.
 	Ended map[string]int64
 	// Failures counts by cause those that did not succeed.
-	Failures  map[outcome.Cause]int64
+	Failures  map[Failure]int64
 	Wait, Run Durations
 }
 

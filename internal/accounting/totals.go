@@ -40,7 +40,7 @@ func newQueueTotals() *queueTotals {
 // NoTotals returns the totals of a queue that has used nothing.
 func NoTotals() *QueueTotals {
 	return &QueueTotals{
-		Ended: map[string]int64{}, Failures: map[outcome.Cause]int64{},
+		Ended: map[string]int64{}, Failures: map[Failure]int64{},
 		Wait: newDurations(5, 30, 120, 600, 1800, 7200, 28800),
 		Run:  newDurations(60, 600, 3600, 14400, 86400),
 	}
@@ -129,7 +129,7 @@ func (q *queueTotals) add(entry *tracker.Entry) {
 			own.Ended[entry.Account.FinalStatus]++
 		}
 		if cause := entry.Account.Cause; entry.Ended && cause != "" && cause != outcome.Succeeded {
-			own.Failures[cause]++
+			own.Failures[Failure{cause, cause.KindIn(entry.Account.State, entry.Account.FinalStatus)}]++
 		}
 		observe(&own.Wait, entry.StartedAfter)
 		observe(&own.Run, entry.Run())

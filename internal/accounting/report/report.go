@@ -120,7 +120,7 @@ func (r *Report) addApplication(ctx context.Context, a *ledger.Application) erro
 	if rejected || failedUnstarted(a) {
 		if exists, err := r.queueExisted(ctx, a.Queue); err != nil {
 			return err
-		} else if !exists || a.Cause == outcome.BadQueue {
+		} else if !exists || a.Cause == outcome.BadQueue || a.Queue == "root" {
 			a.Team, a.Queue, rejected = r.owner(a.Owner).Team, "", true
 		}
 	}

@@ -51,12 +51,12 @@ func (e *Explainer) tell(answer *Explanation, job *story.Job) *Explanation {
 }
 
 func describeEnd(job *story.Job, o *story.Outcome) string {
-	switch state := outcome.State(job.State, job.Account.FinalStatus); {
+	switch {
 	case o.Cause == outcome.Succeeded:
 		return job.ID + " succeeded."
-	case state == "finished":
+	case outcome.State(job.State, job.Account.FinalStatus) == "finished":
 		return job.ID + " has ended. " + o.Summary
-	case state == "killed" && o.Cause != outcome.TooLarge:
+	case o.Kind == outcome.KindKilled:
 		return job.ID + " was killed. " + o.Summary
 	}
 	return job.ID + " failed. " + o.Summary

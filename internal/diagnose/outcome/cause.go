@@ -75,6 +75,15 @@ func (c Cause) Row() Row {
 // Rejected reports whether the application was turned away before it entered a queue.
 func (c Cause) Rejected() bool { return c.Row().Kind == KindRejected }
 
+// KindIn is the kind of one application's ending. A kill is no failure, also where its cause is not shown.
+// MapReduce is the exception: it gives up on a task that is too large by killing itself.
+func (c Cause) KindIn(state, finalStatus string) Kind {
+	if State(state, finalStatus) == "killed" && c != TooLarge {
+		return KindKilled
+	}
+	return c.Row().Kind
+}
+
 // Causes returns the table of causes.
 func Causes() []Row { return append(causes()[1:], Unknown.Row()) }
 

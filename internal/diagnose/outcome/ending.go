@@ -32,6 +32,9 @@ var (
 		`click on links to logs of each attempt\.\s*`)
 	// usersPart is where the node's text goes on with the container's own output or command line.
 	usersPart = regexp.MustCompile(`Last \d+ bytes of |Dump of the process-tree|Shell (?:error )?output: |Exception message: `)
+	// noDirectory is LinuxContainerExecutor's report of container-executor's own failure, which comes before any log.
+	noDirectory = regexp.MustCompile(`^.*Exception from container-launch\.\nContainer id: \w+\nExit code: \d+\n` +
+		`(?:Exception message: Launch container failed\nShell error output|Exception message): (?:Could not|Can't) create `)
 	// memoryLine is from ContainersMonitorImpl.formatErrorMessage.
 	memoryLine = regexp.MustCompile(`(?im)^(?:\[[\d :.-]+\] ?)?Container \[pid=\w+,containerID=\w+\] is running ` +
 		`(?:-?\d+B )?beyond (?:the ')?(physical|virtual)'? memory limit`)
@@ -85,7 +88,7 @@ func readAttempt(text string) Ending {
 
 // readExit goes by the codes of ContainerExitStatus and of the shell. The text of a memory kill also says "Exit code is 143".
 func readExit(code int, message string) Ending {
-	ending := Ending{Cause: ExitCode, Message: message}
+	ending, nodesPart := Ending{Cause: ExitCode, Message: message}, usersPart.Split(message, 2)[0]
 	switch code {
 	case 0:
 		ending.Cause = NotUnregistered
@@ -93,11 +96,20 @@ func readExit(code int, message string) Ending {
 		ending.Cause = CommandNotFound
 	case 137, 143:
 		ending.Cause = Signal
-		if line := memoryLine.FindStringSubmatch(usersPart.Split(message, 2)[0]); line != nil {
+		if line := memoryLine.FindStringSubmatch(nodesPart); line != nil {
 			ending.Cause = PhysicalMemory
 			if strings.EqualFold(line[1], "virtual") {
 				ending.Cause = VirtualMemory
 			}
+		}
+	case 154:
+		// A NodeManager gives this code to a container that it cannot find again. One that it launched has exited so itself.
+		if !strings.Contains(nodesPart, "Exception from container-launch") {
+			ending.Variant = NotRecovered
+		}
+	case 35, 36, 37:
+		if noDirectory.MatchString(message) {
+			ending.Variant = NoDirectories
 		}
 	case -1:
 		ending.Cause = LaunchFailed
@@ -111,8 +123,10 @@ func readExit(code int, message string) Ending {
 		ending.Cause = VirtualMemory
 	case -104:
 		ending.Cause = PhysicalMemory
-	case -105, -106, -107:
+	case -105, -107:
 		ending.Cause = Unknown
+	case -106:
+		ending.Cause, ending.Variant = Unknown, Ordered
 	case -108:
 		ending.Cause, ending.Variant = Preempted, Opportunistic
 	case -109:

@@ -12,9 +12,11 @@ const (
 	denial  = "org.apache.hadoop.security.AccessControlException: "
 	usage   = "Current usage: 1.1 GB of 1 GB physical memory used; 2.7 GB of 2.1 GB virtual memory used. Killing container.\n"
 	// The memory line of 2.10.2, and that of 3.3.6 and 3.5.0.
-	memory2 = "Container [pid=7,containerID=container_1] is running beyond physical memory limits. " + usage
-	memory3 = "Container [pid=7,containerID=container_1] is running 5B beyond the 'VIRTUAL' memory limit. " + usage
-	stamp   = "[2026-12-31 01:01:06.047]"
+	memory2   = "Container [pid=7,containerID=container_1] is running beyond physical memory limits. " + usage
+	memory3   = "Container [pid=7,containerID=container_1] is running 5B beyond the 'VIRTUAL' memory limit. " + usage
+	stamp     = "[2026-12-31 01:01:06.047]"
+	launch    = stamp + "Exception from container-launch.\nContainer id: container_1\nExit code: "
+	unpacking = stamp + "Download and unpack failed\norg.apache.hadoop.yarn.exceptions.YarnException: Download and unpack failed\n\tat a\nCaused by: "
 )
 
 func failed(reason string) string {
@@ -55,6 +57,16 @@ var texts = []struct {
 	{"changed", "failed failed", failed(exited(-1000, stamp+"Resource hdfs://a/b.jar changed on src filesystem (expected 1, was 2")), Localization, ChangedFile},
 	{"no user", "failed failed", failed(exited(-1000, "Application "+app+" initialization failed (exitCode=255) with output: main : command provided 0\n"+
 		"User ann not found\n")), Localization, UnknownUser},
+	{"3.x wrapped, no file", "failed failed", failed(exited(-1000, unpacking+"java.io.FileNotFoundException: File does not exist: /a.jar\n")),
+		Localization, MissingFile},
+	{"3.x wrapped, no room", "failed failed", failed(exited(-1000, unpacking+"java.io.IOException: No space left on device\n")), Localization, NoSpace},
+	{"not found again", "failed failed", failed(exited(154, stamp+"Container exited with a non-zero exit code 154. ")), ExitCode, NotRecovered},
+	{"its own 154", "failed failed", failed(exited(154, launch+"154\n"+stderr(154, ""))), ExitCode, ""},
+	{"3.x directories", "failed failed", failed(exited(35, launch+"35\nException message: Launch container failed\n"+
+		"Shell error output: Could not create container dirs")), ExitCode, NoDirectories},
+	{"its own 35", "failed failed", failed(exited(35, launch+"35\n"+stderr(35, "Exception message: Could not create it"))), ExitCode, ""},
+	{"node shut down", "failed failed", failed(exited(-106, "Container Killed by ResourceManager")), Unknown, Ordered},
+	{"queue gone", "failed failed", "Could not find queue for application : a", BadQueue, UnknownQueue},
 	{"unreachable", "failed failed", failed("Error launching " + attempt + ". Got exception: java.net.ConnectException: Call From"), LaunchFailed, ""},
 	{"clocks", "failed failed", failed("Error launching " + attempt + ". Got exception: org.apache.hadoop.yarn.exceptions.YarnException: " +
 		"Unauthorized request to start container. \nThis token is expired. current time is 2 found 1"), LaunchFailed, ClockSkew},

@@ -37,6 +37,9 @@ const (
 	DisksFailed      Variant = "disks_failed"
 	Opportunistic    Variant = "opportunistic"
 	ExcessLogs       Variant = "excess_logs"
+	Ordered          Variant = "ordered"
+	NotRecovered     Variant = "not_recovered"
+	NoDirectories    Variant = "no_directories"
 )
 
 // sign is a text that shows a cause.
@@ -51,8 +54,10 @@ func begins(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(`^(?:` + strings.ReplaceAll(pattern, "ID", `application_\w+`) + `)`)
 }
 
-// firstLine matches in the line that says what went wrong, and not in the stack below it.
-func firstLine(pattern string) *regexp.Regexp { return begins(`.*(?:` + pattern + `)`) }
+// exception matches in the lines that say what went wrong, and not in the stacks below them.
+func exception(pattern string) *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|\nCaused by: ).*(?:` + pattern + `)`)
+}
 
 const (
 	denied      = `(?:org\.apache\.hadoop\.security\.AccessControlException: )?`
@@ -66,7 +71,8 @@ var rejections = []sign{
 	{BadQueue, AmbiguousQueue, begins(submittedBy + `ambiguous queue`)},
 	{BadQueue, ParentQueue, begins(submittedBy + `non-leaf queue|` + denied + `Cannot submit application to non-leaf queue`)},
 	{BadQueue, NotCreated, begins(submittedBy + `(?:specified )?queue : |Auto created Leaf queue `)},
-	{BadQueue, UnknownQueue, begins(`Reject application ID submitted by user .* with an (?:empty|illegal) queue name|Illegal (?:queue|node) name`)},
+	{BadQueue, UnknownQueue, begins(`Reject application ID submitted by user .* with an (?:empty|illegal) queue name|Illegal (?:queue|node) name|` +
+		`Could not find queue for application : `)},
 	{BadQueue, NoPlacement, begins(`Reject application ID submitted by user .* rejected by placement rules|` +
 		`Application rejected by queue placement policy|Error assigning app to (?:a )?queue|Unable to match app `)},
 	{BadQueue, ParentQueue, begins(`.* is not a leaf queue$`)},
@@ -106,10 +112,10 @@ var aborts = []sign{
 
 // localizations have the exit code -1000. Those that come with a file's name are first, as a user chose it.
 var localizations = []sign{
-	{Localization, ChangedFile, firstLine(` changed on src filesystem`)},
-	{Localization, MissingFile, firstLine(`File does not exist: |File .* does not exist|No such file or directory: `)},
-	{Localization, ForbiddenFile, firstLine(`Permission denied: user=|is not publicly accessible`)},
-	{Localization, NoSpace, firstLine(`No space available in any of the local directories|No space left on device|` +
+	{Localization, ChangedFile, exception(` changed on src filesystem`)},
+	{Localization, MissingFile, exception(`File does not exist: |File .* does not exist|No such file or directory: `)},
+	{Localization, ForbiddenFile, exception(`Permission denied: user=|is not publicly accessible`)},
+	{Localization, NoSpace, exception(`No space available in any of the local directories|No space left on device|` +
 		`Could not find any valid local directory|Not able to initialize (?:user|app|app-log|distributed-cache) directories`)},
 	{Localization, UnknownUser, regexp.MustCompile(`(?m)^(?:User \S+ not found|Requested user \S+ is (?:not whitelisted|banned))`)},
 }

@@ -19,7 +19,7 @@ func variants() map[Variant]Row {
 		Reservation: {Summary: "It was rejected: its reservation was not active in that queue.",
 			Advice: "Submit it while the reservation is active, to the queue that has the reservation."},
 		ReservationEnded: {Summary: "The ResourceManager killed it when its reservation expired.", Advice: "Make a longer reservation."},
-		QueueRemoved: {Owner: Queue, Summary: "It was killed when the ResourceManager restarted, as its queue was no longer a leaf queue.",
+		QueueRemoved: {Owner: Queue, Summary: "Its queue was gone, or no longer a leaf, when the ResourceManager restarted.",
 			Advice: "Submit it again to a queue that exists. Let a queue drain before you remove it."},
 		UserFull: {Summary: "It was rejected: its user already had as many applications in the queue as one user may.",
 			Advice: "Submit it again when some have ended, or raise the queue's maximum-applications or user-limit-factor."},
@@ -35,6 +35,12 @@ func variants() map[Variant]Row {
 			Advice: "Run the ApplicationMaster in a guaranteed container."},
 		ExcessLogs: {Owner: Job, Summary: "The NodeManager killed its ApplicationMaster for writing too much to its logs.",
 			Advice: "Log less, or raise the limits under yarn.nodemanager.container-log-monitor."},
+		Ordered: {Owner: Node, Summary: "The NodeManager stopped its ApplicationMaster, most likely as it shut down or rejoined the ResourceManager.",
+			Advice: "Run it again. The NodeManager's log says why."},
+		NotRecovered: {Owner: Node, Advice: "Most likely the NodeManager restarted, and did not find the container again. " +
+			"Run the job again, and read the NodeManager's log."},
+		NoDirectories: {Owner: Node, Advice: "The node could not create the container's directories. " +
+			"Check the room and the permissions in yarn.nodemanager.local-dirs and yarn.nodemanager.log-dirs."},
 
 		NoSpace: {Owner: Node, Summary: "The node had no room for the job's files.",
 			Advice: "Free the node's yarn.nodemanager.local-dirs, or check that it can write there. Then run the job again."},

@@ -131,6 +131,9 @@ func (s *Searcher) addRecorded(ctx context.Context, f Filter, known map[string]R
 			if _, newer := known[a.ID]; newer || !f.matches(&row) {
 				continue
 			}
+			if a.DaysOnly { // Its times only stand for their days.
+				row.Submitted, row.Ended = time.Time{}, time.Time{}
+			}
 			result.Applications = append(result.Applications, row)
 			if added++; added > limit {
 				break

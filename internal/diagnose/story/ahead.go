@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -8,23 +9,32 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
-// ahead counts the applications of the same queue that came earlier and wait too. Priorities and fair ordering can
-// change who is served first, so the text says only what was counted.
+// ahead counts the waiting applications of the same queue that come before it. A FIFO leaf serves the highest priority
+// first. Under fair ordering the turns change with each container, so the text says what was counted.
 func (j *Job) ahead() string {
-	if leaf := j.findQueue(j.Queue); leaf == nil || !j.Snapshot.Applications.Known || leaf.Visibility.Filtered > 0 {
+	leaf := j.findQueue(j.Queue)
+	if leaf == nil || !j.Snapshot.Applications.Known || leaf.Visibility.Filtered > 0 {
 		return ""
 	}
-	count := 0
+	fifo := j.Snapshot.Scheduler == cluster.Capacity && cmp.Or(leaf.Settings.Ordering, "fifo") == "fifo"
+	count, order := 0, "order of submission"
 	for i := range j.Snapshot.Applications.Value {
 		other := &j.Snapshot.Applications.Value[i]
-		if other.Queue == j.Queue && waits(other) && cluster.CompareApplicationIDs(other.ID, j.ID) < 0 {
+		if other.Queue != j.Queue || other.ID == j.ID || !waits(other) {
+			continue
+		}
+		first := cluster.CompareApplicationIDs(other.ID, j.ID) < 0
+		if fifo && other.Priority != j.Priority {
+			first, order = other.Priority > j.Priority, "priority and order of submission"
+		}
+		if first {
 			count++
 		}
 	}
 	if count == 0 {
-		return fmt.Sprintf("No waiting application is ahead of it in %s, by order of submission.", j.Queue)
+		return fmt.Sprintf("No waiting application is ahead of it in %s, by %s.", j.Queue, order)
 	}
-	return fmt.Sprintf("Ahead of it in %s, by order of submission: %s.", j.Queue, wording.Plural(count, "waiting application"))
+	return fmt.Sprintf("Ahead of it in %s, by %s: %s.", j.Queue, order, wording.Plural(count, "waiting application"))
 }
 
 func waits(a *cluster.Application) bool {

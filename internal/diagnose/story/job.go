@@ -50,6 +50,11 @@ func ReportOf(a *ledger.Application) cluster.Report {
 	return report
 }
 
+// onlyDays is true if all that is known is from a ledger of the first format, which has no times and no cause.
+func (j *Job) onlyDays() bool {
+	return j.Recorded != nil && j.Recorded.DaysOnly && j.Account.Submitted.IsZero() && j.Page == ""
+}
+
 // nodeNow says what state a node is in, or nothing if it is not listed.
 func (j *Job) nodeNow(id string) string {
 	node := j.Snapshot.Node(id)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -36,8 +37,12 @@ func (j *Job) Outcome() *Outcome {
 	}
 	ending := j.ending()
 	o := j.describe(ending, j.Account.AMNode)
-	if ending.Cause.Rejected() && j.State == "failed" {
+	o.Kind = o.Cause.KindIn(j.State, j.Account.FinalStatus)
+	if o.Kind == outcome.KindRejected {
 		return o
+	}
+	if o.Cause == outcome.Unknown && ending.Variant == "" {
+		j.describeUnknown(o)
 	}
 	switch last := j.lastAttempt(); {
 	case last < 2 || o.Cause == outcome.Succeeded:
@@ -89,7 +94,9 @@ func (j *Job) describe(ending outcome.Ending, nodeID string) *Outcome {
 	case outcome.NodeLost, outcome.NodeUnhealthy:
 		describeNode(o, node)
 	case outcome.Localization:
-		j.quote(o, firstLine.FindStringSubmatch(ending.Message))
+		if ending.Variant != outcome.UnknownUser {
+			j.quote(o, rootCause.FindStringSubmatch(ending.Message))
+		}
 	case outcome.ReportedFailure:
 		describeLastWords(o, ending)
 	case outcome.KilledByUser:
@@ -101,11 +108,10 @@ func (j *Job) describe(ending outcome.Ending, nodeID string) *Outcome {
 }
 
 var (
-	firstLine      = regexp.MustCompile(`^(?:\[[\d :.-]+\] ?)?(.+)`)
-	missingCommand = regexp.MustCompile(`(?m)([^\s:]+: (?:No such file or directory|(?:command )?not found))$`)
-	memoryUsage    = regexp.MustCompile(`Current usage: ([\d.,]+ [KMGTP]?B of [\d.,]+ [KMGTP]?B) physical memory used; ` +
-		`([\d.,]+ [KMGTP]?B of [\d.,]+ [KMGTP]?B) virtual memory used`)
-	killer    = regexp.MustCompile(`^(?:Application \w+ was killed by user|Kill job \w+ received from) (\S+)`)
+	// rootCause is the last exception of a chain, or else the first line.
+	rootCause = regexp.MustCompile(`^(?:(?s:.*)\nCaused by: |\[[\d :.-]+\] ?)?(.+)`)
+	// killer leaves out a principal's host and realm, which MapReduce gives.
+	killer    = regexp.MustCompile(`^(?:Application \w+ was killed by user (\S+)|Kill [Jj]ob (?:\w+ )?received from ([^\s/@]+))`)
 	ownNumber = regexp.MustCompile(`^(?:Max number of executor failures \(|User application exited with (?:status )?)(-?\d{1,9})\b`)
 	javaFrame = regexp.MustCompile(`(?m)(?:^\t(?:at |\.\.\. \d+ more).*\n?)+`)
 )
@@ -131,48 +137,6 @@ func (j *Job) Diagnostics() string {
 	return j.Account.Diagnostics
 }
 
-func (j *Job) isType(name string) bool { return strings.EqualFold(j.Type, name) }
-
-func (j *Job) describeExit(o *Outcome, ending outcome.Ending) {
-	switch code := ending.ExitCode; {
-	case !ending.Exited:
-	case o.Cause == outcome.CommandNotFound:
-		j.quote(o, missingCommand.FindStringSubmatch(ending.Message))
-	case code == 137:
-		o.Summary = strings.Replace(o.Summary, "a signal", "SIGKILL", 1)
-		o.Advice = "Most likely the kernel's OOM killer sent it: look in dmesg on the node. If so, raise the ApplicationMaster's memory."
-	case code == 143:
-		o.Summary = strings.Replace(o.Summary, "a signal", "SIGTERM", 1)
-		o.Advice = "Somebody or something on the node stopped it, such as a restart of the NodeManager. Read the NodeManager's log."
-	default:
-		o.Summary = fmt.Sprintf("Its ApplicationMaster exited with code %d.", code)
-		if j.isType("spark") {
-			o.Advice = sentences(map[int]string{
-				11: "From Spark, 11 most likely means that too many executors failed.",
-				13: "From Spark, 13 most likely means that the job's code ended or failed before it had made a SparkContext on YARN.",
-				15: "From Spark, 15 most likely means that the job's code threw an exception.",
-			}[code], o.Advice)
-		}
-	}
-}
-
-func (j *Job) describeMemory(o *Outcome, ending outcome.Ending) {
-	if usage := memoryUsage.FindStringSubmatch(ending.Message); usage != nil {
-		used := usage[1]
-		if o.Cause == outcome.VirtualMemory {
-			used = usage[2]
-		}
-		o.Summary = fmt.Sprintf("%s: it used %s.", strings.TrimSuffix(o.Summary, "."), used)
-	}
-	if o.Cause == outcome.PhysicalMemory {
-		o.Advice = sentences(o.Advice, map[string]string{
-			"spark":     "In Spark that is spark.driver.memoryOverhead, or in client mode spark.yarn.am.memoryOverhead.",
-			"mapreduce": "In MapReduce that is yarn.app.mapreduce.am.resource.mb.",
-			"tez":       "In Tez that is tez.am.resource.memory.mb.",
-		}[strings.ToLower(j.Type)])
-	}
-}
-
 func describeNode(o *Outcome, node *cluster.Node) {
 	switch {
 	case o.NodeState == cluster.NodeUnhealthy:
@@ -192,7 +156,8 @@ func describeLastWords(o *Outcome, ending outcome.Ending) {
 	case ending.Variant == outcome.Executors:
 		o.Summary = fmt.Sprintf("The job gave up by itself after %s executor failures.", number[1])
 	case ending.Variant == outcome.OwnExit:
-		o.Summary = fmt.Sprintf("The job's own code exited with code %s.", number[1])
+		code, _ := strconv.Atoi(number[1])
+		o.Summary, o.ExitCode = fmt.Sprintf("The job's own code exited with code %d.", code), &code
 	}
 }
 
@@ -201,31 +166,26 @@ func (j *Job) describeKill(o *Outcome, ending outcome.Ending) {
 	if match == nil || j.User == "" {
 		return
 	}
-	if o.Summary = "A user other than its owner killed it."; match[1] == j.User {
+	user := match[1] + match[2]
+	if user == j.User {
 		o.Summary = "Its owner killed it."
-	}
-	j.quote(o, match)
-}
-
-func (j *Job) addLogs(o *Outcome) {
-	logs := j.Account.AMLogsURL
-	for _, attempt := range j.Attempts {
-		if j.Account.AMLogsURL == "" {
-			logs = cmp.Or(attempt.LogsURL, logs)
-		}
-	}
-	if neverRan := logs == "" && j.Account.Launched.IsZero() && !j.Account.Hidden && o.Kind == outcome.KindKilled; neverRan || j.Snapshot.Simulated {
 		return
 	}
-	o.LogsURL, o.LogsCommand = j.Page, "yarn logs -applicationId "+j.ID
-	if j.ShowText && (strings.HasPrefix(logs, "http://") || strings.HasPrefix(logs, "https://")) {
-		o.LogsURL = logs
-	}
-	switch j.LogAggregation {
-	case "disabled":
-		o.LogsNote = "Log aggregation is DISABLED, so the command may find nothing. The node keeps the logs for yarn.nodemanager.log.retain-seconds."
-	case "failed", "time_out", "running_with_failure":
-		o.LogsNote = fmt.Sprintf("Log aggregation is in state %s, so the command may miss some logs.", strings.ToUpper(j.LogAggregation))
+	o.Summary = "A user other than its owner killed it."
+	j.quote(o, []string{match[0], user})
+}
+
+// describeUnknown says what is known all the same.
+func (j *Job) describeUnknown(o *Outcome) {
+	switch {
+	case j.onlyDays():
+		o.Summary = "The ledger does not have its cause."
+	case j.State == "finished" && o.Kind == outcome.KindKilled:
+		o.Summary = "The job itself reported that it was stopped, and Hadoop does not show by whom."
+		o.Advice = "Most likely somebody cancelled it with its own client. Read its logs."
+	case j.State == "failed" && j.neverRan() && j.Account.Diagnostics != "":
+		o.Summary = "It never had an ApplicationMaster, so most likely it was rejected at submission."
+		o.Advice = "Hadoop's diagnostics have the reason. Search the ResourceManager's log for its ID too."
 	}
 }
 

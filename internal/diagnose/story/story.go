@@ -59,7 +59,7 @@ func (j *Job) submitted() string {
 	if j.Recorded != nil && len(j.Recorded.Waits) > 0 {
 		queue = cmp.Or(j.Recorded.Waits[0].Queue, queue)
 	}
-	if queue == "" || j.Account.Cause == outcome.BadQueue && j.findQueue(queue) == j.Snapshot.Root {
+	if queue == "" || queue == "root" { // A rejection that names no leaf counts under root.
 		return "Submitted."
 	}
 	return fmt.Sprintf("Submitted to %s.", queue)
@@ -70,6 +70,9 @@ func (j *Job) waits() (forMaster, forOthers []Event) {
 	a := &j.Account
 	if j.Recorded != nil {
 		for _, w := range j.Recorded.Waits {
+			if j.Recorded.DaysOnly { // Its one wait began with the submission, whose time the ledger does not have.
+				w.From = a.Submitted
+			}
 			switch event := (Event{w.From, "waited", describeWait(w)}); {
 			case w.Duration < time.Second:
 			case w.ForMaster:
@@ -184,6 +187,9 @@ func (j *Job) ended() string {
 	text := "Ended in state " + strings.ToUpper(j.State)
 	if j.State == "finished" {
 		text += " with the final status " + strings.ToUpper(a.FinalStatus)
+	}
+	if j.onlyDays() {
+		text += ", on " + j.Recorded.Ended.UTC().Format(time.DateOnly)
 	}
 	if !a.Launched.IsZero() && a.Time.After(a.Launched) {
 		text += fmt.Sprintf(", %s after it started", wording.Duration(a.Time.Sub(a.Launched)))

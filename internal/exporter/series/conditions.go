@@ -38,7 +38,7 @@ func exportedFindings(s *scrape) *condition.Findings {
 	if s.totals != nil {
 		facts.LongestWaits, facts.Refusals = s.totals.LongestWait, map[string]int64{}
 		for path, totals := range s.totals.Queues {
-			if refused := totals.Failures[cause.QueueStopped]; refused > 0 {
+			if refused := totals.Failures[accounting.Failure{Cause: cause.QueueStopped, Kind: cause.KindRejected}]; refused > 0 {
 				facts.Refusals[path] = refused
 			}
 		}

@@ -1,6 +1,7 @@
 package series
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -17,13 +18,17 @@ func failuresTable() anyTable {
 		queueLabels("cause", "kind"),
 		func(s *scrape, emit emitter[value]) {
 			eachAccounted(s, func(queue selectedQueue, totals *accounting.QueueTotals) {
-				for _, cause := range slices.Sorted(maps.Keys(totals.Failures)) {
-					group := counterGroup{queue: queue.Path, cause: string(cause)}
-					emit(s.grown(group, count(cluster.Some(totals.Failures[cause]))),
-						labelValues{queue.Path, queue.leaf, string(cause), string(cause.Row().Kind)})
+				for _, failure := range slices.SortedFunc(maps.Keys(totals.Failures), compareFailures) {
+					group := counterGroup{queue: queue.Path, failure: failure}
+					emit(s.grown(group, count(cluster.Some(totals.Failures[failure]))),
+						labelValues{queue.Path, queue.leaf, string(failure.Cause), string(failure.Kind)})
 				}
 			})
 		})
+}
+
+func compareFailures(a, b accounting.Failure) int {
+	return cmp.Or(cmp.Compare(a.Cause, b.Cause), cmp.Compare(a.Kind, b.Kind))
 }
 
 func savingTable() anyTable {

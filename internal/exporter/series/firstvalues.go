@@ -4,13 +4,18 @@ import (
 	"maps"
 	"sync"
 	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/accounting"
 )
 
 // scraperPatience is how long a scraper or a counter may stay away and still be remembered.
 const scraperPatience = 2 * time.Minute
 
 // counterGroup names series that begin together: all of a queue's, one of its histograms, a final status, a cause or a user's.
-type counterGroup struct{ queue, histogram, status, cause, user string }
+type counterGroup struct {
+	queue, histogram, status, user string
+	failure                        accounting.Failure
+}
 
 // firstValues makes a new counter read 0 until every scraper has seen that, because increase() misses the value that
 // a series begins with. It is safe for concurrent use.
@@ -84,8 +89,8 @@ func (f *firstValues) eachGroup(s *scrape, visit func(counterGroup)) {
 		for status := range totals.Ended {
 			visit(counterGroup{queue: path, status: status})
 		}
-		for cause := range totals.Failures {
-			visit(counterGroup{queue: path, cause: string(cause)})
+		for failure := range totals.Failures {
+			visit(counterGroup{queue: path, failure: failure})
 		}
 	}
 	for key := range s.totals.Users {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
 	"net/http"
 	"net/url"
 	"sync"
@@ -83,8 +84,23 @@ func (p *Provider) FindApplication(ctx context.Context, snapshot *cluster.Snapsh
 		return cluster.Report{}, fmt.Errorf("look up %s: %w", id, reply.ErrUnexpected)
 	}
 	report := reconcile.Report(shared.reply, snapshot)
-	report.Attempts, report.Page = shared.attempts, active.Client.URL("/cluster/app/"+url.PathEscape(id))
+	report.Attempts = shared.attempts
+	report.Page = forBrowsers(active.Client.URL("/cluster/app/"+url.PathEscape(id)), &shared.reply.Applications[0])
 	return report, nil
+}
+
+// forBrowsers replaces a sidecar's localhost, which leads a reader nowhere, by the ResourceManager's own name for itself.
+// That is in the tracking URL, unless a separate proxy serves it or an unmanaged ApplicationMaster has chosen it.
+func forBrowsers(page string, application *reply.Application) string {
+	ours, oursErr := url.Parse(page)
+	tracking, trackingErr := url.Parse(application.Ending.TrackingURL)
+	if oursErr != nil || trackingErr != nil || application.Account.Unmanaged || tracking.Host == "" || tracking.Port() != ours.Port() {
+		return page
+	}
+	if ours.Hostname() == "localhost" || net.ParseIP(ours.Hostname()).IsLoopback() {
+		ours.Host = tracking.Host
+	}
+	return ours.String()
 }
 
 // share returns a recent look-up of the application, joins one under way, or makes one if the limits allow it.

@@ -17,7 +17,9 @@ var containerAttempt = regexp.MustCompile(`/container_(?:e\d+_)?\d+_\d+_(\d{1,9}
 
 // queueOf gives root for an application that was rejected and names no leaf, since the name can be any text.
 func queueOf(entry *reply.Application, leaves leafIndex) string {
-	if entry.Ending.Cause.Rejected() && entry.State == "failed" {
+	// A rejection in words that are not known has no attempt either.
+	unknownRejection := entry.Ending.Cause == outcome.Unknown && entry.StartedTime.Value > 0 && entry.LaunchTime.Value <= 0 && latestAttempt(&entry.Ending) == 0
+	if entry.State == "failed" && (entry.Ending.Cause.Rejected() || unknownRejection) {
 		return cmp.Or(leaves.resolve(entry.Queue), rootPath)
 	}
 	return cmp.Or(leaves.resolve(entry.Queue), entry.Queue)

@@ -197,6 +197,10 @@ func (d *decoder) application(wanted detail) Application {
 			if wanted&withUsage != 0 {
 				application.Usages = d.usages([]Usage{})
 			}
+		case "trackingUrl":
+			if wanted&withText != 0 {
+				application.Ending.TrackingURL = d.Text()
+			}
 		case "masterNodeId", "amContainerLogs", "logAggregationStatus", "timeouts":
 			d.endingMember(&application.Ending, key)
 		default:

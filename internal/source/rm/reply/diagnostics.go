@@ -29,6 +29,8 @@ type Ending struct {
 	Attempt int
 	// AMNode and AMLogsURL are of the latest attempt, once that has a container.
 	AMNode, AMLogsURL string
+	// TrackingURL is kept only from the reply about one application.
+	TrackingURL string
 	// LogAggregation is in lower case.
 	LogAggregation string
 	// Expires is the end of its lifetime, as Hadoop writes it.
