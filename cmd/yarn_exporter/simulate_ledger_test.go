@@ -60,7 +60,7 @@ func TestSimulateWritesALedgerInSimulatedTime(t *testing.T) {
 	harness.Must(t, err)
 	gpus, _ := reader.Types.Index("yarn.io/gpu")
 	used, waited := map[string]float64{}, map[string]time.Duration{}
-	for a, err := range reader.Applications(t.Context(), ledger.Selection{}) {
+	for a, err := range reader.Applications(t.Context(), ledger.Selection{Names: true}) {
 		harness.Must(t, err)
 		if a.Submitted.UTC().Hour() != 9 || a.Ended.After(time.Now()) {
 			t.Errorf("%s ran from %v to %v", a.ID, a.Submitted, a.Ended)

@@ -21,7 +21,7 @@ type Owner struct{ Queue, Team string }
 
 // Application is all that is known of one application. Its times are zero where they are not known, or not yet.
 type Application struct {
-	ID, User, Type string
+	User, Type string
 	// Owner is where it was last, and LaunchedIn where its wait counts.
 	Owner
 	LaunchedIn Owner
@@ -40,9 +40,10 @@ type Application struct {
 	// Usage is in order of epoch and time.
 	Usage []Usage
 
+	// These are read with Selection.Names.
+	ID, Name string
+	Tags     []string
 	// These are read with Selection.Details.
-	Name       string
-	Tags       []string
 	Waits      []Wait
 	Containers []Containers
 	// These are read with Selection.Diagnostics, and kept only if it did not succeed.
@@ -97,6 +98,15 @@ func (a *Application) life() (first, last int64) {
 		include(a.Usage[i].To)
 	}
 	return first, last
+}
+
+// aliveWithin also holds for an application that has no time at all.
+func (a *Application) aliveWithin(from, to int64) bool {
+	if submitted := milliseconds(a.Submitted); submitted >= from && submitted < to && submitted != 0 {
+		return true
+	}
+	first, last := a.life()
+	return first == 0 || first < to && last >= from
 }
 
 // absorb adds what was read of the application later.

@@ -44,7 +44,7 @@ func (l *Ledger) Recall(
 func (s *store) correct(correction tracker.Correction) {
 	for id, excess := range correction.Excess {
 		own, _ := keyOf(id)
-		if a := s.load(own, true); a != nil {
+		for _, a := range s.load([]key{own}, true) {
 			a.takeOut(byPosition(excess.Consumed, s.types), excess.Wait)
 			s.replace(a)
 		}

@@ -2,9 +2,10 @@ package ledger
 
 import (
 	"bytes"
-	"compress/zlib"
 	"io"
 	"strings"
+
+	"github.com/klauspost/compress/zlib"
 )
 
 // maxDiagnostics is far more than an account has. It keeps a damaged row from filling the memory.

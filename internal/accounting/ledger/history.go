@@ -181,7 +181,7 @@ func (s *store) saveHistory(batch *Batch) {
 		places := slices.SortedFunc(maps.Keys(own.sums), place.compare)
 		leaves := slices.IndexFunc(append(places, place{queue: "end"}), func(where place) bool { return where.queue != "" })
 		// A mean needs no more than whole MiB, and thousandths of the others.
-		mean := func(sum Amounts) {
+		mean := func(sum Amounts) Amounts {
 			means := s.inOwnTypes(sum, own.types)
 			for i := range means {
 				if means[i] /= own.to.Sub(own.from).Seconds(); i == resource.Memory {
@@ -190,13 +190,13 @@ func (s *store) saveHistory(batch *Batch) {
 					means[i] = math.Round(means[i]*1000) / 1000
 				}
 			}
-			e.amounts(means)
+			return means
 		}
 		encodeList(e, places[:leaves], func(e *encoder, where *place) {
 			e.words(where.partition)
 			e.numbers(flags(own.sums[*where].exclusive))
-			mean(own.sums[*where].size)
-			mean(own.sums[*where].allocated)
+			e.amounts(mean(own.sums[*where].size))
+			e.amounts(mean(own.sums[*where].allocated))
 			encodeList(e, own.nodes[where.partition], func(e *encoder, group *Nodes) {
 				e.numbers(group.Count)
 				e.amounts(s.inOwnTypes(group.Size, own.types))
@@ -206,9 +206,13 @@ func (s *store) saveHistory(batch *Batch) {
 		encodeList(e, places[leaves:], func(e *encoder, where *place) {
 			sum := own.sums[*where]
 			e.words(where.queue, where.partition)
-			mean(sum.allocated)
-			mean(sum.pending)
-			e.amounts(s.inOwnTypes(sum.peak, own.types))
+			allocated, peak := mean(sum.allocated), s.inOwnTypes(sum.peak, own.types)
+			e.amounts(allocated)
+			if sum.pending.isZero() && len(sum.waited) == 0 && allocated.equal(peak) {
+				return
+			}
+			e.amounts(mean(sum.pending))
+			e.amounts(peak)
 			encodeList(e, slices.Sorted(maps.Keys(sum.waited)), func(e *encoder, reason *wait.Reason) {
 				e.words(string(*reason))
 				e.numbers(sum.waited[*reason].Milliseconds())

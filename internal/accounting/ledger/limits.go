@@ -143,6 +143,7 @@ UNION ALL SELECT * FROM limits WHERE first > ?1 AND first < ?2`
 	var at int64
 	d := s.decoder(types)
 	return eachRow(ctx, s.db, query, []any{first, end}, []any{&own.Queue, &own.Partition, &at, &own.Leaf, &own.Gone, &d.text}, func() error {
+		d.at, d.room = 0, nil
 		d.open()
 		own.From, own.Guarantee, own.Max = time.UnixMilli(at), d.amounts(), d.amounts()
 		if d.close(); d.damaged {

@@ -12,24 +12,42 @@ type version struct {
 	spans []Span
 }
 
-// mergeLists makes one list of those of the Reader's ledgers, which are in order of ID.
-func (r *Reader) mergeLists(lists [][]*Application) (merged []*Application) {
-	if len(lists) == 1 {
-		return lists[0]
-	}
-	var all []version
-	for i, list := range lists {
-		for _, a := range list {
-			all = append(all, version{a, r.sources[i].Spans})
+// mergeInput is one ledger's page. Unless it is spent, head is the first application that has not been merged.
+type mergeInput struct {
+	next  cursor
+	spans []Span
+	head  *Application
+	spent bool
+}
+
+// mergeCursors makes one page of those of several ledgers.
+func mergeCursors(inputs []mergeInput) cursor {
+	var versions []version
+	return func() (_ *Application, err error) {
+		var least *Application
+		for i := range inputs {
+			in := &inputs[i]
+			if in.head == nil && !in.spent {
+				if in.head, err = in.next(); err != nil {
+					return nil, err
+				}
+				in.spent = in.head == nil
+			}
+			if !in.spent && (least == nil || in.head.key.compare(least.key) < 0) {
+				least = in.head
+			}
 		}
-	}
-	slices.SortStableFunc(all, func(a, b version) int { return a.key.compare(b.key) })
-	for start, end := 0, 1; start < len(all); end++ {
-		if end == len(all) || all[end].key != all[start].key {
-			merged, start = append(merged, merge(all[start:end])), end
+		if least == nil {
+			return nil, nil
 		}
+		versions = versions[:0]
+		for i := range inputs {
+			if in := &inputs[i]; !in.spent && in.head.key == least.key {
+				versions, in.head = append(versions, version{in.head, in.spans}), nil
+			}
+		}
+		return merge(versions), nil
 	}
-	return merged
 }
 
 // merge makes one application of the versions that several ledgers have.

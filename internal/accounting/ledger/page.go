@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -11,48 +12,53 @@ import (
 type page struct {
 	issued, first, last int64
 	// Unless to is 0, only the applications that were alive between the two times are read.
-	from, to             int64
-	details, diagnostics bool
+	from, to int64
+	// Unless it is empty, only the numbers in this JSON array are read, in place of the range.
+	only                        string
+	names, details, diagnostics bool
 	// inlineOnly leaves the earlier usage out.
 	inlineOnly bool
-	borrowed   bool
 }
 
-// rawPage is a page as the file has it. Its lists are in order of number.
+// rawPage is a page as the file has it. Handing over a row costs more than reading it,
+// so each column comes as one text, in order of number.
 type rawPage struct {
-	issued  int64
-	records []rawRecord
-	earlier map[int64][]string
-	endings map[int64][3]string
-	// whole is true if it has the earlier usage.
-	whole bool
+	page
+	records, details string
+	// names and tags have nothing between their rows, whose lengths are listed apart.
+	names, nameLengths, tags, tagLengths string
+	earlier                              map[int64][]string
+	endings                              map[int64][3]string
 }
 
-// rawRecord is one record with its details, or any number of records without.
-type rawRecord struct{ record, name, tags, details string }
+// where returns the condition on a table's numbers.
+func (p page) where() (condition string, args []any) {
+	if p.only != "" {
+		return " WHERE issued = ? AND number IN (SELECT value FROM json_each(?))", []any{p.issued, p.only}
+	}
+	return " WHERE issued = ? AND number BETWEEN ? AND ?", []any{p.issued, p.first, p.last}
+}
 
 func (p page) fetch(ctx context.Context, from querier) (*rawPage, error) {
-	const numbers = " WHERE issued = ?1 AND number BETWEEN ?2 AND ?3"
-	raw := &rawPage{issued: p.issued, earlier: map[int64][]string{}, endings: map[int64][3]string{}, whole: !p.inlineOnly}
-	args := []any{p.issued, p.first, p.last}
+	raw := &rawPage{page: p, earlier: map[int64][]string{}, endings: map[int64][3]string{}}
+	numbers, args := p.where()
 	where, whereArgs := numbers, args
 	if p.to != 0 {
-		where, whereArgs = numbers+" AND last >= ?4 AND first < ?5", []any{p.issued, p.first, p.last, p.from, p.to}
+		where, whereArgs = numbers+" AND last >= ? AND first < ?", append(slices.Clip(args), p.from, p.to)
 	}
-	var own rawRecord
-	// Handing over a row costs more than reading it, so the records come as one text.
-	query, places := "SELECT coalesce(group_concat(record), '') FROM records"+where, []any{&own.record}
+	columns, places := "coalesce(group_concat(record), '')", []any{&raw.records}
+	if p.names {
+		columns += `, coalesce(group_concat(name, ''), ''), coalesce(group_concat(octet_length(name)), ''),
+coalesce(group_concat(tags, ''), ''), coalesce(group_concat(octet_length(tags)), '')`
+		places = append(places, &raw.names, &raw.nameLengths, &raw.tags, &raw.tagLengths)
+	}
 	if p.details {
-		query = "SELECT record, name, tags, details FROM records" + where + " ORDER BY number"
-		places = []any{&own.record, &own.name, &own.tags, &own.details}
+		columns, places = columns+", coalesce(group_concat(details), '')", append(places, &raw.details)
 	}
-	err := eachRow(ctx, from, query, whereArgs, places, func() error {
-		raw.records = append(raw.records, own)
-		return nil
-	})
+	err := eachRow(ctx, from, "SELECT "+columns+" FROM records"+where, whereArgs, places, func() error { return nil })
 	var number int64
 	var texts [3]string
-	if err == nil && raw.whole {
+	if err == nil && !p.inlineOnly {
 		query := "SELECT number, usage FROM earlier_usage" + numbers + " ORDER BY number, part"
 		err = eachRow(ctx, from, query, args, []any{&number, &texts[0]}, func() error {
 			raw.earlier[number] = append(raw.earlier[number], texts[0])
@@ -84,40 +90,71 @@ func (p page) fetchAtOnce(ctx context.Context, db *sql.DB, names []string) (*raw
 	return raw, names, err
 }
 
-func (raw *rawPage) decode(d decoder) (applications []*Application, err error) {
-	d.room.empty()
-	for _, own := range raw.records {
-		for d.text = own.record; d.text != ""; {
-			a := d.room.newApplication()
-			a.Name = own.name
-			d.record(a, raw.issued)
-			rest := d.text
-			raw.complete(a, own, &d)
-			d.text = rest
-			if d.damaged {
-				return nil, fmt.Errorf("%w: the record of %s cannot be read", ErrDamaged, a.key)
-			}
-			applications = append(applications, a)
+// cursor returns the next application of a page, or nil after the last.
+type cursor func() (*Application, error)
+
+// cursor decodes one application at a time. Borrowed ones share their memory, which then stays in the processor's cache.
+func (raw *rawPage) cursor(d decoder, borrowed bool) cursor {
+	records, details, names, tags := d, d, texts{raw.names, decoder{text: raw.nameLengths}}, texts{raw.tags, decoder{text: raw.tagLengths}}
+	records.start(raw.records)
+	details.start(raw.details)
+	a := &Application{}
+	return func() (*Application, error) {
+		if records.done() {
+			return nil, nil
 		}
+		if borrowed {
+			records.room, details.room = records.room[:0], details.room[:0]
+			*a = Application{Usage: a.Usage[:0], Tags: a.Tags[:0], Waits: a.Waits[:0], Containers: a.Containers[:0]}
+		} else {
+			a, records.room, details.room = &Application{}, nil, nil
+		}
+		records.record(a, raw.issued)
+		if raw.page.names {
+			name, list := names.next(), tags.next()
+			if !borrowed {
+				// They would keep the whole page in memory.
+				name, list = strings.Clone(name), strings.Clone(list)
+			}
+			if a.ID, a.Name = a.key.String(), name; list != "" {
+				a.Tags = slices.AppendSeq(a.Tags, strings.SplitSeq(list, ","))
+			}
+		}
+		if raw.page.details {
+			details.details(a)
+		}
+		if raw.complete(a, &records); records.damaged || details.damaged {
+			return nil, fmt.Errorf("%w: the record of %s cannot be read", ErrDamaged, a.key)
+		}
+		return a, nil
 	}
-	return applications, nil
 }
 
-func (raw *rawPage) complete(a *Application, own rawRecord, d *decoder) {
-	if own.tags != "" {
-		a.Tags = strings.Split(own.tags, ",")
-	}
-	if d.text = own.details; d.text != "" {
-		d.details(a)
-	}
-	if a.parts > 0 && raw.whole {
-		var earlier []Usage
-		for _, d.text = range raw.earlier[a.key.number] {
+// texts are those of a column, and their lengths.
+type texts struct {
+	joined  string
+	lengths decoder
+}
+
+func (t *texts) next() string {
+	text := t.joined[:min(int(t.lengths.number()), len(t.joined))]
+	t.joined = t.joined[len(text):]
+	return text
+}
+
+// complete adds what the other tables have of an application.
+func (raw *rawPage) complete(a *Application, records *decoder) {
+	if a.parts > 0 && !raw.inlineOnly {
+		d, parts := *records, raw.earlier[a.key.number]
+		earlier := make([]Usage, 0, len(parts)*partRuns+len(a.Usage))
+		d.room = make(Amounts, 0, cap(earlier)*d.width)
+		for _, part := range parts {
+			d.start(part)
 			earlier = d.runs(earlier, a.earlierOrigin())
 		}
-		a.Usage, a.parts = append(earlier, a.Usage...), 0
+		a.Usage, a.parts, records.damaged = append(earlier, a.Usage...), 0, d.damaged
 	}
 	if ending, known := raw.endings[a.key.number]; known {
-		a.Diagnostics, a.AMNode, a.AMLogsURL = d.decompress(ending[0]), ending[1], ending[2]
+		a.Diagnostics, a.AMNode, a.AMLogsURL = records.decompress(ending[0]), ending[1], ending[2]
 	}
 }

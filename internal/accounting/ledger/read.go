@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"errors"
 	"iter"
 	"math"
 	"slices"
@@ -40,17 +39,16 @@ type source struct {
 	Contents
 	// words are the file's names, as far as they have been read.
 	words []string
-	room  room
 }
 
 // Selection says which applications to read, and how much of each.
 type Selection struct {
 	// Those are read that were alive at some time from From until just before To. A zero time is no limit.
 	From, To time.Time
-	// Details and Diagnostics add the fields that Application marks so.
-	Details, Diagnostics bool
-	NewestFirst          bool
-	// Borrowed is quicker, but an application and its amounts last only until the next one is yielded.
+	// Names, Details and Diagnostics add the fields that Application marks so. Details includes Names.
+	Names, Details, Diagnostics bool
+	NewestFirst                 bool
+	// Borrowed is quicker, but an application and its lists last only until the next one is yielded.
 	Borrowed bool
 }
 
@@ -115,11 +113,11 @@ func (r *Reader) Application(ctx context.Context, id string) (*Application, erro
 	if !ok {
 		return nil, nil
 	}
-	found, err := r.fetch(ctx, page{issued: own.issued, first: own.number, last: own.number, details: true, diagnostics: true})()
-	if len(found) == 0 {
+	next, err := r.fetch(ctx, page{issued: own.issued, first: own.number, last: own.number, names: true, details: true, diagnostics: true}, false)
+	if err != nil {
 		return nil, err
 	}
-	return found[0], err
+	return next()
 }
 
 // Applications yields applications in order of ID, each with the usage of its whole life.
@@ -132,38 +130,43 @@ func (r *Reader) Applications(ctx context.Context, selection Selection) iter.Seq
 			return
 		}
 		// The next page is fetched while this one is decoded and used.
-		var next func() ([]*Application, error)
+		var next cursor
 		var fetching sync.WaitGroup
 		defer fetching.Wait()
 		for i := range len(pages) + 1 {
-			fetching.Wait()
-			decode := next
-			if i < len(pages) {
-				fetching.Go(func() { next = r.fetch(ctx, pages[i]) })
+			if fetching.Wait(); err != nil {
+				yield(nil, err)
+				return
 			}
-			if decode != nil && !r.yieldPage(decode, selection, yield) {
+			fetched := next
+			if i < len(pages) {
+				fetching.Go(func() {
+					if next, err = r.fetch(ctx, pages[i], selection.Borrowed && !selection.NewestFirst); err == nil && selection.NewestFirst {
+						next, err = next.reversed()
+					}
+				})
+			}
+			if fetched != nil && !yieldPage(fetched, selection, yield) {
 				return
 			}
 		}
 	}
 }
 
-func (r *Reader) yieldPage(decode func() ([]*Application, error), selection Selection, yield func(*Application, error) bool) bool {
-	applications, err := decode()
-	if err != nil {
-		yield(nil, err)
-		return false
-	}
-	if selection.NewestFirst {
-		slices.Reverse(applications)
-	}
+func yieldPage(next cursor, selection Selection, yield func(*Application, error) bool) bool {
 	from, to := bounds(selection.From, selection.To)
-	for _, a := range applications {
-		if first, last := a.life(); (first == 0 || first < to && last >= from) && !yield(a, nil) {
+	for {
+		a, err := next()
+		switch {
+		case err != nil:
+			yield(nil, err)
+			return false
+		case a == nil:
+			return true
+		case a.aliveWithin(from, to) && !yield(a, nil):
 			return false
 		}
 	}
-	return true
 }
 
 // pages divides the blocks that any ledger has in a period.
@@ -178,10 +181,6 @@ func (r *Reader) pages(ctx context.Context, selection Selection) (pages []page, 
 		blocks = append(blocks, own...)
 	}
 	slices.SortFunc(blocks, key.compare)
-	if len(r.sources) > 1 {
-		// What two ledgers have in common shows only in an application's whole life.
-		from, to = 0, 0
-	}
 	for _, block := range slices.Compact(blocks) {
 		first, last := block.number*blockSize, block.number*blockSize+blockSize-1
 		if i := len(pages) - 1; i >= 0 && pages[i].issued == block.issued && pages[i].last+1 == first &&
@@ -191,7 +190,7 @@ func (r *Reader) pages(ctx context.Context, selection Selection) (pages []page, 
 		}
 		pages = append(pages, page{
 			issued: block.issued, first: first, last: last, from: from, to: to,
-			details: selection.Details || len(r.sources) > 1, diagnostics: selection.Diagnostics, borrowed: selection.Borrowed,
+			names: selection.Names || selection.Details, details: selection.Details, diagnostics: selection.Diagnostics,
 		})
 	}
 	if selection.NewestFirst {
@@ -211,44 +210,4 @@ func readBlocks(ctx context.Context, db querier, format int, from, to int64) (bl
 		return nil
 	})
 	return blocks, err
-}
-
-// fetch reads a page from every ledger, and returns the rest of the work: to decode and merge it.
-func (r *Reader) fetch(ctx context.Context, p page) func() ([]*Application, error) {
-	decoders := make([]func() ([]*Application, error), len(r.sources))
-	for i, s := range r.sources {
-		decoders[i] = s.fetch(ctx, p, r.Types)
-	}
-	return func() ([]*Application, error) {
-		lists, errs := make([][]*Application, len(decoders)), make([]error, len(decoders))
-		for i, decode := range decoders {
-			lists[i], errs[i] = decode()
-			errs[i] = r.sources[i].explain(errs[i])
-		}
-		if err := errors.Join(errs...); err != nil {
-			return nil, err
-		}
-		return r.mergeLists(lists), nil
-	}
-}
-
-func (s *source) fetch(ctx context.Context, p page, types resource.Types) func() ([]*Application, error) {
-	if s.Format == 1 {
-		applications, err := readFormat1(ctx, s.db, p, types, s.Spans)
-		return func() ([]*Application, error) { return applications, err }
-	}
-	raw, words, err := p.fetchAtOnce(ctx, s.db, s.words)
-	if err != nil {
-		return func() ([]*Application, error) { return nil, err }
-	}
-	s.words = words
-	d := s.decoder(types)
-	if p.borrowed {
-		d.room = &s.room
-	}
-	return func() ([]*Application, error) { return raw.decode(d) }
-}
-
-func (s *source) decoder(types resource.Types) decoder {
-	return decoder{names: s.words, positions: positionsIn(types, s.Types), width: len(types)}
 }

@@ -34,25 +34,35 @@ func (k key) String() string {
 
 // The order of the members below is the format. views.sql and docs/reference/ledger.md have it too.
 
-// origin is what an application's epochs and the starts of its runs and waits are counted from. That saves a fifth of a record.
-type origin struct{ epoch, start int64 }
+// origin is what an application's runs and waits need not repeat: its owner, and what epochs and starts are counted from.
+type origin struct {
+	Owner
+	epoch, start int64
+}
 
-func (a *Application) origin() origin { return origin{a.key.issued, milliseconds(a.Submitted)} }
+func (a *Application) origin() origin {
+	return origin{a.Owner, a.key.issued, milliseconds(a.Submitted)}
+}
 
-// earlierOrigin is for rows that are written once, and so cannot follow a submission that becomes known later.
+// earlierOrigin is for rows that are written once, and so cannot follow a move, or a submission that becomes known later.
 func (a *Application) earlierOrigin() origin { return origin{epoch: a.key.issued} }
 
+// record leaves out the members at its end where they are the usual ones, and so does each run.
 func (e *encoder) record(a *Application) string {
 	e.array(func() {
-		launchedIn, waited := cmp.Or(a.LaunchedIn, a.Owner), int64(-1)
-		if a.Wait.Known {
-			waited = a.Wait.Value.Milliseconds()
-		}
+		from := a.origin()
 		e.numbers(a.key.number)
-		e.words(a.User, a.Type, a.Queue, a.Team, launchedIn.Queue, launchedIn.Team, a.State, a.FinalStatus, string(a.Cause))
-		e.numbers(flags(a.Hidden, a.Unmanaged, a.DaysOnly, a.WaitPartial), int64(a.Attempts),
-			milliseconds(a.Submitted), milliseconds(a.Launched), milliseconds(a.Ended), waited, a.epoch-a.key.issued, a.parts)
-		e.runs(a.Usage, a.origin())
+		e.words(a.User, a.Type, a.Queue, a.Team, a.State, a.FinalStatus, string(a.Cause))
+		e.numbers(flags(a.Hidden, a.Unmanaged, a.DaysOnly, a.WaitPartial), int64(a.Attempts))
+		e.time(a.Submitted, a.key.issued)
+		e.time(a.Launched, from.start)
+		e.time(a.Ended, from.start)
+		e.optional(a.Wait.Value.Milliseconds(), a.Wait.Known)
+		e.runs(a.Usage, from)
+		if launchedIn := cmp.Or(a.LaunchedIn, a.Owner); launchedIn != a.Owner || a.epoch != from.epoch || a.parts > 0 {
+			e.numbers(a.epoch-from.epoch, a.parts)
+			e.words(launchedIn.Queue, launchedIn.Team)
+		}
 	})
 	return e.take()
 }
@@ -60,36 +70,51 @@ func (e *encoder) record(a *Application) string {
 func (d *decoder) record(a *Application, issued int64) {
 	d.open()
 	a.key = key{issued, d.number()}
-	a.ID, a.User, a.Type = a.key.String(), d.word(), d.word()
-	a.Owner, a.LaunchedIn = Owner{d.word(), d.word()}, Owner{d.word(), d.word()}
+	a.User, a.Type, a.Queue, a.Team = d.word(), d.word(), d.word(), d.word()
 	a.State, a.FinalStatus, a.Cause = d.word(), d.word(), outcome.Cause(d.word())
 	d.flags(&a.Hidden, &a.Unmanaged, &a.DaysOnly, &a.WaitPartial)
-	a.Attempts, a.Submitted, a.Launched, a.Ended = int(d.number()), d.time(), d.time(), d.time()
-	if waited := d.duration(); waited >= 0 {
-		a.Wait = cluster.Some(waited)
+	a.Attempts, a.Submitted = int(d.number()), d.time(issued)
+	from := a.origin()
+	a.Launched, a.Ended = d.time(from.start), d.time(from.start)
+	if !d.null() {
+		a.Wait = cluster.Some(d.duration())
 	}
-	a.epoch, a.parts = issued+d.number(), d.number()
-	a.Usage = d.room.readRuns(d, a.origin())
-	d.close()
+	a.Usage, a.epoch, a.LaunchedIn = d.runs(a.Usage, from), issued, a.Owner
+	if d.more() {
+		a.epoch, a.parts, a.LaunchedIn = issued+d.number(), d.number(), Owner{d.word(), d.word()}
+	}
+	if d.close(); !d.done() && d.text[d.at] != '[' {
+		d.fail()
+	}
 }
 
 func (e *encoder) runs(runs []Usage, from origin) {
 	encodeList(e, runs, func(e *encoder, u *Usage) {
-		e.numbers(u.Epoch-from.epoch, flags(u.Recovered))
-		e.words(u.Queue, u.Team, u.Partition)
+		e.words(u.Partition)
 		e.numbers(u.From.UnixMilli()-from.start, u.To.UnixMilli()-u.From.UnixMilli())
 		e.amounts(u.Consumed)
-		e.amounts(u.Preempted)
+		// The views give a run without an owner that of its record, which an earlier one need not have.
+		if !u.Preempted.isZero() || u.Epoch != from.epoch || u.Recovered || u.Owner != from.Owner || from.Owner == (Owner{}) {
+			e.amounts(u.Preempted)
+			e.numbers(u.Epoch-from.epoch, flags(u.Recovered))
+			e.words(u.Queue, u.Team)
+		}
 	})
 }
 
 func (d *decoder) runs(runs []Usage, from origin) []Usage {
-	for range d.list() {
-		u := Usage{Epoch: from.epoch + d.number(), Recovered: d.number() != 0, Owner: Owner{d.word(), d.word()}, Partition: d.word()}
-		u.From = time.UnixMilli(from.start + d.number())
-		u.To, u.Consumed, u.Preempted = u.From.Add(d.duration()), d.amounts(), d.amounts()
-		runs = append(runs, u)
+	for d.open(); d.more(); d.close() {
+		runs = append(runs, Usage{})
+		u := &runs[len(runs)-1]
+		d.open()
+		u.Owner, u.Epoch, u.Partition = from.Owner, from.epoch, d.word()
+		start := from.start + d.number()
+		u.From, u.To, u.Consumed = time.UnixMilli(start), time.UnixMilli(start+d.number()), d.amounts()
+		if d.more() {
+			u.Preempted, u.Epoch, u.Recovered, u.Owner = d.amounts(), from.epoch+d.number(), d.number() != 0, Owner{d.word(), d.word()}
+		}
 	}
+	d.close()
 	return runs
 }
 
@@ -98,7 +123,9 @@ func (e *encoder) details(a *Application) string {
 	e.array(func() {
 		encodeList(e, a.Waits, func(e *encoder, w *Wait) {
 			e.words(w.Queue, w.Partition, string(w.Reason), w.Behind)
-			e.numbers(flags(w.ForMaster), milliseconds(w.From)-from.start, w.Duration.Milliseconds(), w.Epoch-from.epoch)
+			e.numbers(flags(w.ForMaster))
+			e.time(w.From, from.start)
+			e.numbers(w.Duration.Milliseconds(), w.Epoch-from.epoch)
 		})
 		encodeList(e, a.Containers, func(e *encoder, c *Containers) {
 			e.words(c.Partition)
@@ -115,7 +142,7 @@ func (d *decoder) details(a *Application) {
 	for range d.list() {
 		a.Waits = append(a.Waits, Wait{
 			Queue: d.word(), Partition: d.word(), Reason: wait.Reason(d.word()), Behind: d.word(),
-			ForMaster: d.number() != 0, From: timeOf(from.start + d.number()), Duration: d.duration(), Epoch: from.epoch + d.number(),
+			ForMaster: d.number() != 0, From: d.time(from.start), Duration: d.duration(), Epoch: from.epoch + d.number(),
 		})
 	}
 	for range d.list() {

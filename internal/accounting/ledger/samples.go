@@ -67,14 +67,18 @@ func (r *Reader) Partitions(ctx context.Context, from, to time.Time) iter.Seq2[*
 	})
 }
 
-// Queues yields the samples that begin in a period, in order of time.
+// Queues yields the samples that begin in a period, in order of time. Each, with its amounts, lasts only until the next.
 func (r *Reader) Queues(ctx context.Context, from, to time.Time) iter.Seq2[*QueueSamples, error] {
+	all := &QueueSamples{}
 	return readSamples(ctx, r, "queue_samples", from, to, func(d *decoder, from, to time.Time) []*QueueSamples {
-		all := &QueueSamples{From: from, To: to}
+		all.From, all.To, all.Leaves, d.room = from, to, all.Leaves[:0], d.room[:0]
 		for range d.list() {
-			own := QueueSample{Queue: d.word(), Partition: d.word(), Allocated: d.amounts(), Pending: d.amounts(), Peak: d.amounts()}
-			for range d.list() {
-				own.Waited = append(own.Waited, Waited{wait.Reason(d.word()), d.duration()})
+			own := QueueSample{Queue: d.word(), Partition: d.word(), Allocated: d.amounts()}
+			if own.Peak = own.Allocated; d.more() {
+				own.Pending, own.Peak = d.amounts(), d.amounts()
+				for range d.list() {
+					own.Waited = append(own.Waited, Waited{wait.Reason(d.word()), d.duration()})
+				}
 			}
 			all.Leaves = append(all.Leaves, own)
 		}
@@ -109,7 +113,7 @@ func readSamples[T any](
 					continue
 				}
 				d := decoders[raw.source]
-				d.text = raw.text
+				d.start(raw.text)
 				samples := decode(d, time.UnixMilli(max(raw.first, covered)), time.UnixMilli(raw.last))
 				if covered = raw.last; d.damaged {
 					yield(nil, raw.source.explain(fmt.Errorf("%w: a row of %s cannot be read", ErrDamaged, table)))

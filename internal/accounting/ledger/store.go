@@ -1,11 +1,13 @@
 package ledger
 
 import (
-	"compress/zlib"
 	"context"
 	"database/sql"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/zlib"
 
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
@@ -109,19 +111,42 @@ func (s *store) QueryContext(_ context.Context, query string, args ...any) (*sql
 	return statement.QueryContext(s.ctx, args...)
 }
 
-// load returns an application with its details, or nil. Unless it is wanted whole, its earlier usage stays in the file.
-func (s *store) load(own key, whole bool) *Application {
-	page := page{issued: own.issued, first: own.number, last: own.number, details: true, inlineOnly: !whole}
+// load returns those of some applications that the file has, with their details. The keys are in order, and of one ResourceManager.
+// Unless they are wanted whole, their earlier usage stays in the file.
+func (s *store) load(keys []key, whole bool) (found []*Application) {
+	s.encoder.array(func() {
+		for _, own := range keys {
+			s.encoder.numbers(own.number)
+		}
+	})
+	p := page{issued: keys[0].issued, only: s.encoder.take(), names: true, details: true, inlineOnly: !whole}
 	var raw *rawPage
-	if raw, s.err = page.fetch(s.ctx, s); s.err != nil {
-		return nil
+	if raw, s.err = p.fetch(s.ctx, s); s.err == nil {
+		found, s.err = raw.cursor(decoder{names: s.ledger.names, positions: s.encoder.positions, width: len(s.types)}, false).all()
 	}
-	var found []*Application
-	found, s.err = raw.decode(decoder{names: s.ledger.names, positions: s.encoder.positions, width: len(s.types)})
-	if len(found) == 0 {
-		return nil
+	return found
+}
+
+// add has each stored application absorb what a batch has of it. In order, the rows fill their pages.
+func (s *store) add(more map[key]*Application) {
+	for keys := slices.SortedFunc(maps.Keys(more), key.compare); len(keys) > 0; {
+		count := 1
+		for count < min(len(keys), blockSize) && keys[count].issued == keys[0].issued {
+			count++
+		}
+		stored := s.load(keys[:count], false)
+		for _, own := range keys[:count] {
+			var a *Application
+			if len(stored) > 0 && stored[0].key == own {
+				a, stored = stored[0], stored[1:]
+			} else {
+				a = &Application{key: own}
+			}
+			a.absorb(more[own])
+			s.save(a)
+		}
+		keys = keys[count:]
 	}
-	return found[0]
 }
 
 // loadWhere returns the whole applications whose rows meet a condition on one time, in the blocks that do.
@@ -135,9 +160,7 @@ CROSS JOIN records r ON r.issued = b.issued AND r.number BETWEEN b.hundred * 100
 		return nil
 	})
 	for _, own := range keys {
-		if a := s.load(own, true); a != nil {
-			found = append(found, a)
-		}
+		found = append(found, s.load([]key{own}, true)...)
 	}
 	return found
 }

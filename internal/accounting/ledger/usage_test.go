@@ -93,7 +93,7 @@ func TestAPeriodFindsItsApplicationsInOrder(t *testing.T) {
 		}
 		for i, a := range found[:2880] {
 			if want := int64(8000 + 4319 - i); a.key.number != want {
-				t.Fatalf("got %s in place of number %d", a.ID, want)
+				t.Fatalf("got %s in place of number %d", a.key, want)
 			}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -42,7 +41,7 @@ func (l *Ledger) Checkpoint(ctx context.Context) (*Checkpoint, error) {
 			if err != nil {
 				return nil, err
 			}
-			checkpoint.Tracker.Index(a.ID, a.FinalStatus != "")
+			checkpoint.Tracker.Index(a.key.String(), a.FinalStatus != "")
 		}
 	}
 	return &checkpoint, checkpoint.History.resume(ctx, r)
@@ -58,15 +57,7 @@ func (l *Ledger) Write(ctx context.Context, batch *Batch, checkpoint *Checkpoint
 	revision := rand.Text()
 	err = l.change(ctx, batch.types, func(s *store) {
 		s.advance(checkpoint.Revision, revision, string(state))
-		// In order, the rows fill their pages.
-		for _, own := range slices.SortedFunc(maps.Keys(batch.applications), key.compare) {
-			stored := s.load(own, false)
-			if stored == nil {
-				stored = &Application{key: own}
-			}
-			stored.absorb(batch.applications[own])
-			s.save(stored)
-		}
+		s.add(batch.applications)
 		s.saveCoverage(batch)
 		s.saveHistory(batch)
 		for _, correction := range batch.corrections {

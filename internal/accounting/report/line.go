@@ -27,6 +27,8 @@ type Line struct {
 
 	// cost and preemptedCost are not yet rounded.
 	cost, preemptedCost float64
+	// lastOwner spares most runs a look-up among the owners that have been seen.
+	lastOwner ledger.Owner
 }
 
 // usage is a share of a run, with its cost.

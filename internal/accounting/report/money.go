@@ -70,6 +70,8 @@ type day struct {
 	from, to time.Time
 	date     string
 	tariffs  map[string]*tariff
+	// estimated is true if an estimate may need the times of its usage.
+	estimated bool
 }
 
 // dayOf is quick for times that are close to the one before, as most are.
@@ -80,7 +82,8 @@ func (r *Report) dayOf(t time.Time) *day {
 	local := t.In(r.From.Location())
 	number := local.Year()*1000 + local.YearDay()
 	if r.days[number] == nil {
-		r.days[number] = &day{addDays(local, 0), addDays(local, 1), local.Format(time.DateOnly), map[string]*tariff{}}
+		from, to := addDays(local, 0), addDays(local, 1)
+		r.days[number] = &day{from, to, local.Format(time.DateOnly), map[string]*tariff{}, r.shortfalls.needTimes(from, to)}
 	}
 	r.lastDay = r.days[number]
 	return r.lastDay

@@ -38,6 +38,9 @@ type Report struct {
 	lines    map[string]*Line
 	key      []byte
 	lastLine *Line
+	joined   []joinedRun
+	// teams are the policy's, by queue.
+	teams map[string]string
 
 	days        map[int]*day
 	lastDay     *day
@@ -55,7 +58,7 @@ func New(ctx context.Context, ledgers []*ledger.Ledger, query Query) (*Report, e
 	r := &Report{
 		Query: query, Types: reader.Types, Gaps: FindGaps(reader.Contents, query.From, query.End(), query.Now),
 		reader: reader, end: query.End(), columns: columnsOf(query.By), byPartition: query.uses(ByPartition),
-		lines: map[string]*Line{}, days: map[int]*day{}, seen: newSeen(),
+		lines: map[string]*Line{}, days: map[int]*day{}, teams: map[string]string{}, seen: newSeen(),
 	}
 	for _, key := range slices.Sorted(maps.Keys(query.Where)) {
 		r.filters = append(r.filters, filter{key, query.Where[key]})
@@ -91,7 +94,7 @@ func (r *Report) Priced() bool { return len(r.Policy.Prices()) > 0 }
 
 // Lines reads the ledgers, and hands over each line in order of its labels. It can be called once.
 func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
-	selection := ledger.Selection{From: r.From, To: r.end, Borrowed: true, Details: r.uses(TagPrefix) || slices.Contains(r.By, ByApplication)}
+	selection := ledger.Selection{From: r.From, To: r.end, Borrowed: true, Names: r.uses(TagPrefix, ByApplication)}
 	for a, err := range r.reader.Applications(ctx, selection) {
 		if err == nil {
 			err = r.addApplication(ctx, a)
@@ -126,12 +129,12 @@ func (r *Report) addApplication(ctx context.Context, a *ledger.Application) erro
 	}
 	r.shortfalls.meet(a)
 	counted := false
-	for i := range a.Usage {
-		counted = r.addRun(a, &a.Usage[i]) || counted
-	}
 	var partition string
 	if r.byPartition && len(a.Usage) > 0 {
 		partition = cmp.Or(MainPartition(a), Unplaced)
+	}
+	for _, own := range r.join(a.Usage) {
+		counted = r.addRun(a, own.run) || counted
 	}
 	lineAt := func(t time.Time, owner ledger.Owner) *Line {
 		if t.Before(r.From) || !t.Before(r.end) {
@@ -159,33 +162,6 @@ func (r *Report) addApplication(ctx context.Context, a *ledger.Application) erro
 		r.seen.application(a)
 	}
 	return nil
-}
-
-// addRun cuts a run into days whatever the keys are, so that the total cost is always the same sum.
-func (r *Report) addRun(a *ledger.Application, run *ledger.Usage) (counted bool) {
-	e := entry{application: a, Owner: r.owner(run.Owner), partition: cmp.Or(run.Partition, Unplaced)}
-	for at := latest(run.From, r.From); at.Before(r.end) && (at.Before(run.To) || at.Equal(run.From)); at = e.day.to {
-		if e.day = r.dayOf(at); !e.passes(r.filters) {
-			continue
-		}
-		prices, share := r.tariffOf(&e), run.Share(e.day.from, e.day.to)
-		u := usage{run.Consumed, run.Preempted, share, share * prices.cost(run.Consumed), share * prices.cost(run.Preempted)}
-		prices.used = prices.used.PlusScaled(run.Consumed, share)
-		r.lineOf(&e).add(&u, 1)
-		r.Total.add(&u, 1)
-		r.shortfalls.add(e.Owner, &u, at, earliest(run.To, e.day.to))
-		r.seen.owner(e.Owner)
-		counted = true
-	}
-	return counted
-}
-
-// owner keeps the team of the time, so that a reorganisation does not rewrite old bills.
-func (r *Report) owner(recorded ledger.Owner) ledger.Owner {
-	if r.Policy != nil && recorded.Queue != "" && (recorded.Team == "" || r.CurrentTeams) {
-		recorded.Team = r.Policy.Of(recorded.Queue).Team
-	}
-	return recorded
 }
 
 func (r *Report) lineOf(e *entry) *Line {

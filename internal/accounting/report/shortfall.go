@@ -109,6 +109,13 @@ func newShortfalls(gaps []Gap, contents []ledger.Contents, period Period) shortf
 	return s
 }
 
+// needTimes reports whether it matters to an estimate when, from one time to another, something was used.
+func (s *shortfalls) needTimes(from, to time.Time) bool {
+	return slices.ContainsFunc(s.all, func(e *estimate) bool {
+		return e.gap.Reason != evicted && !earliest(e.from, e.gap.From).After(to) && !latest(e.to, e.gap.To).Before(from)
+	})
+}
+
 // meet is called for each application before its usage is added.
 func (s *shortfalls) meet(a *ledger.Application) {
 	s.examples = s.examples[:0]

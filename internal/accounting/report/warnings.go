@@ -30,7 +30,6 @@ type Warning struct {
 // seen is what the warnings need to know of the applications that were counted.
 type seen struct {
 	owners       map[ledger.Owner]bool
-	lastOwner    ledger.Owner
 	partitions   map[string]bool
 	hiddenQueues map[string]bool
 	// queues are those that have existed, with their ancestors. They are read when first needed.
@@ -53,13 +52,6 @@ func (s *seen) application(a *ledger.Application) {
 	}
 	if a.Queue == "" {
 		s.withoutQueue++
-	}
-}
-
-// owner saves a look-up for most runs, which follow another of the same application.
-func (s *seen) owner(own ledger.Owner) {
-	if own != s.lastOwner {
-		s.owners[own], s.lastOwner = true, own
 	}
 }
 

@@ -117,7 +117,7 @@ func (s *Searcher) addRecorded(ctx context.Context, f Filter, known map[string]R
 	limit := cmp.Or(f.Limit, DefaultLimit)
 	return s.read(ctx, func(reader *ledger.Reader) error {
 		added := 0
-		for a, err := range reader.Applications(ctx, ledger.Selection{From: f.From, To: f.To, Details: true, NewestFirst: true}) {
+		for a, err := range reader.Applications(ctx, ledger.Selection{From: f.From, To: f.To, Names: true, NewestFirst: true}) {
 			if err != nil {
 				return err
 			}

@@ -38,7 +38,7 @@ func TestTheMonthHasTeamsFailuresAndWaits(t *testing.T) {
 		harness.Must(t, err)
 		teams, causes, longWaits := map[string]int{}, map[outcome.Cause]int{}, 0
 		var preempted float64
-		for a, err := range reader.Applications(t.Context(), ledger.Selection{}) {
+		for a, err := range reader.Applications(t.Context(), ledger.Selection{Names: true}) {
 			harness.Must(t, err)
 			teams[a.Team]++
 			for _, run := range a.Usage {
