@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +35,7 @@ type year struct {
 	submitted    int
 	live         []*yearJob
 	ended        []cluster.Account
+	root         *cluster.Queue
 }
 
 type yearJob struct {
@@ -80,23 +82,14 @@ func (y *year) Snapshot(context.Context, cluster.Want) *cluster.Snapshot {
 		y.submit()
 	}
 	s := &cluster.Snapshot{
-		Time: y.now, Scheduler: cluster.Capacity, Types: resource.NewTypes(resource.Type{Name: gpuName}), Root: &cluster.Queue{Path: "root"},
+		Time: y.now, Scheduler: cluster.Capacity, Types: resource.NewTypes(resource.Type{Name: gpuName}),
 		ResourceManagers: []cluster.ResourceManager{{Active: true, Started: cluster.Some(y.epoch)}},
 		Partitions: []cluster.Partition{
 			{Name: cluster.DefaultPartition, Capacity: resource.Vector{1 << 20, 512, 0}}, {Name: a100, Capacity: resource.Vector{1 << 19, 256, 128}},
 		},
 		Accounts: cluster.Some[[]cluster.Account](nil), Applications: cluster.Some[[]cluster.Application](nil),
 	}
-	for i := range yearQueues {
-		leaf := &cluster.Queue{Path: fmt.Sprint("root.team", i), Leaf: true}
-		for _, partition := range s.Partitions {
-			leaf.Partitions = append(leaf.Partitions, cluster.QueuePartition{
-				Usage:      cluster.Usage{Partition: partition.Name, Allocated: resource.Zero(), Pending: resource.Zero()},
-				Guaranteed: resource.Vector{2048, 1, 0}, Max: partition.Capacity,
-			})
-		}
-		s.Root.Children = append(s.Root.Children, leaf)
-	}
+	s.Root = y.idleQueues(s.Partitions)
 	jobs := y.live
 	y.live = nil
 	for _, j := range jobs {
@@ -105,6 +98,29 @@ func (y *year) Snapshot(context.Context, cluster.Want) *cluster.Snapshot {
 		}
 	}
 	return s
+}
+
+// idleQueues makes the queues once, and from then on empties them.
+func (y *year) idleQueues(partitions []cluster.Partition) *cluster.Queue {
+	if y.root == nil {
+		y.root = &cluster.Queue{Path: "root"}
+		for i := range yearQueues {
+			leaf := &cluster.Queue{Path: fmt.Sprint("root.team", i), Leaf: true}
+			for _, partition := range partitions {
+				leaf.Partitions = append(leaf.Partitions, cluster.QueuePartition{
+					Usage: cluster.Usage{Partition: partition.Name, Pending: resource.Zero()}, Guaranteed: resource.Vector{2048, 1, 0}, Max: partition.Capacity,
+				})
+			}
+			y.root.Children = append(y.root.Children, leaf)
+		}
+	}
+	none := resource.Zero()
+	for _, leaf := range y.root.Children {
+		for i := range leaf.Partitions {
+			leaf.Partitions[i].Allocated = none
+		}
+	}
+	return y.root
 }
 
 // show adds a job to a snapshot or to the ended ones, and reports whether it goes on.
@@ -128,11 +144,12 @@ func (y *year) show(j *yearJob, s *cluster.Snapshot) bool {
 		y.ended = append(y.ended, j.Account)
 		return false
 	}
+	held := j.usage()
 	s.Accounts.Value = append(s.Accounts.Value, j.Account)
 	s.Applications.Value = append(s.Applications.Value, cluster.Application{
-		ID: j.ID, Queue: j.Queue, State: cluster.ApplicationRunning, Containers: cluster.Some(1 + j.workers), Usage: j.usage(),
+		ID: j.ID, Queue: j.Queue, State: cluster.ApplicationRunning, Containers: cluster.Some(1 + j.workers), Usage: held,
 	})
-	for _, usage := range j.usage() {
+	for _, usage := range held {
 		own := s.Root.Children[j.queue].Partition(usage.Partition)
 		own.Allocated = own.Allocated.Add(usage.Allocated)
 	}
@@ -156,6 +173,8 @@ func (*year) ClockAhead() time.Duration { return 0 }
 
 // writeYear writes the ledger of the year 2025.
 func writeYear(b *testing.B, path string, applications int) {
+	// The heap is small, so that collecting it as usual would take a quarter of the time.
+	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	file, err := ledger.Create(b.Context(), path)
 	harness.Must(b, err)
 	defer file.Close()

@@ -42,15 +42,19 @@ func OverTime(ctx context.Context, reader *ledger.Reader, from, to time.Time, ch
 			limits[place] = limit.Guarantee
 		}
 	}, func(samples *ledger.QueueSamples) {
-		now := map[string]Point{}
+		now := map[string]*Point{}
 		for partition, guarantee := range guarantees {
-			now[partition] = Point{Guarantee: guarantee}
+			now[partition] = &Point{Guarantee: guarantee}
 		}
-		for _, leaf := range samples.Leaves {
-			if sum := now[leaf.Partition]; chosen(leaf.Queue) {
+		for i := range samples.Leaves {
+			if leaf := &samples.Leaves[i]; chosen(leaf.Queue) {
+				sum := now[leaf.Partition]
+				if sum == nil {
+					sum = &Point{}
+					now[leaf.Partition] = sum
+				}
 				sum.Allocated, sum.Demand = sum.Allocated.Plus(leaf.Allocated), sum.Demand.Plus(leaf.Allocated).Plus(leaf.Pending)
 				sum.Peak = larger(sum.Peak, leaf.Peak)
-				now[leaf.Partition] = sum
 			}
 		}
 		for partition, sum := range now {
@@ -78,7 +82,7 @@ func OverTime(ctx context.Context, reader *ledger.Reader, from, to time.Time, ch
 	return all, err
 }
 
-func (p *Point) add(sum Point, samples *ledger.QueueSamples) {
+func (p *Point) add(sum *Point, samples *ledger.QueueSamples) {
 	seconds := samples.To.Sub(samples.From).Seconds()
 	p.To, p.seconds, p.Peak = samples.To, p.seconds+seconds, larger(larger(p.Peak, sum.Peak), sum.Demand)
 	p.Allocated, p.Demand = p.Allocated.PlusScaled(sum.Allocated, seconds), p.Demand.PlusScaled(sum.Demand, seconds)

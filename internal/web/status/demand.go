@@ -44,11 +44,13 @@ func demandOfUsage(q usageQuery) (_ demandView, drawn bool) {
 	})
 	chosen := map[string]bool{}
 	leaves := func(path string) bool {
-		if _, known := chosen[path]; !known {
-			chosen[path] = (queues == nil || slices.ContainsFunc(queues, func(queue string) bool { return isWithin(path, queue) })) &&
+		is, known := chosen[path]
+		if !known {
+			is = (queues == nil || slices.ContainsFunc(queues, func(queue string) bool { return isWithin(path, queue) })) &&
 				(teams == nil || q.Policy != nil && slices.Contains(teams, q.Policy.Of(path).Team))
+			chosen[path] = is
 		}
-		return chosen[path]
+		return is
 	}
 	return demandView{q.From, q.End(), leaves, q.Where[report.ByPartition], q.address.Get("resource")}, drawn
 }
