@@ -27,7 +27,7 @@ import (
 const motionSteps = 4
 
 // BenchmarkMotion measures one scrape that shares nothing, on the replies of a real ResourceManager that changes between
-// scrapes. An iteration starts the exporters anew, and takes them through the steps.
+// scrapes. An iteration goes through the steps once. Peaks of memory take several iterations to settle.
 func BenchmarkMotion(b *testing.B) {
 	dirs := recordMotion(b)
 	var steps []*replay.RM
@@ -86,30 +86,30 @@ func measureMotion(b *testing.B, steps []*replay.RM, gpus float64, contenders []
 	for _, c := range contenders {
 		entrants = append(entrants, entrant{c, server.URL})
 	}
-	cpu, peaks := make([][]time.Duration, len(entrants)), make([][]float64, len(entrants))
-	var medians []scrapeCost
-	for b.Loop() {
-		current.Store(steps[0])
-		medians = compete(b, entrants, func(round func()) {
-			for _, step := range steps[1:] {
+	current.Store(steps[0])
+	costs := compete(b, entrants, func(round func()) {
+		for b.Loop() {
+			for _, step := range steps {
 				current.Store(step)
 				round()
 			}
-		})
-		for i, cost := range medians {
-			cpu[i], peaks[i] = append(cpu[i], cost.cpu), append(peaks[i], cost.peakMiB)
 		}
-	}
+	})
 	b.ReportMetric(0, "ns/op")
-	expectGPUs(b, parse(b, medians[0].body), gpus)
+	expectGPUs(b, parse(b, costs[0].body), gpus)
+	var medians []time.Duration
 	for i, c := range contenders {
-		medians[i].cpu, medians[i].peakMiB = median(cpu[i]), median(peaks[i])
-		b.Logf("%-16s %5d ms of CPU a scrape (%d to %d) %5.0f MiB at the peak %7d series", c.name, medians[i].cpu.Milliseconds(),
-			slices.Min(cpu[i]).Milliseconds(), slices.Max(cpu[i]).Milliseconds(), medians[i].peakMiB, len(parse(b, medians[i].body)))
+		var cpu []time.Duration
+		for rounds := range slices.Chunk(costs[i].cpu, len(steps)) {
+			cpu = append(cpu, mean(rounds[1:])) // The first goes back in time.
+		}
+		medians = append(medians, median(cpu))
+		b.Logf("%-16s %5d ms of CPU a scrape (%d to %d) %5.0f MiB at the peak %7d series", c.name, medians[i].Milliseconds(),
+			slices.Min(cpu).Milliseconds(), slices.Max(cpu).Milliseconds(), costs[i].peakMiB, len(parse(b, costs[i].body)))
 	}
 	if len(peers) > 0 {
-		b.ReportMetric(float64(medians[0].cpu)/float64(medians[1].cpu), "cpu/peer")
-		b.ReportMetric(medians[0].peakMiB/medians[1].peakMiB, "memory/peer")
+		b.ReportMetric(float64(medians[0])/float64(medians[1]), "cpu/peer")
+		b.ReportMetric(costs[0].peakMiB/costs[1].peakMiB, "memory/peer")
 	}
 }
 

@@ -92,38 +92,43 @@ func measureWhile(b *testing.B, change func(), entrants ...entrant) (series []ha
 	b.ReportMetric(0, "ns/op")
 	for i, e := range entrants {
 		series = append(series, parse(b, costs[i].body))
-		b.Logf("%-22s %6d ms of CPU a scrape %6.0f MiB at the peak %8d series", e.name, costs[i].cpu.Milliseconds(), costs[i].peakMiB, len(series[i]))
+		b.Logf("%-22s %6d ms of CPU a scrape %6.0f MiB at the peak %8d series", e.name, mean(costs[i].cpu).Milliseconds(), costs[i].peakMiB, len(series[i]))
 	}
 	return series
 }
 
-// scrapeCost is an entrant's mean CPU time for a scrape, its peak memory, and its last reply.
+// scrapeCost is an entrant's CPU time in each round, its peak memory, and its last reply.
 type scrapeCost struct {
-	cpu     time.Duration
+	cpu     []time.Duration
 	peakMiB float64
 	body    []byte
 }
 
+func mean(times []time.Duration) (sum time.Duration) {
+	for _, t := range times {
+		sum += t
+	}
+	return sum / time.Duration(len(times))
+}
+
 // compete starts the entrants, and measures the rounds that play runs. The first scrape, before those, does not count.
 func compete(b *testing.B, entrants []entrant, play func(round func())) []scrapeCost {
-	processes, costs := make([]*harness.Process, len(entrants)), make([]scrapeCost, len(entrants))
+	processes, costs, used := make([]*harness.Process, len(entrants)), make([]scrapeCost, len(entrants)), make([]time.Duration, len(entrants))
 	for i, e := range entrants {
 		processes[i] = e.start(b, e.url)
-		defer processes[i].Stop()
 		scrape(b, processes[i])
-		costs[i].cpu = cpuTime(b, processes[i].PID())
+		used[i] = cpuTime(b, processes[i].PID())
 	}
-	rounds := 0
 	play(func() {
-		rounds++
 		for i, process := range processes {
 			costs[i].body = scrape(b, process)
 		}
+		for i, process := range processes {
+			total := cpuTime(b, process.PID())
+			costs[i].cpu, used[i] = append(costs[i].cpu, total-used[i]), total
+			costs[i].peakMiB = mebibytes(b, process.PID(), "VmHWM")
+		}
 	})
-	for i, process := range processes {
-		costs[i].cpu = (cpuTime(b, process.PID()) - costs[i].cpu) / time.Duration(rounds)
-		costs[i].peakMiB = mebibytes(b, process.PID(), "VmHWM")
-	}
 	return costs
 }
 
