@@ -101,14 +101,16 @@ func (s *Settings) expression(expr string) string {
 	}
 	for name, alert := range s.Alerts.Value {
 		if number := alert.Value.Threshold; number.Given() {
-			expr = regexp.MustCompile(`[\d.]+( # threshold of `+name.Value+`)`).ReplaceAllString(expr, string(number.Value)+"$1")
+			expr = regexp.MustCompile(`[\d.]+( # threshold of `+name.Value+`)`).ReplaceAllString(expr, strconv.FormatFloat(float64(number.Value), 'g', -1, 64)+"$1")
 		}
 	}
 	return expr
 }
 
 func (l links) annotate(rule Rule) annotations {
-	base := func(given field[string], shipped string) string { return strings.TrimSuffix(given.Or(shipped), "/") }
+	base := func(given field[link], shipped link) string {
+		return strings.TrimSuffix(string(given.Or(shipped)), "/")
+	}
 	out := annotations{
 		Summary: rule.Summary, Description: rule.Description,
 		Runbook: base(l.Runbook, "docs/runbooks") + "/" + rule.Alert + ".md",

@@ -119,12 +119,15 @@ alerts:
 
 func TestBadSettingsAreNamedByLine(t *testing.T) {
 	for settings, want := range map[string]string{
-		"alerts: {YarnQueueStarving: {enabled: false}}": `there is no alert "YarnQueueStarving"`,
-		"alerts: {YarnQueueStarved: {for: 15}}":         "use a time",
-		"alerts: {YarnQueueStarved: {threshold: 0.5}}":  "in the policy file",
-		"alerts: {YarnNodesMissing: {threshold: 5%}}":   "use a number",
-		"replicaLabels: [a-b]":                          "use the name of a target label",
-		"links: {grafana: x}":                           `unknown key "grafana"`,
+		"alerts: {YarnQueueStarving: {enabled: false}}":  `there is no alert "YarnQueueStarving"`,
+		"alerts: {YarnQueueStarved: {for: 15}}":          "use a time",
+		"alerts: {YarnQueueStarved: {threshold: 0.5}}":   "in the policy file",
+		"alerts: {YarnNodesMissing: {threshold: 5%}}":    "use a number",
+		"alerts: {YarnNodesMissing: {threshold: 5}}":     "is a share",
+		"links: {status: 'http://{{ $labels.cluster }'}": "write a label as",
+		"links: {status: 'http://{{ $label.cluster }}'}": "write a label as",
+		"replicaLabels: [a-b]":                           "use the name of a target label",
+		"links: {grafana: x}":                            `unknown key "grafana"`,
 	} {
 		if _, err := load(t, settings); err == nil || !strings.Contains(err.Error(), "s.yml:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %s", settings, err, want)

@@ -7,6 +7,8 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
+	"text/template/parse"
 
 	"github.com/prometheus/common/model"
 
@@ -26,9 +28,9 @@ type Settings struct {
 }
 
 type links struct {
-	Runbook   field[string] `yaml:"runbook"`
-	Dashboard field[string] `yaml:"dashboard"`
-	Status    field[string] `yaml:"status"`
+	Runbook   field[link] `yaml:"runbook"`
+	Dashboard field[link] `yaml:"dashboard"`
+	Status    field[link] `yaml:"status"`
 }
 
 type override struct {
@@ -57,6 +59,8 @@ func LoadSettings(path string) (Settings, error) {
 			err = fmt.Errorf("there is no alert %q", name.Value)
 		case given.Value.Threshold.Given() && alerts[position].Threshold == "":
 			err = fmt.Errorf("%s has no threshold here: those of a queue are in the policy file", name.Value)
+		case given.Value.Threshold.Value > 1 && strings.HasPrefix(alerts[position].Threshold, "The share"):
+			err = fmt.Errorf("the threshold of %s is a share: write 25%% as 0.25", name.Value)
 		}
 		if err != nil {
 			return Settings{}, yamlfile.Position{File: path, Line: name.Line}.Wrap(err)
@@ -82,14 +86,27 @@ func (d *duration) UnmarshalText(text []byte) error {
 	return new(yamlfile.Time).UnmarshalText(text)
 }
 
-type threshold string
+type link string
+
+// UnmarshalText checks the template, since Prometheus refuses the whole file for a bad one.
+func (l *link) UnmarshalText(text []byte) error {
+	*l = link(text)
+	const variables = "{{ $labels := 0 }}{{ $externalLabels := 0 }}{{ $externalURL := 0 }}{{ $value := 0 }}"
+	tree := &parse.Tree{Mode: parse.SkipFuncCheck}
+	if _, err := tree.Parse(variables+string(text), "", "", map[string]*parse.Tree{}); err != nil {
+		return errors.New("write a label as in https://yarn-{{ $labels.cluster }}.example.com")
+	}
+	return nil
+}
+
+type threshold float64
 
 func (t *threshold) UnmarshalText(text []byte) error {
 	value, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) || value < 0 {
 		return errors.New("use a number that is not negative, such as 0.25")
 	}
-	*t = threshold(strconv.FormatFloat(value, 'g', -1, 64))
+	*t = threshold(value)
 	return nil
 }
 
