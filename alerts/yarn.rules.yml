@@ -5,12 +5,13 @@ groups:
   - name: yarn-waiting
     interval: 1m
     rules:
-      # A condition outlasts one scrape that misses it, and a failover of up to ten minutes.
+      # A condition outlasts one scrape that misses it, and the first ten minutes of a failover or of a source that fails.
       - record: yarn:condition:held
         expr: |
           max without (instance, pod) (
             yarn_condition or last_over_time(yarn_condition[90s])
-            or last_over_time(yarn_condition[10m]) unless on (cluster) yarn_conditions_complete == 1
+            or last_over_time(yarn_condition[10m]) and on (cluster) max_over_time(yarn_conditions_complete[10m]) == 1
+            unless on (cluster) yarn_conditions_complete == 1
           )
       # Where the nodes are missing, an autoscaler gets 15 minutes more to start them.
       - alert: YarnQueueRequestCanNeverStart
@@ -232,12 +233,13 @@ groups:
           / sum by (cluster, queue) (yarn:applications_ended:increase30m)
           > on (cluster, queue) group_right ()
           max without (instance, pod, threshold) (last_over_time(yarn_queue_alert_threshold{threshold="failed_share"}[10m]))
-      # A queue with few jobs takes longer to judge. Five failures are over half of its last three hours, and began 45 minutes ago.
+      # A queue with few jobs takes longer to judge. Five failures are over half of its last three hours, began 45 minutes ago, and go on.
       - record: yarn:applications_failed:for_long
         expr: |
           sum by (cluster, queue) (sum_over_time(yarn:applications_ended:increase5m{final_status="failed"}[3h])) / 5 > 4.5
           > sum by (cluster, queue) (sum_over_time(yarn:applications_ended:increase5m[3h])) / 5 / 2
           and on (cluster, queue) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[2h] offset 45m)
+          and on (cluster, queue) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[15m])
       # Five failures, and they have not stopped.
       - record: yarn:applications_failed:going_on
         expr: |
@@ -437,21 +439,24 @@ groups:
           runbook_url: docs/runbooks/YarnQueueUsageUnusual.md
           status_url: http://localhost:9459/{{ with $labels.queue }}queue/{{ urlquery . | reReplaceAll "[+]" "%20" }}{{ end }}
           dashboard_url: http://localhost:3000/d/yarn-queue?var-cluster={{ urlquery $labels.cluster }}&var-queue={{ urlquery (or $labels.queue "root") }}{{ with $labels.partition }}&var-partition={{ urlquery . }}{{ end }}
-  # Nodes that fail are a ticket. A partition that has shrunk in any way is a page, once work suffers for it.
-  - name: yarn-nodes
+  # These give one number, yarn:nodes_lost:count: the nodes that were lost within a week, and not replaced.
+  # Hadoop's own count will not do. It keeps a node that was replaced, and starts at 0 in each epoch, which a restart or a failover begins.
+  # A partition with expected_nodes in the policy file needs none of this.
+  - name: yarn-lost-nodes
     interval: 1m
     rules:
-      - record: partition_state:yarn_nodes:max
-        expr: max without (instance, pod) (yarn_nodes)
-      - record: yarn:partition_size:held
-        expr: max without (instance, pod) (last_over_time(yarn_partition_capacity_resources[10m]))
       - record: yarn:nodes:tally
         expr: max without (instance, pod) (yarn_partition_node_tally)
-      # Hadoop lists a lost node until it restarts. Only those count that were lost within a week, and not replaced.
+      # The nodes that have stayed for a day. An autoscaler's come and go, and Hadoop may list them as lost when they are terminated.
+      - record: yarn:nodes:settled
+        expr: floor(quantile_over_time(0.02, yarn:nodes:tally{tally="not_lost"}[1d]))
+      # The least that the three tallies agree on. Nodes that had not settled are missed only while work waits for room.
       - record: yarn:nodes_lost:in_epoch
         expr: |
           min without (tally) (
-            max_over_time(yarn:nodes:tally{tally!="lost"}[7d]) - yarn:nodes:tally
+            clamp_min(max_over_time(yarn:nodes:settled[7d]) - yarn:nodes:tally, 0)
+            unless on (cluster, partition) count_over_time(yarn:condition:held{condition="short"}[20m]) >= 15
+            or max_over_time(yarn:nodes:tally{tally!="lost"}[7d]) - yarn:nodes:tally
             or yarn:nodes:tally - min_over_time(yarn:nodes:tally{tally="lost"}[7d])
           )
       - record: yarn:nodes_wanted:in_epoch
@@ -468,8 +473,16 @@ groups:
             yarn:nodes_lost:in_epoch
             or clamp_min(min_over_time(yarn:nodes_lost:after_epoch[7d]), 0) and yarn:nodes_lost:after_epoch
           )
+  # Nodes that fail are a ticket. Each rule named yarn:nodes_missing:ratio gives the share of a partition's nodes for one cause.
+  - name: yarn-nodes
+    interval: 1m
+    rules:
+      - record: partition_state:yarn_nodes:max
+        expr: max without (instance, pod) (yarn_nodes)
       - record: yarn:nodes_in_service:held
         expr: sum without (state) (last_over_time(partition_state:yarn_nodes:max{state=~"running|unhealthy"}[10m]))
+      - record: yarn:node_unhealthy:info
+        expr: group without (instance, pod) (yarn_node_unhealthy_info)
       - record: yarn:nodes_missing:ratio
         expr: |
           (last_over_time(yarn:nodes_lost:count[10m]) > 0)
@@ -478,8 +491,6 @@ groups:
           condition: nodes_lost
       - record: yarn:nodes_missing:ratio
         expr: yarn:condition:held{condition=~"nodes_unhealthy|nodes_below_expected"}
-      - record: yarn:node_unhealthy:info
-        expr: group without (instance, pod) (yarn_node_unhealthy_info)
       # Each node's minutes and relapses are counted, which tells disks that flap from a round of maintenance.
       - record: yarn:nodes_missing:ratio
         expr: |
@@ -491,12 +502,22 @@ groups:
           ) / (yarn:nodes_in_service:held > 0)
         labels:
           condition: nodes_often_unhealthy
-      # Unhealthy nodes must stay well for an hour, so that a relapse raises no second ticket.
+      # Nodes were lost over an hour ago, came back, and are lost again.
+      # That has cost 15 minutes for each node of the partition, which is more than a round of reboots does.
+      - record: yarn:nodes_missing:ratio
+        expr: |
+          (yarn:nodes_lost:count > 0) / (yarn:nodes_lost:count + yarn:nodes_in_service:held)
+          and max_over_time(yarn:nodes_lost:count[1h] offset 1h) > 0 and min_over_time(yarn:nodes_lost:count[1h]) == 0
+          and on (cluster, partition) resets(yarn:nodes:tally{tally="lost"}[2h]) > 0
+          and sum_over_time(yarn:nodes_lost:count[2h]) > 15 * (yarn:nodes_lost:count + yarn:nodes_in_service:held)
+        labels:
+          condition: nodes_often_lost
+      # Nodes that often fail must stay well for an hour, so that a relapse raises no second ticket.
       - alert: YarnNodesMissing
         expr: |
           max without (condition) (
             yarn:nodes_missing:ratio{condition="nodes_unhealthy"}
-            or max_over_time(yarn:nodes_missing:ratio{condition="nodes_often_unhealthy"}[45m])
+            or max_over_time(yarn:nodes_missing:ratio{condition=~"nodes_often_.+"}[45m])
             or yarn:nodes_missing:ratio and yarn:nodes_missing:ratio offset 15m
           ) >= 0.05 # threshold of YarnNodesMissing
         for: 15m
@@ -504,14 +525,21 @@ groups:
           severity: warning
         annotations:
           summary: Nodes are unhealthy or lost.
-          description: Partition {{ $labels.partition }} lacks nodes. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}. {{- else }} Some were unhealthy within the last hour.{{ end }}
+          description: Partition {{ $labels.partition }} lacks nodes. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}. {{- else }} Some have failed again and again, and may do so once more.{{ end }}
           runbook_url: docs/runbooks/YarnNodesMissing.md
           dashboard_url: http://localhost:3000/d/yarn-overview?var-cluster={{ urlquery $labels.cluster }}{{ with $labels.partition }}&var-partition={{ urlquery . }}{{ end }}
+  # A partition that has shrunk in any way is a page, once work suffers for it. Each record asks one more question:
+  # how much is gone (ratio), was it an accident (suspect), does work wait for it (hurting), and is it over (outage)?
+  - name: yarn-partitions
+    interval: 1m
+    rules:
+      - record: yarn:partition_size:held
+        expr: max without (instance, pod) (last_over_time(yarn_partition_capacity_resources[10m]))
       # Without a resource label, nodes have failed. With one, the partition has shrunk, perhaps on purpose.
       - record: yarn:partition_gone:ratio
         expr: |
           (
-            sum without (condition) (yarn:nodes_missing:ratio{condition!="nodes_often_unhealthy"})
+            sum without (condition) (yarn:nodes_missing:ratio{condition!~"nodes_often_.+"})
             or group without (condition) (yarn:condition:held{condition="empty"} and yarn:condition:held{condition="empty"} offset 15m)
             or 1 - yarn:partition_size:held / max_over_time(yarn:partition_size:held[3d])
             unless on (cluster, partition) last_over_time(yarn_partition_expected_nodes[10m])
@@ -537,12 +565,18 @@ groups:
             yarn:condition:held{condition=~"short|capped"} and on (cluster, partition) yarn:partition_gone:suspect{resource=""}
             or yarn:condition:held{condition="short"} and ignoring (condition) yarn:partition_gone:suspect
           ) unless on (cluster, partition) yarn:partition_size:held > max_over_time(yarn:partition_size:held[10m] offset 5m)
+      # It has grown by a third, and is large enough for its work. One that scales may not see its old peak again for days.
+      - record: yarn:partition_size:regrown
+        expr: |
+          yarn:partition_size:held >= max_over_time(yarn:partition_size:held[2h]) > min_over_time(yarn:partition_size:held[2h]) * 4 / 3
+          unless on (cluster, partition) yarn:condition:held{condition="short"}
       # 1 when work has suffered, and 0 when the nodes are back. In between there is no sample, so the last one stands.
       # Nodes that were unhealthy are back once they have stayed well for 45 minutes.
       - record: yarn:partition_gone:outage
         expr: |
           yarn:partition_gone:hurting and count_over_time(yarn:partition_gone:hurting[15m]) >= 14
-          or 0 * group without (resource) (yarn:partition_size:held) unless on (cluster, partition) yarn:partition_gone:ratio
+          or 0 * group without (resource) (yarn:partition_size:held)
+          unless on (cluster, partition) (yarn:partition_gone:ratio unless yarn:partition_size:regrown)
           unless on (cluster, partition) max_over_time(yarn:nodes_missing:ratio{condition="nodes_unhealthy"}[45m]) > 0.3 # threshold of YarnPartitionNodesDown
       - alert: YarnPartitionNodesDown
         expr: |
@@ -553,7 +587,7 @@ groups:
           severity: critical
         annotations:
           summary: A partition has lost much of its capacity, and work waits for it.
-          description: Partition {{ $labels.partition }} has lost {{ humanizePercentage $value }} of its capacity. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!='nodes_often_unhealthy'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} of its nodes are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" }}. {{- else }}{{ if printf "last_over_time(yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition='nodes_unhealthy'}[45m])" $labels.cluster $labels.partition | query }} Its nodes were unhealthy, and may turn so again. {{- else }}{{ with printf "yarn_nodes{cluster=%q, partition=%q, state='lost'} > 0" $labels.cluster $labels.partition | query }} Hadoop lists {{ first . | value }} lost node(s). {{- else }} Its nodes were shut down, decommissioned or are no longer listed.{{ end }}{{ end }}{{ end }}
+          description: Partition {{ $labels.partition }} has lost {{ humanizePercentage $value }} of its capacity. {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!~'nodes_often_.+'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }} {{ value . | humanizePercentage }} of its nodes are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" }}. {{- else }}{{ if printf "last_over_time(yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition='nodes_unhealthy'}[45m])" $labels.cluster $labels.partition | query }} Its nodes were unhealthy, and may turn so again. {{- else }}{{ with printf "yarn_nodes{cluster=%q, partition=%q, state='lost'} > 0" $labels.cluster $labels.partition | query }} Hadoop lists {{ first . | value }} lost node(s). {{- else }} Its nodes were shut down, decommissioned or are no longer listed.{{ end }}{{ end }}{{ end }}
           runbook_url: docs/runbooks/YarnPartitionNodesDown.md
           dashboard_url: http://localhost:3000/d/yarn-overview?var-cluster={{ urlquery $labels.cluster }}{{ with $labels.partition }}&var-partition={{ urlquery . }}{{ end }}
   # Trouble that a ticket would not reach anyone in time for.

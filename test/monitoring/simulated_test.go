@@ -111,14 +111,15 @@ func addIncidents(t *testing.T, hours *trial) {
 func addFaults(t *testing.T, hours *trial) {
 	const m = time.Minute
 	for name, want := range map[string]outcome{
-		"h3-spot-replaced":               {},
-		"h4-spot-then-graceful":          {failover: 5 * time.Hour},
-		"h14-one-node-of-three":          {},
-		"busy/h22-scale-to-two":          {},
-		"busy/h26-queue-deleted":         {},
-		"busy/h27-night-batch":           {},
-		"busy/h28-slow-autoscaler":       {},
-		"busy/h29-disks-changed-in-turn": {},
+		"h3-spot-replaced":                  {},
+		"h4-spot-then-graceful":             {failover: 5 * time.Hour},
+		"h14-one-node-of-three":             {},
+		"busy/h22-scale-to-two":             {},
+		"busy/h26-queue-deleted":            {},
+		"busy/h27-night-batch":              {},
+		"busy/h28-slow-autoscaler":          {},
+		"busy/h29-disks-changed-in-turn":    {},
+		"busy/h30-terminated-by-autoscaler": {},
 
 		"u2-forgotten-label":            raises(18*m, cannotStart+notebooks),
 		"weights/u5-shape-fits-no-node": raises(18*m, cannotStart+"root.prod"),
@@ -139,6 +140,9 @@ func addFaults(t *testing.T, hours *trial) {
 		"busy/x7-never-rejoin":                 {alerts: []string{nodesMissing}, by: 65 * m, failover: 30 * m},
 		"busy/x8-short-relapses":               raises(47*m, nodesMissing),
 		"busy/x9-long-relapses":                raises(27*m, nodesDown, nodesMissing),
+		"busy/x10-new-nodes-lost-under-load":   raises(107*m, nodesMissing),
+		"busy/x11-autoscaler-recovers":         {alerts: []string{nodesDown}, by: 127 * m, over: 179 * m},
+		"busy/x12-lost-again-and-again":        raises(110*m, nodesMissing),
 	} {
 		hours.play(t, name, fault(t, name), want)
 	}

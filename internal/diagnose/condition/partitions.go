@@ -13,6 +13,8 @@ type Tally struct {
 	Partition string
 	// InService are running or unhealthy. NotLost falls only when a node is lost, and rises when one joins.
 	InService, NotLost, Lost int
+	// Rejoining is true while some may be on their way back to a new ResourceManager.
+	Rejoining bool
 	// Expected is the policy's, or 0.
 	Expected int
 	// Unhealthy has those nodes' IDs.
@@ -20,7 +22,7 @@ type Tally struct {
 }
 
 func (j *judge) tally(partition string) Tally {
-	tally := Tally{Partition: partition, Expected: j.Policy.ExpectedNodes(partition)}
+	tally := Tally{Partition: partition, Rejoining: j.NodesRejoining, Expected: j.Policy.ExpectedNodes(partition)}
 	for i := range j.Nodes.Value {
 		node := &j.Nodes.Value[i]
 		if node.Partition != partition {

@@ -146,7 +146,8 @@ func findingTables() []metric.AnyTable[*condition.Findings] {
 					if tally.Expected == 0 {
 						emit(number(tally.InService), labelValues{tally.Partition, epoch, "in_service"})
 						emit(number(tally.Lost), labelValues{tally.Partition, epoch, "lost"})
-						emit(number(tally.NotLost), labelValues{tally.Partition, epoch, "not_lost"})
+						// The rules would take the nodes that are still to come for an autoscaler's.
+						emit(value{Value: float64(tally.NotLost), Known: !tally.Rejoining}, labelValues{tally.Partition, epoch, "not_lost"})
 					}
 				}
 			}),

@@ -5,11 +5,12 @@ note: |
   Several count samples as minutes, so keep the groups' intervals.
 rules:
   - record: yarn:condition:held
-    note: A condition outlasts one scrape that misses it, and a failover of up to ten minutes.
+    note: A condition outlasts one scrape that misses it, and the first ten minutes of a failover or of a source that fails.
     expr: |
       max without (instance, pod) (
         yarn_condition or last_over_time(yarn_condition[90s])
-        or last_over_time(yarn_condition[10m]) unless on (cluster) yarn_conditions_complete == 1
+        or last_over_time(yarn_condition[10m]) and on (cluster) max_over_time(yarn_conditions_complete[10m]) == 1
+        unless on (cluster) yarn_conditions_complete == 1
       )
 
   - alert: YarnQueueRequestCanNeverStart

@@ -51,11 +51,12 @@ rules:
       max without (instance, pod, threshold) (last_over_time(yarn_queue_alert_threshold{threshold="failed_share"}[10m]))
 
   - record: yarn:applications_failed:for_long
-    note: A queue with few jobs takes longer to judge. Five failures are over half of its last three hours, and began 45 minutes ago.
+    note: A queue with few jobs takes longer to judge. Five failures are over half of its last three hours, began 45 minutes ago, and go on.
     expr: |
       sum by (cluster, queue) (sum_over_time(yarn:applications_ended:increase5m{final_status="failed"}[3h])) / 5 > 4.5
       > sum by (cluster, queue) (sum_over_time(yarn:applications_ended:increase5m[3h])) / 5 / 2
       and on (cluster, queue) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[2h] offset 45m)
+      and on (cluster, queue) present_over_time(yarn:applications_ended:increase5m{final_status="failed"}[15m])
 
   - record: yarn:applications_failed:going_on
     note: Five failures, and they have not stopped.

@@ -114,3 +114,18 @@
   series:
     yarn_nodes{partition="a100", state="running"}: 10x4 4x40
     yarn_nodes{partition="a100", state="lost"}: 0x4 6x40
+
+- name: 'lost: a third at a time is rebooted'
+  at: 90m
+  series:
+    yarn_nodes{partition="a100", state="running"}: 9x4 6x11 9x4 6x11 9x4 6x11 9x39
+    yarn_nodes{partition="a100", state="lost"}: 0x4 3x11 0x4 3x11 0x4 3x11 0x39
+
+- name: 'lost: those that join late after a restart are missed like the others'
+  at: 90m
+  series:
+    yarn_nodes{partition="a100", state="running"}: 7 10x54 8x34
+    yarn_nodes{partition="a100", state="lost"}: 0x55 2x34
+  fires:
+    - labels: {partition: a100}
+      says: Partition a100 lacks nodes. 20% are lost.

@@ -85,3 +85,8 @@
   fires:
     - labels: {queue: root.ml, class: normal, condition: failing}
       says: 100% of the latest applications in root.ml failed.
+
+- name: ten fail in twenty minutes, and then no more
+  at: 119m
+  series:
+    yarn_queue_applications_ended_total{queue="root.ml", leaf="true", final_status="failed"}: 0x9 1 1 2 2 3 3 4 4 4 4 5 5 6 6 7 7 8 8 9 9 10x89

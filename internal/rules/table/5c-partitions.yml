@@ -1,92 +1,17 @@
-name: yarn-nodes
+name: yarn-partitions
 interval: 1m
-note: Nodes that fail are a ticket. A partition that has shrunk in any way is a page, once work suffers for it.
+note: |
+  A partition that has shrunk in any way is a page, once work suffers for it. Each record asks one more question:
+  how much is gone (ratio), was it an accident (suspect), does work wait for it (hurting), and is it over (outage)?
 rules:
-  - record: partition_state:yarn_nodes:max
-    expr: max without (instance, pod) (yarn_nodes)
-
   - record: yarn:partition_size:held
     expr: max without (instance, pod) (last_over_time(yarn_partition_capacity_resources[10m]))
-
-  - record: yarn:nodes:tally
-    expr: max without (instance, pod) (yarn_partition_node_tally)
-
-  - record: yarn:nodes_lost:in_epoch
-    note: Hadoop lists a lost node until it restarts. Only those count that were lost within a week, and not replaced.
-    expr: |
-      min without (tally) (
-        max_over_time(yarn:nodes:tally{tally!="lost"}[7d]) - yarn:nodes:tally
-        or yarn:nodes:tally - min_over_time(yarn:nodes:tally{tally="lost"}[7d])
-      )
-
-  - record: yarn:nodes_wanted:in_epoch
-    expr: yarn:nodes_lost:in_epoch + ignoring (tally) yarn:nodes:tally{tally="in_service"}
-
-  - record: yarn:nodes_lost:after_epoch
-    note: A ResourceManager that takes over knows of no lost node, so it is compared with what each earlier one should have had.
-    expr: |
-      (last_over_time(yarn:nodes_wanted:in_epoch[7d]) unless yarn:nodes_wanted:in_epoch)
-      - on (cluster, partition) group_left () max by (cluster, partition) (yarn:nodes:tally{tally="in_service"})
-
-  - record: yarn:nodes_lost:count
-    note: A loss that was once made good stays so.
-    expr: |
-      sum without (epoch) (
-        yarn:nodes_lost:in_epoch
-        or clamp_min(min_over_time(yarn:nodes_lost:after_epoch[7d]), 0) and yarn:nodes_lost:after_epoch
-      )
-
-  - record: yarn:nodes_in_service:held
-    expr: sum without (state) (last_over_time(partition_state:yarn_nodes:max{state=~"running|unhealthy"}[10m]))
-
-  - record: yarn:nodes_missing:ratio
-    condition: nodes_lost
-    expr: |
-      (last_over_time(yarn:nodes_lost:count[10m]) > 0)
-      / (last_over_time(yarn:nodes_lost:count[10m]) + yarn:nodes_in_service:held)
-
-  - record: yarn:nodes_missing:ratio
-    expr: yarn:condition:held{condition=~"nodes_unhealthy|nodes_below_expected"}
-
-  - record: yarn:node_unhealthy:info
-    expr: group without (instance, pod) (yarn_node_unhealthy_info)
-
-  - record: yarn:nodes_missing:ratio
-    condition: nodes_often_unhealthy
-    note: Each node's minutes and relapses are counted, which tells disks that flap from a round of maintenance.
-    expr: |
-      count without (node) (
-        present_over_time(yarn:node_unhealthy:info[15m]) and (
-          count_over_time(yarn:node_unhealthy:info[2h]) > 15
-          or count_over_time((yarn:node_unhealthy:info unless yarn:node_unhealthy:info offset 1m)[2h:1m]) >= 3
-        )
-      ) / (yarn:nodes_in_service:held > 0)
-
-  - alert: YarnNodesMissing
-    fires: 5% of a partition's nodes are unhealthy, keep turning so, or for 30 minutes are lost or short of the expected size
-    note: Unhealthy nodes must stay well for an hour, so that a relapse raises no second ticket.
-    expr: |
-      max without (condition) (
-        yarn:nodes_missing:ratio{condition="nodes_unhealthy"}
-        or max_over_time(yarn:nodes_missing:ratio{condition="nodes_often_unhealthy"}[45m])
-        or yarn:nodes_missing:ratio and yarn:nodes_missing:ratio offset 15m
-      ) >= 0.05 # threshold of YarnNodesMissing
-    threshold: The share of the nodes
-    for: 15m
-    severity: warning
-    about: partition
-    summary: Nodes are unhealthy or lost.
-    description: >-
-      Partition {{ $labels.partition }} lacks nodes.
-      {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q}" $labels.cluster $labels.partition | query | sortByLabel "condition" }}
-      {{ value . | humanizePercentage }} are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" | reReplaceAll "_" " " }}.
-      {{- else }} Some were unhealthy within the last hour.{{ end }}
 
   - record: yarn:partition_gone:ratio
     note: Without a resource label, nodes have failed. With one, the partition has shrunk, perhaps on purpose.
     expr: |
       (
-        sum without (condition) (yarn:nodes_missing:ratio{condition!="nodes_often_unhealthy"})
+        sum without (condition) (yarn:nodes_missing:ratio{condition!~"nodes_often_.+"})
         or group without (condition) (yarn:condition:held{condition="empty"} and yarn:condition:held{condition="empty"} offset 15m)
         or 1 - yarn:partition_size:held / max_over_time(yarn:partition_size:held[3d])
         unless on (cluster, partition) last_over_time(yarn_partition_expected_nodes[10m])
@@ -116,13 +41,20 @@ rules:
         or yarn:condition:held{condition="short"} and ignoring (condition) yarn:partition_gone:suspect
       ) unless on (cluster, partition) yarn:partition_size:held > max_over_time(yarn:partition_size:held[10m] offset 5m)
 
+  - record: yarn:partition_size:regrown
+    note: It has grown by a third, and is large enough for its work. One that scales may not see its old peak again for days.
+    expr: |
+      yarn:partition_size:held >= max_over_time(yarn:partition_size:held[2h]) > min_over_time(yarn:partition_size:held[2h]) * 4 / 3
+      unless on (cluster, partition) yarn:condition:held{condition="short"}
+
   - record: yarn:partition_gone:outage
     note: |
       1 when work has suffered, and 0 when the nodes are back. In between there is no sample, so the last one stands.
       Nodes that were unhealthy are back once they have stayed well for 45 minutes.
     expr: |
       yarn:partition_gone:hurting and count_over_time(yarn:partition_gone:hurting[15m]) >= 14
-      or 0 * group without (resource) (yarn:partition_size:held) unless on (cluster, partition) yarn:partition_gone:ratio
+      or 0 * group without (resource) (yarn:partition_size:held)
+      unless on (cluster, partition) (yarn:partition_gone:ratio unless yarn:partition_size:regrown)
       unless on (cluster, partition) max_over_time(yarn:nodes_missing:ratio{condition="nodes_unhealthy"}[45m]) > 0.3 # threshold of YarnPartitionNodesDown
 
   - alert: YarnPartitionNodesDown
@@ -137,7 +69,7 @@ rules:
     summary: A partition has lost much of its capacity, and work waits for it.
     description: >-
       Partition {{ $labels.partition }} has lost {{ humanizePercentage $value }} of its capacity.
-      {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!='nodes_often_unhealthy'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }}
+      {{- range printf "yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition!~'nodes_often_.+'}" $labels.cluster $labels.partition | query | sortByLabel "condition" }}
       {{ value . | humanizePercentage }} of its nodes are {{ label "condition" . | reReplaceAll "nodes_" "" | reReplaceAll "below_expected" "missing from its expected size" }}.
       {{- else }}{{ if printf "last_over_time(yarn:nodes_missing:ratio{cluster=%q, partition=%q, condition='nodes_unhealthy'}[45m])" $labels.cluster $labels.partition | query }} Its nodes were unhealthy, and may turn so again.
       {{- else }}{{ with printf "yarn_nodes{cluster=%q, partition=%q, state='lost'} > 0" $labels.cluster $labels.partition | query }} Hadoop lists {{ first . | value }} lost node(s).
