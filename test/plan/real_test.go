@@ -205,7 +205,7 @@ func runPlan(tb testing.TB, command *exec.Cmd) (got answer) {
 
 func judge(t *testing.T, predicted answer, before, after map[string][]float64) {
 	near := func(got, want float64) bool { return math.Abs(got-want) <= max(0.2*want, 2*poll.Seconds()) }
-	busy, clear := 0, 0
+	busy, changes := 0, 0
 	for _, queue := range slices.Sorted(maps.Keys(after)) {
 		if len(after[queue]) < busyJobs {
 			continue
@@ -226,12 +226,12 @@ func judge(t *testing.T, predicted answer, before, after map[string][]float64) {
 			t.Errorf("%s: the prediction misses by more than 20%% and two polls", queue)
 		}
 		if !near(min(was, is), max(was, is)) {
-			if clear++; (is-was)*(changed-replayed) <= 0 {
+			if changes++; (is-was)*(changed-replayed) <= 0 {
 				t.Errorf("%s: the direction of the change is wrong", queue)
 			}
 		}
 	}
-	if t.Logf("%d busy queues, %d clear changes", busy, clear); len(predicted.Queues) < busy {
+	if t.Logf("%d busy queues, %d clear changes", busy, changes); len(predicted.Queues) < busy {
 		t.Error("some queues were not predicted")
 	}
 }

@@ -34,7 +34,7 @@ func (p *Properties) WithValues(file string, values map[string]string) *Properti
 // Edit returns a file with other values, and every other byte as it was. A property with a line is changed where it
 // is defined. One without is added at the end.
 func Edit(content []byte, changes []Property) ([]byte, error) {
-	var form encoding.Encoding = encoding.Nop
+	form := encoding.Nop
 	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
 		if bytes.HasPrefix(content, []byte(mark)) {
 			form = unicode.UTF16(order, unicode.ExpectBOM)

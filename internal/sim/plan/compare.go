@@ -129,12 +129,12 @@ func (r *replayer) findWinnersAndLosers() {
 	for _, q := range r.Queues {
 		q.Effect = q.effect()
 	}
-	clear := slices.DeleteFunc(slices.Clone(r.Queues), func(q *Queue) bool { return q.Effect == "" })
-	slices.SortStableFunc(clear, func(a, b *Queue) int { return cmp.Compare(size(b), size(a)) })
-	for _, q := range clear {
+	affected := slices.DeleteFunc(slices.Clone(r.Queues), func(q *Queue) bool { return q.Effect == "" })
+	slices.SortStableFunc(affected, func(a, b *Queue) int { return cmp.Compare(size(b), size(a)) })
+	for _, q := range affected {
 		names[q.Effect] = append(names[q.Effect], r.name(q))
 	}
-	if len(clear) == 0 {
+	if len(affected) == 0 {
 		r.find("The change makes no clear difference to any queue's waits.")
 		return
 	}
