@@ -56,6 +56,7 @@ type recorder struct {
 	file       *ledger.Ledger
 	checkpoint *ledger.Checkpoint
 	unwritten  ledger.Batch
+	layout     layout
 	// heldBack counts the readings that wait for a shared write. writeDue is nil while there are none.
 	heldBack   int
 	writeDue   <-chan time.Time
@@ -188,7 +189,7 @@ func (r *recorder) observe(ctx context.Context, poll finishedPoll) bool {
 	if teams := r.Policy(); teams != nil {
 		r.unwritten.Team = func(queue string) string { return teams.Of(queue).Team }
 	}
-	enter(&r.unwritten, r.checkpoint, poll.snapshot, reading, r.spanBegan, follows)
+	enter(&r.unwritten, r.checkpoint, &r.layout, poll.snapshot, reading, r.spanBegan, follows)
 	return true
 }
 

@@ -18,6 +18,7 @@ type Recording struct {
 	file       *ledger.Ledger
 	checkpoint *ledger.Checkpoint
 	unwritten  ledger.Batch
+	layout     layout
 	began      time.Time
 }
 
@@ -40,7 +41,7 @@ func (r *Recording) Add(ctx context.Context, source Source, snapshot *cluster.Sn
 	if !follows {
 		r.began = reading.Time
 	}
-	enter(&r.unwritten, r.checkpoint, snapshot, *reading, r.began, follows)
+	enter(&r.unwritten, r.checkpoint, &r.layout, snapshot, *reading, r.began, follows)
 	if r.unwritten.Len() < recordingRows {
 		return nil
 	}
@@ -54,10 +55,11 @@ func (r *Recording) Flush(ctx context.Context) error {
 
 // enter puts all that a ledger keeps of one reading into a batch.
 func enter(
-	batch *ledger.Batch, checkpoint *ledger.Checkpoint, snapshot *cluster.Snapshot, reading tracker.Reading,
-	spanBegan time.Time, follows bool,
+	batch *ledger.Batch, checkpoint *ledger.Checkpoint, places *layout, snapshot *cluster.Snapshot,
+	reading tracker.Reading, spanBegan time.Time, follows bool,
 ) {
-	reading.ForLedger, reading.OnlyOn = true, onlyOn(snapshot)
+	places.update(snapshot, reading.Now(), follows)
+	reading.ForLedger, reading.Layout = true, places
 	reading.Standings = withObstacles(reading.Standings, snapshot)
 	batch.Observe(&checkpoint.Tracker, &reading, spanBegan)
 	batch.Sample(&checkpoint.History, snapshot, reading.Now(), follows)

@@ -9,7 +9,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-// readStandings says what each live application holds and asks for. It leaves out the hidden ones.
+// readStandings says what each live application holds and asks for. Of a hidden one it has only the sums.
 func readStandings(snapshot *cluster.Snapshot) map[string]*tracker.Standing {
 	unmanaged, leaves := map[string]bool{}, leavesByPath(snapshot)
 	for i := range snapshot.Accounts.Value {
@@ -24,7 +24,7 @@ func readStandings(snapshot *cluster.Snapshot) map[string]*tracker.Standing {
 	standings := make(map[string]*tracker.Standing, len(snapshot.Applications.Value))
 	for i := range snapshot.Applications.Value {
 		application := &snapshot.Applications.Value[i]
-		if !application.Containers.Known && !application.Waiting {
+		if !application.Containers.Known && !application.Waiting && !(application.Masked && len(application.Usage) > 0) {
 			continue
 		}
 		own := holdingsOf(application, snapshot.Types)
@@ -33,7 +33,7 @@ func readStandings(snapshot *cluster.Snapshot) map[string]*tracker.Standing {
 			own.Workers--
 		}
 		switch {
-		case own.Workers > 0:
+		case own.Workers > 0 || application.Masked && !application.Waiting:
 			own.Waits = cluster.Some(false)
 		case application.Waiting && !unmanaged[application.ID]:
 			own.Waits = cluster.Some(true)
@@ -95,27 +95,6 @@ func asks(application *cluster.Application, leaf *cluster.Queue, alone bool) clu
 	}
 	leafAsks := slices.ContainsFunc(leaf.Partitions, func(own cluster.QueuePartition) bool { return pending(own.Usage) })
 	return cluster.Optional[bool]{Value: leafAsks && alone, Known: !leafAsks || alone}
-}
-
-// onlyOn names, for each resource, the only partition that can have it. One without nodes could have had any.
-func onlyOn(snapshot *cluster.Snapshot) map[string]string {
-	only := map[string]string{}
-	for position, kind := range snapshot.Types {
-		having := slices.DeleteFunc(slices.Clone(snapshot.Partitions), func(partition cluster.Partition) bool {
-			amount, known := partition.Capacity.At(position)
-			return known && amount == 0 && !partition.Capacity.IsZero()
-		})
-		// The default partition exists even where every node has a label.
-		if len(having) > 1 {
-			having = slices.DeleteFunc(having, func(partition cluster.Partition) bool {
-				return position >= resource.FirstCustom && partition.Name == cluster.DefaultPartition && partition.Capacity.IsZero()
-			})
-		}
-		if len(having) == 1 {
-			only[kind.Name] = having[0].Name
-		}
-	}
-	return only
 }
 
 // withObstacles returns standings in which those that wait say why, and behind which queue.

@@ -16,6 +16,8 @@ type Account struct {
 	Tags                 []string
 	// Queue is the full path of its leaf. If that cannot be told, it is the name that the application gives.
 	Queue string
+	// Label is the partition that an ended application named for its containers, or empty. A request can name another.
+	Label string
 	// Epoch is when the ResourceManager that gave the account became active.
 	Epoch time.Time
 	// Hidden is true if access control keeps the caller from viewing the application. It then has no times.

@@ -33,8 +33,10 @@ type job struct {
 	queue, partition, user, tags string
 	gpus, preemptedGPUHours      int64
 	from, to                     time.Time
-	cause                        outcome.Cause
-	unseen, lost, unlisted       bool
+	// countsFrom is when a failover has begun its account anew.
+	countsFrom             time.Time
+	cause                  outcome.Cause
+	unseen, lost, unlisted bool
 }
 
 // site is a cluster with 4 GPUs on the default partition and 8 on a100, and its ledger.
@@ -59,6 +61,9 @@ func (s *site) account(i int) cluster.Account {
 		Tags: strings.Fields(j.tags), Submitted: j.from, Launched: j.from, Time: earliest(s.now, j.to),
 	}
 	seconds := int64(a.Time.Sub(j.from).Seconds())
+	if !j.countsFrom.IsZero() && !s.now.Before(j.countsFrom) {
+		seconds = int64(a.Time.Sub(j.countsFrom).Seconds())
+	}
 	if a.Consumed = (resource.Vector{1024 * seconds, seconds, j.gpus * seconds}); !j.to.After(s.now) {
 		a.FinalStatus, a.Cause, a.PreemptedSeconds = "succeeded", outcome.Succeeded, resource.Vector{0, 0, j.preemptedGPUHours * 3600}
 		if j.cause != "" {
@@ -81,7 +86,7 @@ func (s *site) Snapshot(context.Context, cluster.Want) *cluster.Snapshot {
 		Accounts: cluster.Some[[]cluster.Account](nil), Applications: cluster.Some[[]cluster.Application](nil),
 	}
 	for _, path := range []string{etl, train} {
-		leaf := &cluster.Queue{Path: path, Leaf: true}
+		leaf := &cluster.Queue{Path: path, Leaf: true, Settings: cluster.QueueSettings{Labels: []string{"*"}}}
 		for _, partition := range snapshot.Partitions {
 			usage := cluster.Usage{Partition: partition.Name, Allocated: resource.Zero(), Pending: resource.Zero()}
 			leaf.Partitions = append(leaf.Partitions, cluster.QueuePartition{Usage: usage, Guaranteed: resource.Zero(), Max: partition.Capacity})

@@ -93,16 +93,25 @@ func addKeys[V any](keys []string, from map[string]V) []string {
 	return keys
 }
 
-// lastPlace is the only partition that has a resource, or else the only one on which the application's workers have held it.
+// lastPlace is the only partition that is possible, or else the only one on which the application's workers have held
+// a resource. If no worker was seen, it is the one that the application named.
 func (e *Entry) lastPlace(name string, reading *Reading) string {
 	// After an application's end, only its master runs on.
 	if e.before == nil && e.now == nil && e.master.Size[name] > 0 {
 		return e.master.Partition
 	}
-	if only := reading.OnlyOn[name]; only != "" || len(e.workersOn) != 1 || !slices.Contains(e.workersHad, name) {
-		return only
+	if reading.Layout != nil {
+		if only := reading.Layout.Only(e.Account, name, e.From); only != Unplaced {
+			return only
+		}
+		if len(e.workersOn) == 0 {
+			return reading.Layout.Asked(e.Account, name, e.From)
+		}
 	}
-	return e.workersOn[0]
+	if len(e.workersOn) == 1 && slices.Contains(e.workersHad, name) {
+		return e.workersOn[0]
+	}
+	return Unplaced
 }
 
 // fill places as much of an amount as there is room for, in proportion to the room, and returns how much.

@@ -3,9 +3,15 @@ package tracker
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 )
+
+type fixedLayout struct{ only, asked string }
+
+func (l fixedLayout) Only(*cluster.Account, string, time.Time) string  { return l.only }
+func (l fixedLayout) Asked(*cluster.Account, string, time.Time) string { return l.asked }
 
 func TestUsageIsPlacedByWhatWasHeld(t *testing.T) {
 	type byPartition = map[string]cluster.Amounts
@@ -14,6 +20,7 @@ func TestUsageIsPlacedByWhatWasHeld(t *testing.T) {
 		entry  Entry
 		used   float64
 		onlyOn string
+		asked  string
 		want   string
 	}{
 		"steady": {
@@ -51,12 +58,14 @@ func TestUsageIsPlacedByWhatWasHeld(t *testing.T) {
 			entry: Entry{master: Containers{Partition: "cpu", Size: cluster.Amounts{"vcores": 1}}, workersOn: []string{"gpu"}, workersHad: []string{"vcores"}},
 			used:  30, want: "cpu:30",
 		},
-		"never seen":                   {used: 50, want: ":50"},
-		"never seen, but only one way": {used: 50, onlyOn: "gpu", want: "gpu:50"},
+		"what was seen outweighs a label": {entry: Entry{workersOn: []string{"gpu"}, workersHad: []string{"vcores"}}, used: 50, asked: "cpu", want: "gpu:50"},
+		"never seen, but with a label":    {used: 50, asked: "gpu", want: "gpu:50"},
+		"never seen":                      {used: 50, want: ":50"},
+		"never seen, but only one way":    {used: 50, onlyOn: "gpu", want: "gpu:50"},
 	} {
 		c.entry.From, c.entry.To, c.entry.Consumed = at(0), at(100), cluster.Amounts{"vcores": c.used}
 		got := map[string]float64{}
-		for partition, amounts := range c.entry.Placed(&Reading{OnlyOn: map[string]string{"vcores": c.onlyOn}}) {
+		for partition, amounts := range c.entry.Placed(&Reading{Layout: fixedLayout{c.onlyOn, c.asked}}) {
 			got[partition] = amounts["vcores"]
 		}
 		if fmt.Sprint(got) != "map["+c.want+"]" {

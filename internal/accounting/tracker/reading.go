@@ -28,9 +28,17 @@ type Reading struct {
 	// Standings are those of the live applications, by ID.
 	Standings map[string]*Standing
 	// ForLedger asks for entries that have containers, and can be Placed.
-	// OnlyOn then names, by resource, the only partition that has it.
+	// Layout then places what no reading saw. It may be nil.
 	ForLedger bool
-	OnlyOn    map[string]string
+	Layout    Layout
+}
+
+// Layout tells on which partition an application has had a resource since a time. Where it cannot, it gives Unplaced.
+type Layout interface {
+	// Only is the only one that is possible.
+	Only(account *cluster.Account, resource string, since time.Time) string
+	// Asked is the one that the application named.
+	Asked(account *cluster.Account, resource string, since time.Time) string
 }
 
 // accounts lists the ended applications, and then the live ones.

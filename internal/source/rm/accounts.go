@@ -34,7 +34,7 @@ func (p *Provider) Ended(ctx context.Context, snapshot *cluster.Snapshot, since 
 func getEnded(ctx context.Context, client *hadoophttp.Client, since time.Time) (*reply.Applications, error) {
 	// A live application's finishedTime is 0, so any later bound leaves it out.
 	target := fmt.Sprintf("/ws/v1/cluster/apps?finishedTimeBegin=%d&deSelects=%s", max(since.UnixMilli(), 1),
-		"resourceRequests,timeouts,appNodeLabelExpression,amNodeLabelExpression,resourceInfo")
+		"resourceRequests,timeouts,amNodeLabelExpression,resourceInfo")
 	decode := func(body io.Reader) (*reply.Applications, error) { return reply.DecodeEnded(body, since.UnixMilli()) }
 	return hadoophttp.GetJSON(ctx, client, target, decode)
 }

@@ -44,6 +44,7 @@ func accountOf(entry *reply.Application, types resource.Types) cluster.Account {
 	given := &entry.Account
 	result := cluster.Account{
 		ID: entry.ID, Name: entry.Name, User: entry.User, Type: entry.Type, Hidden: hidden(entry), Unmanaged: given.Unmanaged,
+		Label:            entry.Label,
 		Epoch:            timestamp(given.ClusterID.Value),
 		Submitted:        timestamp(entry.StartedTime.Value),
 		Launched:         timestamp(entry.LaunchTime.Value),

@@ -42,6 +42,8 @@ type Application struct {
 	// StartedTime, LaunchTime and ElapsedTime are in milliseconds. LaunchTime stays that of the first attempt.
 	StartedTime, LaunchTime, ElapsedTime cluster.Optional[int64]
 	Diagnostics                          Diagnostics
+	// Label is appNodeLabelExpression.
+	Label string
 	// AMPartition is from amNodeLabelExpression. It is empty if the reply has none.
 	AMPartition string
 	// NonFiniteQueueUsage is true if queueUsagePercentage is infinite or NaN.
@@ -173,6 +175,8 @@ func (d *decoder) application(wanted detail) Application {
 			d.text = append(d.text, d.Bytes()...)
 		case "priority":
 			application.Priority = d.count().Value
+		case "appNodeLabelExpression":
+			application.Label = d.Text()
 		case "amNodeLabelExpression":
 			application.AMPartition = d.partition()
 		case "queueUsagePercentage":
