@@ -29,7 +29,7 @@ func (f *historyFlags) declare(clause *kingpin.CmdClause, defaultFrom string) {
 	clause.Flag("accounting.file", "Ledger to read. Repeat it for the sidecars of an HA set.").
 		PlaceHolder("FILE").StringsVar(&f.files)
 	clause.Arg("file", "More ledgers, as in --accounting.file *.db.").StringsVar(&f.moreFiles)
-	clause.Flag("period", "Day, month or year to cover, such as 2026-11 or last-month. It stands for --from and --to.").
+	clause.Flag("period", "Day, month, quarter or year to cover, such as 2026-11 or last-month. It stands for --from and --to.").
 		PlaceHolder("DATE").StringVar(&f.Period)
 	clause.Flag("from", "First day or month, such as 2026-11-01 or 2026-11. "+defaultFrom).PlaceHolder("DATE").StringVar(&f.From)
 	clause.Flag("to", "Last day or month, which is included. Defaults to today.").PlaceHolder("DATE").StringVar(&f.To)

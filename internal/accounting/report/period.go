@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	_ "time/tzdata" // The image has no zoneinfo.
@@ -58,10 +59,11 @@ func monthOf(year int, month time.Month, zone *time.Location) Period {
 	return Period{startOfDay(year, month, 1, zone), startOfDay(year, month+1, 0, zone)}
 }
 
-// parsePeriod reads a day, a month or a year, in the zone of now. It refuses 01/02/2026, which has two meanings.
+// parsePeriod reads a day, a month, a quarter or a year, in the zone of now. It refuses 01/02/2026, which has two meanings.
 func parsePeriod(text string, now time.Time) (Period, error) {
 	zone := now.Location()
 	words := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" \t\u00a0,-–‑/_", r) }), " ")
+	words = strings.Replace(regexp.MustCompile(`(\d)(st|nd|rd|th)\b`).ReplaceAllString(words, "$1"), "sept ", "sep ", 1)
 	switch words {
 	case "today", "now":
 		return Period{addDays(now, 0), addDays(now, 0)}, nil
@@ -72,10 +74,18 @@ func parsePeriod(text string, now time.Time) (Period, error) {
 	case "last month":
 		return monthOf(now.Year(), now.Month()-1, zone), nil
 	}
-	if t, ok := parseAny(words, time.UTC, "2006 1 2", "2006.1.2", "20060102", "2.1.2006",
+	monthFirst, okMonthFirst := parseAny(words, time.UTC, "1 2 2006")
+	if dayFirst, ok := parseAny(words, time.UTC, "2 1 2006"); ok && okMonthFirst && !dayFirst.Equal(monthFirst) {
+		return Period{}, errors.New("the day and the month could be either way round: put the year first, as in 2026-01-31")
+	}
+	if t, ok := parseAny(words, time.UTC, "2006 1 2", "2006.1.2", "20060102", "2.1.2006", "1 2 2006", "2 1 2006",
 		"2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006"); ok {
 		day := startOfDay(t.Year(), t.Month(), t.Day(), zone)
 		return Period{day, day}, nil
+	}
+	// The layout's month stands for the number of the quarter.
+	if t, ok := parseAny(words, time.UTC, "2006 q1", "2006q1", "q1 2006"); ok && t.Month() <= 4 {
+		return Period{startOfDay(t.Year(), 3*t.Month()-2, 1, zone), startOfDay(t.Year(), 3*t.Month()+1, 0, zone)}, nil
 	}
 	if t, ok := parseAny(words, time.UTC, "2006 1", "1 2006", "Jan 2006", "January 2006"); ok {
 		return monthOf(t.Year(), t.Month(), zone), nil
@@ -83,8 +93,8 @@ func parsePeriod(text string, now time.Time) (Period, error) {
 	if t, ok := parseAny(words, time.UTC, "2006"); ok {
 		return Period{startOfDay(t.Year(), 1, 1, zone), startOfDay(t.Year(), 12, 31, zone)}, nil
 	}
-	if _, ok := parseAny(words, time.UTC, "1 2 2006", "2 1 2006"); ok {
-		return Period{}, errors.New("the day and the month could be either way round: put the year first, as in 2026-01-31")
+	if regexp.MustCompile(`^\d{4} (0?[2469]|11) (29|3[01])$`).MatchString(words) {
+		return Period{}, errors.New("that month has no such day: for the whole month, leave the day out")
 	}
 	return Period{}, errors.New("use a day such as 2026-01-31, a month such as 2026-01, today, yesterday or last-month")
 }

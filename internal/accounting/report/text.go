@@ -154,7 +154,9 @@ func (r *Report) WriteTable(ctx context.Context, to io.Writer) error {
 	_ = table.Row(appendCells(total, columns, &r.Total)...)
 	_ = table.Flush()
 	fmt.Fprintln(buffered)
-	if len(r.Gaps) == 0 {
+	if r.From.After(r.Now) {
+		fmt.Fprintln(buffered, "The period has not begun yet.")
+	} else if len(r.Gaps) == 0 {
 		fmt.Fprintln(buffered, "Up to now, the period is covered without a gap.")
 	}
 	r.WriteNotes(buffered)
