@@ -2,7 +2,10 @@ package accounting
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -86,6 +89,32 @@ func TestFormat1IsReportedUnchangedBeforeAndAfterItsMigration(t *testing.T) {
 	}
 	if harness.ReadFile(t, old) != harness.ReadFile(t, "testdata/format1.db") {
 		t.Error("reading has changed the file")
+	}
+}
+
+// A ledger begins at 18:00 with a job of 2 GPUs, loses a minute to a failover, and ends at noon of its third day.
+func TestGapsInFormat1AreEstimatedFromWholeDays(t *testing.T) {
+	file := copyFormat1(t, 0o600)
+	db, err := sql.Open("sqlite", file)
+	harness.Must(t, err)
+	march := func(day, hour, minute int) time.Time { return time.Date(2025, 3, day, hour, minute, 0, 0, time.UTC) }
+	_, err = db.ExecContext(t.Context(), fmt.Sprintf(`DELETE FROM usage; DELETE FROM coverage;
+INSERT INTO coverage VALUES (%d, %d, 1, 0), (%d, %d, 2, 0);
+INSERT INTO usage SELECT 'application_1_0001', 1, column1, 'root.a', 0, 'u', 'n', 0, 0, json_object('yarn.io/gpu', 2 * column2), 0, 0, NULL, NULL, NULL, 0
+FROM (VALUES ('2025-03-10', 6 * 3600), ('2025-03-11', 24 * 3600), ('2025-03-12', 12 * 3600 - 60))`,
+		march(10, 18, 0).UnixMilli(), march(12, 6, 0).UnixMilli(), march(12, 6, 1).UnixMilli(), march(12, 12, 0).UnixMilli()))
+	harness.Must(t, errors.Join(err, db.Close()))
+	l, err := ledger.Open(t.Context(), file)
+	harness.Must(t, err)
+	defer l.Close()
+	query := report.Query{Period: report.Period{From: march(10, 0, 0), To: march(12, 0, 0)}, By: []string{report.ByQueue}, Now: march(12, 22, 0)}
+	r, err := report.New(t.Context(), []*ledger.Ledger{l}, query)
+	harness.Must(t, err)
+	harness.Must(t, r.WriteJSON(t.Context(), io.Discard))
+	for i, want := range []float64{2 * 18, 2.0 / 60, 2 * 10} {
+		if gap := r.Gaps[i]; len(gap.Short) != 1 || math.Abs(gap.Short[0].Hours[gpuName]/want-1) > 0.01 {
+			t.Errorf("%s: got %+v, want %v GPU-hours", gap.Reason, gap.Short, want)
+		}
 	}
 }
 

@@ -141,7 +141,7 @@ func (a *Application) describeAs(later *Application) {
 		a.Tags = later.Tags
 	}
 	if a.DaysOnly && !later.Submitted.IsZero() {
-		a.DaysOnly, a.WaitPartial = false, a.Wait.Known
+		a.DaysOnly, a.WaitPartial = false, a.Wait.Known || len(a.Usage) > 0
 	}
 }
 

@@ -47,6 +47,8 @@ type Report struct {
 	byPartition bool
 	shortfalls  shortfalls
 	seen        seen
+	// unfiltered is nil unless it has yet to decide how the Total is rounded.
+	unfiltered *Report
 }
 
 // New reads what the ledgers cover.
@@ -64,9 +66,9 @@ func New(ctx context.Context, ledgers []*ledger.Ledger, query Query) (*Report, e
 		r.filters = append(r.filters, filter{key, query.Where[key]})
 	}
 	if !reader.Simulated() {
-		r.shortfalls = newShortfalls(r.Gaps, reader.Contents, query.Period)
+		r.shortfalls, err = newShortfalls(ctx, reader, r.Gaps, query.Period)
 	}
-	return r, nil
+	return r, err
 }
 
 // columnsOf describes an application by its name and user, and by its queue if it is the only key.
@@ -95,6 +97,11 @@ func (r *Report) Priced() bool { return len(r.Policy.Prices()) > 0 }
 // Lines reads the ledgers, and hands over each line in order of its labels. It can be called once.
 func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
 	selection := ledger.Selection{From: r.From, To: r.end, Borrowed: true, Names: r.uses(TagPrefix, ByApplication)}
+	if r.unfiltered = r.newUnfiltered(); r.unfiltered != nil && r.By[0] == ByApplication {
+		if err := r.roundAhead(ctx, selection); err != nil {
+			return err
+		}
+	}
 	for a, err := range r.reader.Applications(ctx, selection) {
 		if err == nil {
 			err = r.addApplication(ctx, a)
@@ -106,6 +113,7 @@ func (r *Report) Lines(ctx context.Context, take func(*Line) error) error {
 			return err
 		}
 	}
+	r.roundAsUnfiltered()
 	if err := r.flush(take); err != nil {
 		return err
 	}
@@ -135,6 +143,9 @@ func (r *Report) addApplication(ctx context.Context, a *ledger.Application) erro
 	}
 	for _, own := range r.join(a.Usage) {
 		counted = r.addRun(a, own.run) || counted
+		if r.unfiltered != nil {
+			r.unfiltered.addRun(a, own.run)
+		}
 	}
 	lineAt := func(t time.Time, owner ledger.Owner) *Line {
 		if t.Before(r.From) || !t.Before(r.end) {

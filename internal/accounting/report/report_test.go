@@ -104,6 +104,18 @@ func TestEveryGroupingAddsUpToTheSameCents(t *testing.T) {
 			byFirstKey[label] = subtotal
 		}
 	}
+	for i := range 40 {
+		user := fmt.Sprint("u", i)
+		for _, by := range []string{"day", "application"} {
+			r, sum := s.open(Request{Period: "2026", By: by, Where: []string{"user=" + user}}, priced), Cents(0)
+			for _, line := range s.read(r) {
+				sum += line.Cost
+			}
+			if want := byFirstKey["user"+user]; sum != want || r.Total.Cost != want {
+				t.Errorf("%s by %s: the lines have %v and the total %v, but the bill of all users %v", user, by, sum, r.Total.Cost, want)
+			}
+		}
+	}
 }
 
 func TestWhatStandsBesideTheBill(t *testing.T) {
@@ -179,12 +191,26 @@ func TestAGapSaysWhoseBillIsShort(t *testing.T) {
 	expectNotes(t, r, "short: data by about 2 GiB-hours of memory, 2 hours of vcores, 6 hours of yarn.io/gpu.")
 }
 
+func TestAFailoverShortensOnlyTheBillsOfJobsThatRanThroughIt(t *testing.T) {
+	// Nothing is read from 08:00 to 09:00. Hadoop then forgets all that the second job has used, and the first keeps its container.
+	s := newSite(t, job{queue: etl, gpus: 2, from: at("03-02 00:00"), to: at("03-02 12:00")},
+		job{queue: train, partition: "a100", gpus: 3, from: at("03-02 07:30"), to: at("03-02 12:00"), countsFrom: at("03-02 09:00")},
+		job{queue: etl, gpus: 1, from: at("03-02 07:00"), to: at("03-02 07:45")})
+	s.record(at("03-02 00:00"), at("03-02 08:00"), nil).epoch = at("03-02 08:59")
+	r := s.record(at("03-02 09:00"), at("03-02 12:00"), nil).open(Request{From: "2026-03-02"}, policyOf(t, prices+teams))
+	// Of its 4.5 hours on 3 GPUs, the hour of the gap is lost, and the quarter up to the next reading. That is 15 EUR.
+	s.expect(r, etl+": 24.75 12.38 2", train+": 9.75 39.00 1")
+	expectNotes(t, r, "Going by the applications that ran through it, these bills are short: ml by about 12.20 EUR.")
+}
+
 func TestUnlistedUsageIsWhatTheQueueHeld(t *testing.T) {
 	s := newSite(t, job{queue: etl, gpus: 2, from: at("03-02 00:00"), to: at("03-02 04:00")},
 		job{queue: train, partition: "a100", gpus: 1, from: at("03-02 01:00"), to: at("03-02 04:00"), unlisted: true})
 	r := s.record(at("03-02 00:00"), at("03-02 05:00"), nil).open(Request{From: "2026-03-02"}, policyOf(t, prices+teams))
 	r.Gaps = []Gap{newGap(at("03-02 00:00"), at("03-02 05:00"), unlisted, 1)}
-	r.shortfalls = newShortfalls(r.Gaps, r.reader.Contents, r.Period)
+	var err error
+	r.shortfalls, err = newShortfalls(t.Context(), r.reader, r.Gaps, r.Period)
+	harness.Must(t, err)
 	s.read(r)
 	expectNotes(t, r, "Going by what the queues held, these bills are short: ml by about 12.00 EUR.")
 }

@@ -3,15 +3,10 @@ package report
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
-	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
 const (
@@ -21,24 +16,22 @@ const (
 	leastBasis, mostBasis, maxStretch = 15 * time.Minute, 7 * 24 * time.Hour, 10
 	// sameReading is how far an application's last usage may lie from the reading that showed it.
 	sameReading = 10 * time.Second
-	namedPayers = 5
+	// recovery is for how long after a failover usage can still be lost: three readings, at the default interval.
+	recovery = time.Minute
+	wholeDay = 24 * time.Hour
 )
 
-// Shortfall is about how much a gap has kept off the bill of a team, or of a queue that has none.
-type Shortfall struct {
-	Team  string          `json:"team,omitzero"`
-	Queue string          `json:"queue,omitzero"`
-	Hours cluster.Amounts `json:"resource_hours"`
-	Cost  *Cents          `json:"cost,omitzero"`
-}
-
 // estimate gathers what a gap's shortfall follows from. For lost time that is the usage next to it.
+// For a failover it is the applications that ran through it.
 // For lost applications it is those that were running, and others that would have fitted into the gap.
 type estimate struct {
 	gap *Gap
 	// from and to bound the usage that it goes by.
-	from, to  time.Time
-	lostSince time.Time
+	from, to time.Time
+	// The usage from the gap's start until lostUntil is in doubt. A lost application was last seen after lostSince.
+	lostSince, lostUntil time.Time
+	// inWholeDays is true if the ledger cannot tell what it has of that time. ofSurvivors is true for any other failover.
+	inWholeDays, ofSurvivors bool
 	// usual is that usage. certain is added to the result as it is, and is negative for what the gap does have.
 	usual, certain payers
 	alike, running int64
@@ -66,6 +59,8 @@ type shortfalls struct {
 	byDay map[int64][]*estimate
 	// examples are where the present application's usage goes, for gaps of lost applications.
 	examples []example
+	// began and ended bound its usage.
+	began, ended time.Time
 }
 
 type example struct {
@@ -75,19 +70,49 @@ type example struct {
 
 func utcDay(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }
 
-func newShortfalls(gaps []Gap, contents []ledger.Contents, period Period) shortfalls {
-	first, last := Covered(contents)
-	first, last = latest(first, period.From), earliest(last, period.End())
+// format1End is the time until which the ledgers have only whole days, or zero. Format 1 has no samples.
+func format1End(ctx context.Context, reader *ledger.Reader) (time.Time, error) {
+	first, last := Covered(reader.Contents)
+	for sample, err := range reader.Partitions(ctx, time.Time{}, time.Time{}) {
+		if err != nil || sample.From.Sub(first) <= clockDifference {
+			return time.Time{}, err
+		}
+		return sample.From, nil
+	}
+	return last, nil
+}
+
+func newShortfalls(ctx context.Context, reader *ledger.Reader, gaps []Gap, period Period) (shortfalls, error) {
 	s := shortfalls{byDay: map[int64][]*estimate{}}
+	if len(gaps) == 0 {
+		return s, nil
+	}
+	daysUntil, err := format1End(ctx, reader)
+	first, last := Covered(reader.Contents)
+	if first.Before(daysUntil) {
+		// Its first day mixes what was read with what the ResourceManager retained, and so shows no rate.
+		first = earliest(first.Truncate(wholeDay).Add(wholeDay), daysUntil)
+	}
+	first, last = latest(first, period.From), earliest(last, period.End())
 	for i := range gaps {
 		gap := &gaps[i]
-		e := &estimate{gap: gap, from: gap.From, to: gap.To, usual: payers{}, certain: payers{}}
+		e := &estimate{gap: gap, from: gap.From, to: gap.To, lostUntil: gap.To, usual: payers{}, certain: payers{}}
 		basis := min(max(gap.length(), leastBasis), mostBasis)
 		switch gap.Reason {
 		case retainedOnly:
-			e.from, e.to = gap.To, earliest(gap.To.Add(basis), last)
+			e.lostUntil = latest(gap.To, first)
+			e.from, e.to = e.lostUntil, earliest(e.lostUntil.Add(basis), last)
 		case failover, notReadYet:
-			e.from, e.to = latest(gap.From.Add(-basis), first), gap.From
+			e.from, e.to = gap.From.Add(-basis), gap.From
+			if e.inWholeDays = !gap.From.After(daysUntil); e.inWholeDays {
+				e.from = e.from.Truncate(wholeDay)
+			} else if e.ofSurvivors = gap.Reason == failover; e.ofSurvivors {
+				e.lostUntil = earliest(gap.To.Add(recovery), last)
+			}
+			if e.inWholeDays && gap.Reason == failover && gap.length() > leastBasis {
+				continue // Much of it may have been caught up, and whole days do not show how much.
+			}
+			e.from = latest(e.from, first)
 		case evicted:
 			e.lostSince = lostSince(gap, gaps[:i])
 			e.from, e.to = e.lostSince.Add(-basis), gap.To.Add(basis)
@@ -102,17 +127,17 @@ func newShortfalls(gaps []Gap, contents []ledger.Contents, period Period) shortf
 	slices.SortStableFunc(s.all, func(a, b *estimate) int { return cmp.Compare(b.gap.length(), a.gap.length()) })
 	s.all = s.all[:min(len(s.all), maxEstimates)]
 	for _, e := range s.all {
-		for day := utcDay(earliest(e.from, e.gap.From)); day <= utcDay(latest(e.to, e.gap.To)); day++ {
+		for day := utcDay(earliest(e.from, e.gap.From)); day <= utcDay(latest(e.to, e.lostUntil)); day++ {
 			s.byDay[day] = append(s.byDay[day], e)
 		}
 	}
-	return s
+	return s, err
 }
 
 // needTimes reports whether it matters to an estimate when, from one time to another, something was used.
 func (s *shortfalls) needTimes(from, to time.Time) bool {
 	return slices.ContainsFunc(s.all, func(e *estimate) bool {
-		return e.gap.Reason != evicted && !earliest(e.from, e.gap.From).After(to) && !latest(e.to, e.gap.To).Before(from)
+		return e.gap.Reason != evicted && !earliest(e.from, e.gap.From).After(to) && !latest(e.to, e.lostUntil).Before(from)
 	})
 }
 
@@ -123,6 +148,7 @@ func (s *shortfalls) meet(a *ledger.Application) {
 		return
 	}
 	last := cmp.Or(a.Ended, a.Usage[len(a.Usage)-1].To)
+	s.began, s.ended = a.Usage[0].From, last
 	var missed *estimate
 	for _, e := range s.byDay[utcDay(last)] {
 		switch {
@@ -163,104 +189,20 @@ func (s *shortfalls) add(owner ledger.Owner, u *usage, from, to time.Time) {
 	}
 	when := ledger.Usage{From: from, To: to}
 	for _, e := range s.byDay[utcDay(from)] {
-		if e.gap.Reason == evicted {
-			continue
-		}
-		e.certain.add(owner, u, -when.Share(e.gap.From, e.gap.To))
-		if e.gap.Reason != unlisted {
-			e.usual.add(owner, u, when.Share(e.from, e.to))
-		}
-	}
-}
-
-// describeGaps adds to the gaps whose bill is short.
-func (r *Report) describeGaps(ctx context.Context) error {
-	for _, e := range r.shortfalls.all {
-		stretch, basis := e.gap.length().Seconds()/e.to.Sub(e.from).Seconds(), "the "+wording.Duration(e.to.Sub(e.from))
-		switch e.gap.Reason {
-		case retainedOnly:
-			basis = "the usage of " + basis + " after it"
-		case evicted:
-			stretch, basis = float64(max(e.gap.Applications-e.running, 0))/float64(max(e.alike, 1)), "the other applications of that time"
-			if e.running > 0 {
-				basis = "the applications that were last seen before it"
-			}
-		case unlisted:
-			basis = "what the queues held"
-			if err := r.readHeld(ctx, e); err != nil {
-				return err
-			}
-		default:
-			basis = "the usage of " + basis + " before it"
-		}
-		r.describeGap(e, stretch, basis)
-	}
-	if r.seen.hidden > 0 {
-		gap := newGap(r.From, r.end, hidden, int64(r.seen.hidden))
-		gap.Effect += " That concerns " + wording.Abridge(slices.Sorted(maps.Keys(r.seen.hiddenQueues))) + "."
-		r.Gaps = append(r.Gaps, gap)
-	}
-	return nil
-}
-
-// readHeld takes the queues' own usage for the usual, since that includes the applications that were not listed.
-func (r *Report) readHeld(ctx context.Context, e *estimate) error {
-	if !r.filtersOnly(ByQueue, ByTeam, ByPartition, ByDay, ByMonth) {
-		return nil
-	}
-	teams := map[string]string{}
-	for owner := range r.seen.owners {
-		teams[owner.Queue] = max(teams[owner.Queue], owner.Team)
-	}
-	for samples, err := range r.reader.Queues(ctx, e.from.Truncate(leastBasis), e.to) {
-		if err != nil {
-			return err
-		}
-		seconds := max(earliest(samples.To, e.to).Sub(latest(samples.From, e.from)).Seconds(), 0)
-		for _, leaf := range samples.Leaves {
-			own := entry{Owner: r.owner(ledger.Owner{Queue: leaf.Queue, Team: teams[leaf.Queue]}), partition: leaf.Partition, day: r.dayOf(samples.From)}
-			if own.passes(r.filters) {
-				e.usual.add(own.Owner, &usage{consumed: leaf.Allocated, share: 1, cost: r.tariffOf(&own).cost(leaf.Allocated)}, seconds)
+		weight := 1.0
+		if e.ofSurvivors {
+			// It is taken to have gone on as before, to its end.
+			before, after := e.to.Sub(latest(s.began, e.from)), earliest(s.ended, e.lostUntil).Sub(e.to)
+			weight = min(after.Seconds()/max(before.Seconds(), 1), maxStretch)
+			if before <= 0 || s.ended.Sub(e.to) <= sameReading {
+				continue
 			}
 		}
-	}
-	return nil
-}
-
-func (r *Report) describeGap(e *estimate, stretch float64, basis string) {
-	for owner, line := range e.usual {
-		e.certain.add(owner, &usage{consumed: line.Consumed, share: 1, cost: line.cost}, stretch)
-	}
-	// A hundredth of the usual is within what such an estimate is off by.
-	maps.DeleteFunc(e.certain, func(owner ledger.Owner, line *Line) bool {
-		for i, amount := range line.Consumed {
-			if usual := e.usual[owner]; usual != nil && amount <= usual.Consumed.At(i)*stretch/100 || amount < 0 {
-				line.Consumed[i] = 0
-			}
+		if e.gap.Reason != evicted && !e.inWholeDays {
+			e.certain.add(owner, u, -when.Share(e.gap.From, e.lostUntil))
 		}
-		return !slices.ContainsFunc(line.Consumed, func(amount float64) bool { return amount > 0 })
-	})
-	owners := slices.SortedFunc(maps.Keys(e.certain), func(a, b ledger.Owner) int {
-		return cmp.Or(cmp.Compare(e.certain[b].cost, e.certain[a].cost), cmp.Compare(e.certain[b].Consumed[0], e.certain[a].Consumed[0]),
-			cmp.Compare(a.Team, b.Team), cmp.Compare(a.Queue, b.Queue))
-	})
-	var parts []string
-	for _, owner := range owners {
-		line := e.certain[owner]
-		short, amount := Shortfall{Team: owner.Team, Queue: owner.Queue, Hours: r.namedHours(line.Consumed)}, HoursInWords(r.Types, line.Consumed)
-		if r.Priced() {
-			if short.Cost = new(toCents(max(line.cost, 0))); *short.Cost > 0 {
-				amount = r.money(*short.Cost)
-			}
+		if e.gap.Reason != evicted && e.gap.Reason != unlisted {
+			e.usual.add(owner, u, weight*when.Share(e.from, e.to))
 		}
-		e.gap.Short, parts = append(e.gap.Short, short), append(parts, fmt.Sprintf("%s%s by about %s", owner.Team, owner.Queue, amount))
-	}
-	if len(parts) > namedPayers {
-		parts = append(parts[:namedPayers], fmt.Sprintf("and %d more", len(parts)-namedPayers))
-	}
-	if len(parts) > 0 {
-		e.gap.Effect += fmt.Sprintf(" Going by %s, these bills are short: %s.", basis, strings.Join(parts, "; "))
-	} else if e.gap.Reason == evicted && len(r.filters) == 0 {
-		e.gap.Effect += " Nothing shows whose they were."
 	}
 }

@@ -230,7 +230,7 @@ func (r *Report) warnOfUnplaced() {
 	})
 	words := HoursInWords(r.Types, r.UnplacedUsage())
 	switch {
-	case words == "":
+	case words == "" || !r.Priced() && !r.byPartition:
 	case r.Priced() && toCents(dearest) > toCents(billed):
 		r.addWarning("unplaced", "The partition is unknown for %s. The prices for any partition make that %s. "+
 			"On the dearest it would be %s.", words, r.money(toCents(billed)), r.money(toCents(dearest)))

@@ -11,13 +11,13 @@ import (
 
 func TestNoFieldOfAnApplicationFailsAReply(t *testing.T) {
 	long := "start " + strings.Repeat("x", 9<<20) + " end"
-	for _, field := range []string{"name", "user", "queue", "diagnostics", "applicationType", "applicationTags", "trackingUrl"} {
+	for _, field := range []string{"name", "user", "queue", "diagnostics", "applicationType", "applicationTags", "trackingUrl", "appNodeLabelExpression"} {
 		info := fmt.Sprintf(`{"id":"a1","state":"RUNNING","%s":"%s","memorySeconds":7}`, field, long)
 		list := `{"apps":{"app":[` + info + `,{"id":"a2","state":"RUNNING"}]}}`
 		live, err := reply.DecodeApplications(strings.NewReader(list), true)
 		harness.Must(t, err)
 		first := live.Applications[0]
-		if kept := first.Name + first.User + first.Queue + first.Type; len(kept) > 1024 ||
+		if kept := first.Name + first.User + first.Queue + first.Type + first.Label; len(kept) > 1024 ||
 			len(live.Applications) != 2 || first.Account.Seconds.BuiltIn[0] != 7 {
 			t.Errorf("%s: got %.300v", field, live.Applications)
 		}
