@@ -37,6 +37,6 @@
 - name: for three minutes, while a source has long been failing
   at: 40m
   series:
-    yarn_conditions_complete{}: 1 0x39
+    yarn_conditions_complete: 1 0x39
     yarn_queue_info{queue="root.ml", leaf="true", state="stopped"}: _x15 1x2 stale
     yarn_queue_applications{queue="root.ml", leaf="true", state="active"}: 1x40
