@@ -18,15 +18,15 @@ import (
 // aliceJob is the application of end-am-physical-memory.
 const aliceJob = "application_1798679121568_0001"
 
-// setMembers replaces the first member of each name in a reply. The values are texts.
-func setMembers(manager *replay.RM, source string, members map[string]string) {
-	body := string(manager.Body(source))
+// setMembers replaces the first member of each name in the reply about one application. The values are texts.
+func setMembers(manager *replay.RM, members map[string]string) {
+	body := string(manager.Body("app"))
 	for name, value := range members {
 		quoted, _ := json.Marshal(value)
 		old := regexp.MustCompile(`"` + name + `":"(?:[^"\\]|\\.)*"`).FindString(body)
 		body = strings.Replace(body, old, fmt.Sprintf("%q:%s", name, quoted), 1)
 	}
-	manager.SetBody(source, body)
+	manager.SetBody("app", body)
 }
 
 func exitedWith(code int, text string) string {
@@ -53,7 +53,7 @@ func TestOtherEndingsGetTheirAnswers(t *testing.T) {
 		{"KILLED", "KILLED", "Application " + aliceJob + " was killed by user secret at 10.0.0.1", []string{"other than its owner"}, []string{"it (secret)."}},
 	} {
 		manager, page := startRM(t, "end-am-physical-memory"), "/application/"+aliceJob+"?format=text"
-		setMembers(manager, "app", map[string]string{"state": c.state, "finalStatus": c.finalStatus, "diagnostics": c.diagnostics})
+		setMembers(manager, map[string]string{"state": c.state, "finalStatus": c.finalStatus, "diagnostics": c.diagnostics})
 		expect(t, open(t, manager, false).get(page), append(c.public, "!secret", "!alice", "so it needs --web.show-names")...)
 		expect(t, open(t, manager, true).get(page), append(c.private, c.public...)...)
 	}
@@ -61,7 +61,7 @@ func TestOtherEndingsGetTheirAnswers(t *testing.T) {
 
 func TestARejectionInOtherWordsGetsNoLogs(t *testing.T) {
 	manager := startRM(t, "end-rejected-unknown-queue")
-	setMembers(manager, "app", map[string]string{"diagnostics": "java.net.UnknownHostException: ns2", "queue": "secret"})
+	setMembers(manager, map[string]string{"diagnostics": "java.net.UnknownHostException: ns2", "queue": "secret"})
 	expect(t, open(t, manager, false).get("/application/application_1798678924895_0006?format=text"),
 		"Cause: unknown", "most likely it was rejected at submission", "!yarn logs", "!secret", "!Submitted to")
 }
@@ -70,7 +70,7 @@ func TestACancelledJobIsNotCountedAsFailed(t *testing.T) {
 	manager := startRM(t, "end-am-physical-memory")
 	s := open(t, manager, false)
 	s.get("/metrics")
-	setMembers(manager, "app", map[string]string{"state": "FINISHED", "finalStatus": "KILLED", "diagnostics": ""})
+	setMembers(manager, map[string]string{"state": "FINISHED", "finalStatus": "KILLED", "diagnostics": ""})
 	manager.Edit(t, "app", `"finishedTime":1798679140983`, fmt.Sprintf(`"finishedTime":%d`, time.Now().UnixMilli()+1))
 	manager.SetBody("apps", `{"apps":{"app":[`+strings.TrimSuffix(strings.TrimPrefix(string(manager.Body("app")), `{"app":`), "}")+"]}}")
 	harness.Eventually(t, func() error {
@@ -89,7 +89,7 @@ func TestTheLinkToTheResourceManagerWorksFromAnotherMachine(t *testing.T) {
 		if separateProxy {
 			tracking, want = "http://proxy.invalid:1", manager.URL
 		}
-		setMembers(manager, "app", map[string]string{"trackingUrl": tracking + "/proxy/" + aliceJob + "/"})
+		setMembers(manager, map[string]string{"trackingUrl": tracking + "/proxy/" + aliceJob + "/"})
 		if got := open(t, manager, false).answer("/application/" + aliceJob).Outcome.LogsURL; got != want+"/cluster/app/"+aliceJob {
 			t.Errorf("with the tracking URL %s the link is %s", tracking, got)
 		}
@@ -120,5 +120,28 @@ func TestTheFirstLedgerFormatGivesNoMadeUpTimes(t *testing.T) {
 	found, err := searcher.Find(t.Context(), &cluster.Snapshot{}, search.Filter{State: "failed"})
 	if err != nil || len(found.Applications) != 1 || !found.Applications[0].Ended.IsZero() || !found.Applications[0].Submitted.IsZero() {
 		t.Errorf("got %+v, %v", found, err)
+	}
+}
+
+func TestReleasesWithoutMasterNodeIDStillNameTheNode(t *testing.T) {
+	for host, want := range map[string][]string{
+		"MOCK":           {"Cause: node_unhealthy", "Node: localhost:20002, now UNHEALTHY", "/data/nm-local-dir"},
+		"127.0.0.1:8042": {"Cause: node_lost", "Node: 127.0.0.1:34553, now LOST"},
+		"gone:8042":      {"Cause: node_lost", "Node: gone\n"},
+	} {
+		manager := startRM(t, "end-am-node-unhealthy")
+		manager.Edit(t, "app", `"masterNodeId":"localhost:20002",`, "")
+		own := strings.TrimPrefix(manager.URL, "http://") // The unhealthy node is the first.
+		manager.SetBody("nodes", strings.Replace(string(manager.Body("nodes")), `"nodeHTTPAddress":""`, `"nodeHTTPAddress":"`+own+`"`, 1))
+		manager.Edit(t, "app", "http://localhost:1/node", "http://"+strings.Replace(host, "MOCK", own, 1)+"/node")
+		expect(t, open(t, manager, false).get("/application/application_1798678924895_0005?format=text"), want...)
+	}
+}
+
+func TestAMisspeltQueueGetsItsNearMatches(t *testing.T) {
+	for name, want := range map[string]string{"elt": "root.etl, root.team.etl.", "root.adhok": "root.adhoc.", "SHORT": "root.short."} {
+		manager := startRM(t, "end-rejected-unknown-queue")
+		setMembers(manager, map[string]string{"queue": name})
+		expect(t, open(t, manager, false).get("/application/application_1798678924895_0006?format=text"), "Nearest to the name: "+want, "!"+name)
 	}
 }

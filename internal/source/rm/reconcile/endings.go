@@ -2,9 +2,11 @@ package reconcile
 
 import (
 	"cmp"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -29,12 +31,33 @@ func setEnding(account *cluster.Account, entry *reply.Application, snapshot *clu
 	given := &entry.Ending
 	account.State, account.Cause, account.Diagnostics = entry.State, given.Cause, entry.Diagnostics.Text
 	account.AMNode, account.AMLogsURL, account.Attempts = given.AMNode, given.AMLogsURL, latestAttempt(given)
+	if account.AMNode == "" && given.Cause != "" && given.Cause != outcome.Succeeded {
+		account.AMNode = nodeOfLogs(given.AMLogsURL, snapshot)
+	}
 	// The scheduler drops an unhealthy node as it drops a lost one, and says "lost" of both.
 	if account.Cause == outcome.NodeLost {
 		if node := snapshot.Node(account.AMNode); node != nil && node.State == cluster.NodeUnhealthy {
 			account.Cause = outcome.NodeUnhealthy
 		}
 	}
+}
+
+// nodeOfLogs is for releases before 3.1, which give no masterNodeId. It falls back on the host's name.
+func nodeOfLogs(logsURL string, snapshot *cluster.Snapshot) string {
+	logs, err := url.Parse(logsURL)
+	if err != nil || logs.Host == "" {
+		return ""
+	}
+	id, onHost := logs.Hostname(), logs.Hostname()+":"
+	for i := range snapshot.Nodes.Value {
+		switch node := &snapshot.Nodes.Value[i]; {
+		case node.HTTPAddress == logs.Host:
+			return node.ID
+		case node.HTTPAddress == "" && strings.HasPrefix(node.ID, onHost): // A node that has left has no address.
+			id = node.ID
+		}
+	}
+	return id
 }
 
 // saving returns the submissions that wait for the state store.
