@@ -30,7 +30,7 @@ func (v *leafView) blockersOf(a candidate) (blockers []*rival) {
 		if r.Partition != a.Partition || !v.isTried(r, ahead[r], cured) {
 			continue
 		}
-		queues := v.Root.Lineage(r.leaf.Path)
+		queues := v.inspector.Lineage(r.leaf)
 		common := slices.DeleteFunc(slices.Clone(queues), func(queue *cluster.Queue) bool { return !slices.Contains(lineage, queue) })
 		unraised := queues
 		if cured {

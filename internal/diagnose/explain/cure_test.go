@@ -34,7 +34,7 @@ func (k keys) with(settings []explain.Setting) keys {
 }
 
 // simulate fails the test if Hadoop would refuse the settings.
-func simulate(t *testing.T, settings keys, steps string) *cluster.Snapshot {
+func simulate(t testing.TB, settings keys, steps string) *cluster.Snapshot {
 	t.Helper()
 	properties := lab.Properties{capacity.Prefix + "resource-calculator": "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"}
 	for key, value := range settings {

@@ -147,8 +147,12 @@ func (d *draft) keys(queue, parent *cluster.Queue) (keys capacity.PartitionSetti
 
 // edit changes a queue's keys. The leaves of one leaf-queue-template change together.
 func (d *draft) edit(queue, parent *cluster.Queue, change func(*capacity.PartitionSetting)) {
-	for _, sibling := range parent.Children {
-		if sibling == queue || queue.Settings.LegacyTemplate && sibling.Settings.LegacyTemplate {
+	family := []*cluster.Queue{queue}
+	if queue.Settings.LegacyTemplate {
+		family = parent.Children
+	}
+	for _, sibling := range family {
+		if sibling == queue || sibling.Settings.LegacyTemplate {
 			keys, _ := d.keys(sibling, parent)
 			change(&keys)
 			d.edited[sibling] = keys

@@ -82,7 +82,7 @@ func (l *effectList) addFairMaximum(raised *cluster.Queue, maximum resource.Vect
 		case queue == l.leaf || queue == l.parentOf(raised):
 		case queue == raised:
 			l.add(here, "Its fair share can rise with it.")
-		case raised.Find(queue.Path) != nil:
+		case l.isWithin(queue, raised):
 			l.add(here, "Its fair share can rise with that of %s.", raised.Path)
 		default:
 			l.add(here, "Its fair share can fall, as %s gains up to %s.", raised.Path, joinAmounts(l.amounts(gain)))
@@ -171,7 +171,7 @@ func (l *effectList) guarantee(of place) resource.Vector {
 // comesAfter reports whether the leaf gets only what a victim leaves over. Where their lineages part,
 // preemption serves a queue without a guarantee after all that have one.
 func (l *effectList) comesAfter(victim *cluster.Queue, partition string) bool {
-	for i, other := range l.Root.Lineage(victim.Path) {
+	for i, other := range l.inspector.Lineage(victim) {
 		if other != l.lineage[i] {
 			return l.isCapacity() && l.guarantee(place{l.lineage[i], partition}).IsZero() && !l.guarantee(place{other, partition}).IsZero()
 		}

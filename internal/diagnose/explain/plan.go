@@ -24,6 +24,8 @@ type planner struct {
 	candidates []candidate
 	// wanted is how much more the leaf is to hold.
 	wanted resource.Vector
+	// positions has each key's place among the settings.
+	positions map[string]int
 }
 
 // proposal is the settings of one cure, with what follows from them.
@@ -72,7 +74,7 @@ type place struct {
 // plan works out one proposal for candidates on the same partition.
 func (v *leafView) plan(partition string, candidates []candidate, way variant) *proposal {
 	p := &planner{
-		leafView: v, partition: partition, candidates: candidates,
+		leafView: v, partition: partition, candidates: candidates, positions: map[string]int{},
 		proposal: &proposal{
 			variant: way, drafts: map[string]*draft{}, granted: map[place]resource.Vector{},
 			fairMaximums: map[*cluster.Queue]resource.Vector{}, changed: map[*cluster.Queue]bool{},
@@ -102,10 +104,10 @@ func (p *planner) draft() *draft {
 // search is limits.Smallest for a value that edits the draft. It takes each edit back.
 func (p *planner) search(low, high int, set func(value int), enough func() bool) (int, bool) {
 	d := p.draft()
-	settings, changed, edited := p.settings, p.changed, d.edited
-	defer func() { p.settings, p.changed, d.edited = settings, changed, edited }()
+	settings, positions, changed, edited := p.settings, p.positions, p.changed, d.edited
+	defer func() { p.settings, p.positions, p.changed, d.edited = settings, positions, changed, edited }()
 	return limits.Smallest(low, high, func(value int) bool {
-		p.settings, p.changed, d.edited = slices.Clone(settings), maps.Clone(changed), maps.Clone(edited)
+		p.settings, p.positions, p.changed, d.edited = slices.Clone(settings), maps.Clone(positions), maps.Clone(changed), maps.Clone(edited)
 		set(value)
 		return enough()
 	})
@@ -138,10 +140,10 @@ func (p *planner) whyMaximum(queue *cluster.Queue, raised resource.Vector) strin
 }
 
 func (p *planner) set(setting Setting) {
-	if i := slices.IndexFunc(p.settings, func(old Setting) bool { return old.Key == setting.Key }); i >= 0 {
+	if i, found := p.positions[setting.Key]; found {
 		p.settings[i] = setting
 	} else {
-		p.settings = append(p.settings, setting)
+		p.positions[setting.Key], p.settings = len(p.settings), append(p.settings, setting)
 	}
 }
 

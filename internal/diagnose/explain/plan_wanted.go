@@ -45,7 +45,7 @@ func (p *planner) maximumWanted(queue *cluster.Queue) resource.Vector {
 	})
 	wanted := used.Add(p.wanted)
 	for _, r := range p.rivals {
-		if r.Partition == p.partition && r.leaf != p.leaf && queue.Find(r.leaf.Path) != nil {
+		if r.Partition == p.partition && r.leaf != p.leaf && p.isWithin(r.leaf, queue) {
 			wanted = wanted.Add(r.amounts())
 		}
 	}
@@ -85,7 +85,7 @@ func (p *planner) reservable() resource.Vector {
 func (p *planner) heldBackUnder(queue *cluster.Queue) resource.Vector {
 	total, counted := resource.Zero(), map[*cluster.Queue]bool{p.leaf: true}
 	for _, r := range p.others {
-		if p.isCapacity() && r.Partition == p.partition && !counted[r.leaf] && queue.Find(r.leaf.Path) != nil &&
+		if p.isCapacity() && r.Partition == p.partition && !counted[r.leaf] && p.isWithin(r.leaf, queue) &&
 			r.Has(wait.ReasonZeroMax, wait.ReasonQueueMax) {
 			total, counted[r.leaf] = total.Add(p.headroom([]*cluster.Queue{r.leaf}, p.partition, false)), true
 		}

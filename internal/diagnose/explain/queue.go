@@ -16,6 +16,8 @@ const (
 	maxRequestsPerLeaf  = 10
 	maxLeaves           = 20
 	maxLeavesInHeadline = 3
+	// maxSettings ends the list early where each cure changes hundreds of siblings.
+	maxSettings = 2000
 )
 
 func (e *Explainer) explainQueue(ctx context.Context, s *cluster.Snapshot, name string) *Explanation {
@@ -81,13 +83,14 @@ func headline(queue *cluster.Queue, waits []Wait, waiting int) string {
 func (e *Explainer) addLeaves(answer *Explanation, s *cluster.Snapshot, queue *cluster.Queue) (waiting int, unexplained *cluster.Application) {
 	inspector := wait.NewInspector(s)
 	others := allWaiting(s.Root, inspector)
+	listedLeaves, settings := 0, 0
 	for leaf := range queue.Leaves() {
 		demands := inspector.Demands(leaf)
 		if len(demands) == 0 {
 			continue
 		}
 		waiting++
-		if waiting > maxLeaves {
+		if listedLeaves == maxLeaves || settings > maxSettings {
 			continue
 		}
 		listed := mostTelling(demands)
@@ -100,15 +103,26 @@ func (e *Explainer) addLeaves(answer *Explanation, s *cluster.Snapshot, queue *c
 			}
 		}
 		view := leafView{Snapshot: s, inspector: inspector, leaf: leaf, options: e.options, others: others}
-		answer.Waits = append(answer.Waits, view.waits(answer, listed)...)
+		waits := view.waits(answer, listed)
+		answer.Waits = append(answer.Waits, waits...)
+		listedLeaves, settings = listedLeaves+1, settings+countSettings(waits)
 	}
-	if waiting > maxLeaves {
-		answer.note("Only %d of the %d waiting leaves are listed.", maxLeaves, waiting)
+	if waiting > listedLeaves {
+		answer.note("Only %d of the %d waiting leaves are listed.", listedLeaves, waiting)
 	}
 	if waiting > 1 {
 		answer.note("Each leaf's settings are worked out on their own. Apply those of one leaf, and then ask again.")
 	}
 	return waiting, unexplained
+}
+
+func countSettings(waits []Wait) (count int) {
+	for _, w := range waits {
+		for _, cure := range append([]Cure{w.Cure}, w.Alternatives...) {
+			count += len(cure.Settings) + len(cure.LaterSettings)
+		}
+	}
+	return count
 }
 
 // mostTelling picks the oldest demands, but first one for each different set of obstacles, so that none is left out.

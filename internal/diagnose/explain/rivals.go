@@ -41,7 +41,7 @@ func (v *leafView) findRivals() (rivals []*rival) {
 	usersLimit := func(o wait.Obstacle) bool { return o.Reason == wait.ReasonAppLimit && o.Queue == nil }
 	for _, r := range v.others {
 		heldAlone := r.leaf != v.leaf && r.Meets(wait.ClassUser|wait.ClassMaximum) && !slices.ContainsFunc(r.Obstacles, shared)
-		if !heldAlone && (top.Find(r.leaf.Path) != nil || slices.ContainsFunc(r.Obstacles, usersLimit)) {
+		if !heldAlone && (v.isWithin(r.leaf, top) || slices.ContainsFunc(r.Obstacles, usersLimit)) {
 			rivals = append(rivals, r)
 		}
 	}

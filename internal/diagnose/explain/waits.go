@@ -26,10 +26,15 @@ type leafView struct {
 	others, rivals []*rival
 }
 
+// isWithin reports whether a queue is another one, or below it.
+func (v *leafView) isWithin(queue, above *cluster.Queue) bool {
+	return slices.Contains(v.inspector.Lineage(queue), above)
+}
+
 // waits gives an entry for each obstacle of each demand, and adds to the answer's notes.
 func (v *leafView) waits(answer *Explanation, demands []wait.Demand) []Wait {
 	waits := []Wait{}
-	v.lineage = v.Root.Lineage(v.leaf.Path)
+	v.lineage = v.inspector.Lineage(v.leaf)
 	v.rivals = v.findRivals()
 	for i, cure := range v.cures(demands) {
 		d := demands[i]

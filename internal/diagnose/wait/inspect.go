@@ -30,14 +30,27 @@ type Demand struct {
 type Inspector struct {
 	analyzer *analyzer
 	leaf     *cluster.Queue
+	// lineages spares a search among thousands of siblings for each leaf.
+	lineages map[*cluster.Queue][]*cluster.Queue
 }
 
 // NewInspector needs a snapshot that has queues.
-func NewInspector(s *cluster.Snapshot) *Inspector { return &Inspector{analyzer: newAnalyzer(s)} }
+func NewInspector(s *cluster.Snapshot) *Inspector {
+	lineages := map[*cluster.Queue][]*cluster.Queue{s.Root: {s.Root}}
+	for parent := range s.Root.All() {
+		for _, child := range parent.Children {
+			lineages[child] = slices.Concat(lineages[parent], []*cluster.Queue{child})
+		}
+	}
+	return &Inspector{analyzer: newAnalyzer(s), lineages: lineages}
+}
+
+// Lineage runs from root to one of the snapshot's queues. It must not be changed.
+func (i *Inspector) Lineage(queue *cluster.Queue) []*cluster.Queue { return i.lineages[queue] }
 
 func (i *Inspector) enter(leaf *cluster.Queue) *analyzer {
 	if a := i.analyzer; i.leaf != leaf {
-		lineage := a.Root.Lineage(leaf.Path)
+		lineage := i.Lineage(leaf)
 		i.leaf, a.ancestors = leaf, lineage[:len(lineage)-1]
 		a.enter(leaf)
 	}
