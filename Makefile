@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := build
-.PHONY: build test test-race test-dashboards test-integration test-prometheus-3 lint generate record fuzz bench bench-gpu bench-report real-bill bench-plan predictions suggestions soak advice churn
+.PHONY: build test test-race test-dashboards test-integration test-prometheus-3 lint generate record fuzz bench bench-cost bench-dashboards bench-gpu bench-report real-bill bench-plan predictions suggestions soak advice churn
 
 build:
 	CGO_ENABLED=0 go build -ldflags '$(GO_LDFLAGS)' -o yarn_exporter ./cmd/yarn_exporter
@@ -49,9 +49,16 @@ fuzz:
 		done; \
 	done
 
-# BENCHFLAGS can name peers and a recording: see docs/dev/measurements.md.
+# BENCHFLAGS can name peers and a recording: see docs/dev/testing.md.
 bench:
-	go test -tags integration -timeout 1h ./test/bench -run '^$$' -bench . -benchtime 8x $(BENCHFLAGS)
+	go test -tags integration -timeout 2h ./test/bench -v -run '^$$' -bench 'Growth|Live|Crowd|Stalled|Small' -benchtime 8x $(BENCHFLAGS)
+
+# Measures the rules, the whole set-up and one scrape, in about an hour. PEER is another exporter's command: see docs/dev/testing.md.
+bench-cost:
+	go test -tags integration -timeout 2h ./test/bench -v -run '^$$' -bench 'Prometheus|SetUp|Motion' -benchtime 4x $${PEER:+-peer "peer=$$PEER"} $(BENCHFLAGS)
+
+bench-dashboards:
+	go test -tags integration -timeout 1h ./test/bench -v -run '^$$' -bench Dashboards -benchtime 1x $(BENCHFLAGS)
 
 bench-gpu:
 	go test ./test/gpu -run '^$$' -bench ThousandNodes -benchtime 1x

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/yarnexporter/yarn_exporter/test/harness"
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
@@ -35,21 +34,4 @@ func running(rm *replay.RM) func() {
 		}
 		rm.SetBody("apps", text.String()+body[done:])
 	}
-}
-
-// BenchmarkLedger measures what a ledger adds to each reading, while every application uses more.
-func BenchmarkLedger(b *testing.B) {
-	recorded, _ := largeReplies(b)
-	plain := ours(harness.BuildExporter(b), noReuse+" --accounting.interval=1h")
-	compare := func(b *testing.B, rm *replay.RM) {
-		url, pass := serve(b, rm), running(rm)
-		pass()
-		got := measureWhile(b, pass, entrant{plain, url}, entrant{withLedger(b, plain), url})
-		got[1].Expect(b, harness.Expected{"yarn_accounting_ledger_up": 1})
-		if got[1].Select("yarn_queue_consumed_resource_seconds_total queue=root").Sum() == 0 {
-			b.Error("the applications have used nothing")
-		}
-	}
-	b.Run("large", func(b *testing.B) { compare(b, recorded) })
-	b.Run("tenfold", func(b *testing.B) { compare(b, tenfold(b, recorded)) })
 }

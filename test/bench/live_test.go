@@ -14,7 +14,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
-// BenchmarkLive measures what the exporters cost a real ResourceManager.
+// BenchmarkLive times a scrape of a real ResourceManager, and Hadoop's own /prom.
 func BenchmarkLive(b *testing.B) {
 	binary := harness.BuildExporter(b)
 	paths, rm := requestsOf(b, binary), startLarge(b)
@@ -46,42 +46,6 @@ func BenchmarkLive(b *testing.B) {
 		}
 		b.ReportMetric(float64((cpuTime(b, rm.PID())-before).Milliseconds())/float64(b.N), "rm-cpu-ms/scrape")
 	})
-	ended := 0
-	endJob := func() {
-		harness.Must(b, rm.ReplaceApplication(b.Context(), clusterSize(), ended))
-		ended++
-	}
-	b.Run("two_servers/nothing", func(b *testing.B) { asTwoServers(b, rm, endJob, func() {}) })
-	for _, c := range append([]contender{ours(binary, ""), withLedger(b, ours(binary, ""))}, peers...) {
-		b.Run("two_servers/"+c.name, func(b *testing.B) {
-			exporter := c.start(b, rm.URL)
-			asTwoServers(b, rm, endJob, func() { scrape(b, exporter) })
-			b.ReportMetric(float64(cpuTime(b, exporter.PID()).Milliseconds())/b.Elapsed().Minutes(), "own-cpu-ms/min")
-			b.ReportMetric(mebibytes(b, exporter.PID(), "VmHWM"), "peak-MiB")
-		})
-	}
-}
-
-// asTwoServers scrapes every 15 s from each of two servers, evenly apart. An iteration is one such interval, in which
-// a job ends and another starts.
-func asTwoServers(b *testing.B, rm *lab.RM, endJob, scrapeOnce func()) {
-	interval := 15 * time.Second
-	if testing.Short() {
-		interval = 200 * time.Millisecond
-	}
-	var scrapes sync.WaitGroup
-	ticks := time.Tick(interval / 2)
-	before := cpuTime(b, rm.PID())
-	for b.Loop() {
-		scrapes.Go(scrapeOnce)
-		endJob()
-		<-ticks
-		scrapes.Go(scrapeOnce)
-		<-ticks
-	}
-	scrapes.Wait()
-	b.ReportMetric(100*(cpuTime(b, rm.PID())-before).Seconds()/b.Elapsed().Seconds(), "rm-cpu-%")
-	b.ReportMetric(0, "ns/op")
 }
 
 // requestsOf learns from a recording which requests a scrape makes.

@@ -17,18 +17,25 @@ import (
 
 var otherRules = flag.String("rules", "", "folder of other rules, such as a release's, for BenchmarkPrometheus to measure too")
 
-// setUp is what one Prometheus scrapes and evaluates.
-type setUp struct {
+const omitIdle = "--queues.omit-idle-after=1h"
+
+// watcher is what one Prometheus scrapes and evaluates.
+type watcher struct {
 	name     string
 	exporter *harness.Process
+	interval time.Duration
 	rules    []string
 }
 
-func (s setUp) start(b *testing.B, interval time.Duration) *harness.Prometheus {
-	return harness.StartPrometheus(b, fmt.Sprintf(`global: {scrape_interval: %[1]s, evaluation_interval: %[1]s}
+// start gives the server its name as a label, which also sets the moment at which it scrapes.
+func (w watcher) start(b *testing.B) *harness.Prometheus {
+	if testing.Short() {
+		w.interval = time.Second
+	}
+	return harness.StartPrometheus(b, fmt.Sprintf(`global: {scrape_interval: %[1]s, evaluation_interval: %[1]s, external_labels: {server: %[4]q}}
 scrape_configs: [{job_name: yarn, static_configs: [{targets: [%[2]q], labels: {cluster: large}}]}]
 rule_files: [%[3]s]
-`, interval, strings.TrimPrefix(s.exporter.URL, "http://"), strings.Join(s.rules, ", ")))
+`, w.interval, strings.TrimPrefix(w.exporter.URL, "http://"), strings.Join(w.rules, ", "), w.name))
 }
 
 func ruleFiles(b *testing.B, dir string) (quoted []string) {
@@ -40,55 +47,83 @@ func ruleFiles(b *testing.B, dir string) (quoted []string) {
 	return quoted
 }
 
-// BenchmarkPrometheus measures what the large cluster costs a real Prometheus. The set-ups run side by side, so that
-// a busy machine slows them all alike. An iteration is a minute, after five in which every rule has run.
-func BenchmarkPrometheus(b *testing.B) {
-	interval, warmUp, iteration := 15*time.Second, 5*time.Minute, time.Minute
+// minute is an iteration of the benchmarks that run in real time.
+func minute() time.Duration {
 	if testing.Short() {
-		interval, warmUp, iteration = time.Second, 0, time.Second
+		return 200 * time.Millisecond
 	}
+	return time.Minute
+}
+
+// cpuPerMinute returns each process's seconds of CPU a minute, over the iterations.
+func cpuPerMinute(b *testing.B, iteration func(), pids ...int) []float64 {
+	seconds, began := make([]float64, len(pids)), time.Now()
+	for i, pid := range pids {
+		seconds[i] = cpuTime(b, pid).Seconds()
+	}
+	for b.Loop() {
+		iteration()
+	}
+	for i, pid := range pids {
+		seconds[i] = (cpuTime(b, pid).Seconds() - seconds[i]) / time.Since(began).Minutes()
+	}
+	b.ReportMetric(0, "ns/op")
+	return seconds
+}
+
+func awaitScrape(b *testing.B, server *harness.Prometheus) {
+	harness.Eventually(b, func() error { return server.Query(b, "up").Check(harness.Expected{"up": 1}) })
+}
+
+// expectAllWorkDone keeps a Prometheus from looking cheap by what it left undone.
+func expectAllWorkDone(b *testing.B, name string, server *harness.Prometheus) {
+	own := server.Scrape(b)
+	if failed := own.Select("prometheus_rule_evaluation_failures_total"); failed.Sum() > 0 {
+		b.Errorf("%s: rules failed: %v", name, failed.Values())
+	}
+	skipped := own.Select("prometheus_rule_group_iterations_missed_total").Sum()
+	down := server.Query(b, fmt.Sprintf("count_over_time(up[%[1]dm]) - sum_over_time(up[%[1]dm])", b.N)).Sum()
+	if !testing.Short() && skipped+down > 0 {
+		b.Errorf("%s: %.0f evaluations were skipped, and %.0f scrapes failed", name, skipped, down)
+	}
+}
+
+// BenchmarkPrometheus measures what the rules cost a real Prometheus on the large cluster. The servers run side by side,
+// so that a busy machine slows them all alike. An iteration is a minute, after five in which every rule has run.
+func BenchmarkPrometheus(b *testing.B) {
 	rm, gpus := largeReplies(b)
 	url, binary := serve(b, rm), harness.BuildExporter(b)
-	whole, lean := ours(binary, "").start(b, url), ours(binary, "--queues.omit-idle-after=1h").start(b, url)
+	whole, lean := ours(binary, "").start(b, url), ours(binary, omitIdle).start(b, url)
 	expectGPUs(b, parse(b, scrape(b, whole)), gpus)
 	expectGPUs(b, parse(b, scrape(b, lean)), gpus)
+	// The examples in deploy scrape every 30 s.
+	const documented = 30 * time.Second
 	shipped := ruleFiles(b, "../../alerts")
-	setUps := []setUp{
-		{"no rules", whole, nil},
-		{"default rules", whole, shipped},
-		{"with the extra", whole, slices.Concat(shipped, ruleFiles(b, "../../alerts/extra"))},
-		{"idle left out", lean, shipped},
+	watchers := []watcher{
+		{"no rules", whole, documented, nil},
+		{"default rules", whole, documented, shipped},
+		{"with the extra", whole, documented, slices.Concat(shipped, ruleFiles(b, "../../alerts/extra"))},
+		{"idle left out", lean, documented, shipped},
 	}
 	if *otherRules != "" {
-		setUps = append(setUps, setUp{"other rules", whole, ruleFiles(b, *otherRules)})
+		watchers = append(watchers, watcher{"other rules", whole, documented, ruleFiles(b, *otherRules)})
 	}
-	servers, before := make([]*harness.Prometheus, len(setUps)), make([]time.Duration, len(setUps))
-	for i, s := range setUps {
-		servers[i] = s.start(b, interval)
+	var servers []*harness.Prometheus
+	var pids []int
+	for i, w := range watchers {
+		servers = append(servers, w.start(b))
+		pids = append(pids, servers[i].PID())
 	}
-	time.Sleep(warmUp)
+	time.Sleep(5 * minute())
+	for _, server := range servers {
+		awaitScrape(b, server)
+	}
+	cpu := cpuPerMinute(b, func() { time.Sleep(minute()) }, pids...)
 	for i, server := range servers {
-		harness.Eventually(b, func() error { return server.Query(b, "up").Check(harness.Expected{"up": 1}) })
-		before[i] = cpuTime(b, server.PID())
+		b.Logf("%-16s %5.2f s of CPU a minute %5.0f MiB at the peak %7.0f series scraped %7.0f in all", watchers[i].name, cpu[i],
+			mebibytes(b, pids[i], "VmHWM"), server.Query(b, "scrape_samples_scraped").Sum(), server.Scrape(b).Select("prometheus_tsdb_head_series").Sum())
+		expectAllWorkDone(b, watchers[i].name, server)
 	}
-	began := time.Now()
-	for b.Loop() {
-		time.Sleep(iteration)
-	}
-	minutes := time.Since(began).Minutes()
-	b.ReportMetric(0, "ns/op")
-	for i, server := range servers {
-		cpu, peak := cpuTime(b, server.PID())-before[i], mebibytes(b, server.PID(), "VmHWM")
-		own := server.Scrape(b)
-		// Work that Prometheus left undone would make it look cheap.
-		b.Logf("%-16s %5.2f s of CPU a minute %5.0f MiB at the peak %7.0f series scraped %7.0f in all %3.0f evaluations skipped",
-			setUps[i].name, cpu.Seconds()/minutes, peak, server.Query(b, "scrape_samples_scraped").Sum(),
-			own.Select("prometheus_tsdb_head_series").Sum(), own.Select("prometheus_rule_group_iterations_missed_total").Sum())
-		if failures := own.Select("prometheus_rule_evaluation_failures_total"); failures.Sum() > 0 {
-			b.Errorf("%s: rules failed: %v", setUps[i].name, failures.Values())
-		}
-		if !testing.Short() {
-			server.Query(b, "min_over_time(up[1h])").Expect(b, harness.Expected{" job=yarn": 1})
-		}
-	}
+	b.ReportMetric(cpu[1]/cpu[0], "cpu/no-rules")
+	b.ReportMetric(mebibytes(b, pids[1], "VmHWM")/mebibytes(b, pids[0], "VmHWM"), "memory/no-rules")
 }

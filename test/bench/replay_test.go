@@ -34,9 +34,13 @@ func clusterSize() lab.Size {
 }
 
 func startLarge(b *testing.B) *lab.RM {
+	return startLargeWith(b, lab.Properties{"hadoop.prometheus.endpoint.enabled": "true"})
+}
+
+func startLargeWith(b *testing.B, coreSite lab.Properties) *lab.RM {
 	rm, err := lab.StartLarge(b.Context(), clusterSize(), lab.Options{
 		FullSpeed: !testing.Short(),
-		CoreSite:  lab.Properties{"hadoop.prometheus.endpoint.enabled": "true"},
+		CoreSite:  coreSite,
 		// Hadoop's own period. At the lab's, feeding /prom would keep a core busy.
 		Files: map[string][]byte{"hadoop-metrics2.properties": []byte("*.period=10\n")},
 	})
@@ -76,12 +80,8 @@ type entrant struct {
 	url string
 }
 
-// measure scrapes the entrants in turn, so that a busy machine slows them all alike. It returns the last series of each.
-func measure(b *testing.B, entrants ...entrant) []harness.Series {
-	return measureWhile(b, func() {}, entrants...)
-}
-
-// measureWhile changes the cluster before each round.
+// measureWhile changes the cluster, and then scrapes the entrants in turn, so that a busy machine slows them all alike.
+// It returns the last series of each.
 func measureWhile(b *testing.B, change func(), entrants ...entrant) (series []harness.Series) {
 	costs := compete(b, entrants, func(round func()) {
 		for b.Loop() {
@@ -155,16 +155,6 @@ func largeReplies(b *testing.B) (rm *replay.RM, gpus float64) {
 		b.Fatal(err)
 	}
 	return rm, heldGPUs(b, dir)
-}
-
-// BenchmarkReplay measures how the exporter's own cost grows, on recorded replies that never change.
-func BenchmarkReplay(b *testing.B) {
-	rm, gpus := largeReplies(b)
-	url, exporter := serve(b, rm), ours(harness.BuildExporter(b), noReuse)
-	b.Run("tenfold", func(b *testing.B) {
-		larger := entrant{contender{"ten times the cluster", exporter.command}, tenfold(b, rm).URL}
-		expectGPUs(b, measure(b, entrant{exporter, url}, larger)[1], 55*gpus)
-	})
 }
 
 // tenfold has ten copies of a cluster, of which the nth holds n times as much.

@@ -103,13 +103,17 @@ func (r *RM) fill(ctx context.Context, size Size) error {
 	return r.Do(ctx, ends...)
 }
 
-// ReplaceApplication ends one of a large cluster's first applications, each number once, and starts another.
+// ReplaceApplication applies a Replacement. Only 30 nodes report, since a round of all would take seconds of CPU.
 func (r *RM) ReplaceApplication(ctx context.Context, size Size, number int) error {
 	actions := Replacement(size, number)
-	return errors.Join(r.Apply(ctx, actions[0]), r.Apply(ctx, actions[1]), r.Heartbeat(ctx))
+	err := errors.Join(r.Apply(ctx, actions[0]), r.Apply(ctx, actions[1]))
+	for i := range 30 {
+		err = errors.Join(err, r.Offer(ctx, fmt.Sprint("n", (30*number+i)%size.Nodes)))
+	}
+	return errors.Join(err, r.HeartbeatApplications(ctx))
 }
 
-// Replacement is the two actions of ReplaceApplication.
+// Replacement ends one of a large cluster's first applications, each number once, and starts another.
 func Replacement(size Size, number int) []scenario.Action {
 	next := largeApplication(rand.New(rand.NewPCG(3, uint64(number))), size, 2*size.Applications+number)
 	return []scenario.Action{scenario.Kill{Application: fmt.Sprint("a", number)}, next}
