@@ -32,8 +32,10 @@ const historyEnd = 1767916800
 
 type dashboard struct {
 	UID        string
-	Templating struct{ List []struct{ Name, Query string } }
-	Panels     []panel
+	Templating struct {
+		List []struct{ Name, Query string }
+	}
+	Panels []panel
 }
 
 type panel struct {
