@@ -109,7 +109,12 @@ func (s *sample) add(levels map[place]level, duration time.Duration) {
 }
 
 // amounts converts a vector. Where an amount is not known, the one of the reading before stands.
-func (h *History) amounts(vector resource.Vector, types resource.Types, before Amounts) (amounts Amounts) {
+func (h *History) amounts(vector resource.Vector, types resource.Types, before Amounts) Amounts {
+	return h.appendAmounts(nil, vector, types, before)
+}
+
+// appendAmounts is amounts, with the room of an empty list.
+func (h *History) appendAmounts(amounts Amounts, vector resource.Vector, types resource.Types, before Amounts) Amounts {
 	for i, kind := range types {
 		amount, known := vector.At(i)
 		if known && amount <= 0 {
@@ -121,7 +126,7 @@ func (h *History) amounts(vector resource.Vector, types resource.Types, before A
 			base = before.At(position)
 		}
 		if base > 0 {
-			amounts = amounts.grown(len(h.types))
+			amounts = append(amounts, make(Amounts, len(h.types)-len(amounts))...)
 			amounts[position] = base
 		}
 	}

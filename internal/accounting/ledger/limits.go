@@ -46,35 +46,56 @@ func (h *History) resume(ctx context.Context, r *Reader) error {
 }
 
 func (h *History) changedLimits(snapshot *cluster.Snapshot, elapsed time.Duration) (changed []limit) {
-	before := h.limits
-	h.limits = make(map[place]Limit, len(before))
+	if h.limits == nil {
+		h.limits = map[place]Limit{}
+	}
 	var due []Limit
+	var guarantee, maximum Amounts
+	listed := 0
 	for queue := range snapshot.Root.All() {
 		for i := range queue.Partitions {
 			given := &queue.Partitions[i]
 			where := place{queue.Path, given.Partition}
-			old, known := before[where]
+			old, known := h.limits[where]
+			// Nearly all are as they were, so nothing is allocated for those.
+			guarantee = h.appendAmounts(guarantee[:0], given.Guaranteed, snapshot.Types, old.Guarantee)
+			maximum = h.appendAmounts(maximum[:0], given.Max, snapshot.Types, old.Max)
+			if !known && given.Partition != cluster.DefaultPartition && guarantee.isZero() && maximum.isZero() && !h.busy(where) {
+				continue
+			}
+			if listed++; known && queue.Leaf == old.Leaf && guarantee.equal(old.Guarantee) && maximum.equal(old.Max) {
+				continue
+			}
 			own := Limit{
 				From: h.at, Queue: queue.Path, Partition: given.Partition, Leaf: queue.Leaf,
-				Guarantee: h.amounts(given.Guaranteed, snapshot.Types, old.Guarantee), Max: h.amounts(given.Max, snapshot.Types, old.Max),
+				Guarantee: slices.Clone(guarantee), Max: slices.Clone(maximum),
 			}
-			switch {
-			case known:
-				h.limits[where] = old
-				if own.Leaf != old.Leaf || !own.Guarantee.equal(old.Guarantee) || !own.Max.equal(old.Max) {
-					due = append(due, own)
-				}
-			case given.Partition == cluster.DefaultPartition || !own.Guarantee.isZero() || !own.Max.isZero() || h.busy(where):
+			if known {
+				due = append(due, own)
+			} else {
 				h.limits[where], changed = own, append(changed, limit{own, h.types})
 			}
 		}
 	}
-	for where, old := range before {
-		if _, exists := h.limits[where]; !exists {
-			changed = append(changed, limit{Limit: Limit{From: h.at, Queue: old.Queue, Partition: old.Partition, Leaf: old.Leaf, Gone: true}})
-		}
+	if listed != len(h.limits) {
+		changed = append(changed, h.dropGone(snapshot)...)
 	}
 	return append(changed, h.afford(due, elapsed)...)
+}
+
+// dropGone forgets the limits that a snapshot lacks.
+func (h *History) dropGone(snapshot *cluster.Snapshot) (gone []limit) {
+	lacking := maps.Clone(h.limits)
+	for queue := range snapshot.Root.All() {
+		for i := range queue.Partitions {
+			delete(lacking, place{queue.Path, queue.Partitions[i].Partition})
+		}
+	}
+	for where, old := range lacking {
+		delete(h.limits, where)
+		gone = append(gone, limit{Limit: Limit{From: h.at, Queue: old.Queue, Partition: old.Partition, Leaf: old.Leaf, Gone: true}})
+	}
+	return gone
 }
 
 // afford takes as many changes as the credit pays for, the longest overdue first.

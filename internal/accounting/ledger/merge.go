@@ -175,6 +175,10 @@ func (s *usageSum) topUp(runs []Usage, epoch int64) {
 	}
 	proven := within.Plus(s.before).Plus(earlier.above(s.before))
 	lacking, lackingPreempted := proven.above(s.total), preempted.above(s.preempted)
+	if lacking.isZero() && lackingPreempted.isZero() {
+		return
+	}
+	s.runs = slices.Grow(s.runs, len(runs))
 	for _, recovered := range [...]bool{false, true} {
 		for _, run := range slices.Backward(runs) {
 			if run.Epoch != epoch || run.Recovered != recovered {
