@@ -15,6 +15,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
+const yearPrices = "version: 1\nprices: [{resource: yarn.io/gpu, per_hour: 2}, {resource: vcores, per_hour: 0.03}]\n"
+
 func processCPU(b *testing.B) time.Duration {
 	var used syscall.Rusage
 	harness.Must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &used))
@@ -23,7 +25,7 @@ func processCPU(b *testing.B) time.Duration {
 
 // benchmarkUsagePage draws /usage from the ledger of a year.
 func benchmarkUsagePage(b *testing.B, path string) {
-	prices, err := policy.Parse([]byte("version: 1\nprices: [{resource: yarn.io/gpu, per_hour: 2}, {resource: vcores, per_hour: 0.03}]\n"), "policy")
+	prices, err := policy.Parse([]byte(yearPrices), "policy")
 	harness.Must(b, err)
 	pages := status.New(nil, status.Options{
 		Searcher: search.Searcher{Ledgers: []string{path}}, Policy: func() *policy.Policy { return prices },
@@ -37,7 +39,10 @@ func benchmarkUsagePage(b *testing.B, path string) {
 					b.Fatalf("status %d", response.Code)
 				}
 			}
-			b.ReportMetric((processCPU(b)-before).Seconds()/float64(b.N), "cpu-s")
+			cpu, took := (processCPU(b)-before)/time.Duration(b.N), b.Elapsed()/time.Duration(b.N)
+			if b.ReportMetric(cpu.Seconds(), "cpu-s"); c[0] != "page-of-a-year" && took > 300*time.Millisecond {
+				b.Errorf("it takes %v, and %v of CPU: want at most 0.3 s on two idle cores", took, cpu)
+			}
 		})
 	}
 }

@@ -30,24 +30,38 @@ func BenchmarkReportOverAYear(b *testing.B) {
 		b.Error("that is more than 600 MB")
 	}
 	benchmarkUsagePage(b, path)
-	for _, c := range [][]string{
-		{"queue", "--by=queue"}, {"user", "--by=user"}, {"month", "--from=2025-12-01"}, {"two-ledgers", path},
-		{"application-table", "--by=application"}, {"application-csv", "--by=application", "--format=csv"},
-		{"application-json", "--by=application", "--format=json"},
+	policy := filepath.Join(b.TempDir(), "policy.yaml")
+	harness.Must(b, os.WriteFile(policy, []byte(yearPrices), 0o600))
+	for _, c := range []struct {
+		name      string
+		hasTarget bool
+		args      []string
+	}{
+		{"queue", true, nil}, {"user", true, []string{"--by=user"}},
+		{"bill", true, []string{"--by=team,month", "--time-zone=Asia/Kolkata", "--queues.policy-file", policy}},
+		{"tag", false, []string{"--by=tag:userid"}}, {"month", false, []string{"--from=2025-12-01"}}, {"two-ledgers", false, []string{path}},
+		{"application-table", false, []string{"--by=application"}}, {"application-csv", false, []string{"--by=application", "--format=csv"}},
+		{"application-json", false, []string{"--by=application", "--format=json"}},
 	} {
-		b.Run(c[0], func(b *testing.B) {
-			args := append([]string{"report", "--accounting.file", path, "--to=2025-12-31"}, c[1:]...)
-			if c[0] != "month" {
+		b.Run(c.name, func(b *testing.B) {
+			args := append([]string{"report", "--accounting.file", path, "--to=2025-12-31"}, c.args...)
+			if c.name != "month" {
 				args = append(args, "--from=2025-01-01")
 			}
+			var cpu time.Duration
+			var highest float64
 			for b.Loop() {
 				command := exec.CommandContext(b.Context(), binary, args...)
 				harness.Must(b, command.Start())
 				peak := make(chan float64)
 				go func() { peak <- peakMiB(command.Process.Pid) }()
 				harness.Must(b, command.Wait())
-				b.ReportMetric((command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), "cpu-s")
-				b.ReportMetric(<-peak, "peak-MiB")
+				cpu, highest = cpu+command.ProcessState.UserTime()+command.ProcessState.SystemTime(), max(highest, <-peak)
+			}
+			b.ReportMetric(cpu.Seconds()/float64(b.N), "cpu-s")
+			b.ReportMetric(highest, "peak-MiB")
+			if took := b.Elapsed() / time.Duration(b.N); c.hasTarget && (took > 2*time.Second || highest > 100) {
+				b.Errorf("it takes %v, %v of CPU and %.0f MiB: want at most 2 s and 100 MiB on two idle cores", took, cpu/time.Duration(b.N), highest)
 			}
 		})
 	}
