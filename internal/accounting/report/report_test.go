@@ -144,11 +144,11 @@ func TestAReorganisationLeavesOldBillsAlone(t *testing.T) {
 		job{queue: train, gpus: 1, from: at("03-02 05:00"), to: at("03-02 06:00")})
 	s.record(at("03-02 00:00"), at("03-02 04:00"), policyOf(t, teams)).record(at("03-02 04:00"), at("03-02 07:00"), after)
 	r := s.expect(s.open(Request{By: "team"}, after), ": 1 0.50 1", "data: 4 2.00 0", "platform: 2 1.00 1")
-	expectNotes(t, r, "has never seen: root.reserch.", "No team is billed for "+train)
+	expectNotes(t, r, "has never seen: root.reserch.", "No team is billed for "+train, "!recorded without a team")
 
 	// Usage without a team follows the corrected file.
 	r = s.expect(s.open(Request{By: "team"}, policyOf(t, prices+teams)), "data: 4 2.00 0", "ml: 1 0.50 1", "platform: 2 1.00 1")
-	expectNotes(t, r, "!never seen", "!No team")
+	expectNotes(t, r, "!never seen", "!No team", "Some usage of "+train+" was recorded without a team")
 	r = s.open(Request{By: "team"}, policyOf(t, prices+teams))
 	r.CurrentTeams = true
 	s.expect(r, "data: 6 3.00 1", "ml: 1 0.50 1")

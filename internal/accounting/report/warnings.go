@@ -124,11 +124,17 @@ func (r *Report) warn(ctx context.Context) error {
 }
 
 func (r *Report) warnOfQueues(ctx context.Context) error {
-	var withoutTeam []string
+	var withoutTeam, unrecorded []string
 	for owner := range r.seen.owners {
 		if owner.Team == "" && slices.Contains(r.By, ByTeam) {
 			withoutTeam = append(withoutTeam, owner.Queue)
+		} else if owner.Team != "" && owner.Team == r.teams[owner.Queue] && r.uses(ByTeam) && !r.CurrentTeams {
+			unrecorded = append(unrecorded, owner.Queue)
 		}
+	}
+	if slices.Sort(unrecorded); len(unrecorded) > 0 {
+		r.addWarning("team_not_recorded", "Some usage of %s was recorded without a team, so it follows today's policy file. "+
+			"A reorganisation would change this bill: keep a copy of the file with it.", wording.Abridge(unrecorded))
 	}
 	if r.Policy != nil {
 		if _, err := r.queueExisted(ctx, ""); err != nil {
