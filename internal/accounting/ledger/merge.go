@@ -2,8 +2,11 @@ package ledger
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
+
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 // version is what one ledger has of one application, and when that ledger was reading.
@@ -225,22 +228,26 @@ func compareVersions(a, b version, epoch int64) int {
 	return cmp.Or(cmp.Compare(firstA, firstB), cmp.Compare(lastB, lastA))
 }
 
-// epochView sums up a version's runs in one epoch. placed is 1 if any has a partition.
+// epochView sums up a version's runs in one epoch. placed is the share of their memory that has a partition, in twentieths.
 type epochView struct {
 	queues           []string
 	from, to, placed int64
 }
 
 func (v version) view(epoch int64) (view epochView) {
+	var all, placed float64
 	for i := range v.Usage {
 		if run := &v.Usage[i]; run.Epoch == epoch {
 			if !slices.Contains(view.queues, run.Queue) {
 				view.queues = append(view.queues, run.Queue)
 			}
 			view.from, view.to = cmp.Or(view.from, run.From.UnixMilli()), max(view.to, run.To.UnixMilli())
-			view.placed |= flags(run.Partition != "")
+			if all += run.Consumed.At(resource.Memory); run.Partition != "" {
+				placed += run.Consumed.At(resource.Memory)
+			}
 		}
 	}
+	view.placed = int64(math.Round(20 * placed / max(all, 1)))
 	return view
 }
 

@@ -79,6 +79,10 @@ func (t *Tracker) observe(account *cluster.Account, reading *Reading) (Entry, bo
 	if isNew {
 		known = t.newApplication(account)
 	}
+	if isNew && account.Hidden {
+		// It has no times, but the reading before did not have it.
+		known.Time = known.Time.Add(-t.elapsed(reading))
+	}
 	sameEpoch := !isNew && known.Epoch.Equal(t.Epoch)
 	// The live list is the older of the two, and what the state store has of an ended application is only roughly right.
 	if known.Ended && (!account.Ended() || !sameEpoch) {

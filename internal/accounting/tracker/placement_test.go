@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 type fixedLayout struct{ only, asked string }
@@ -71,5 +72,17 @@ func TestUsageIsPlacedByWhatWasHeld(t *testing.T) {
 		if fmt.Sprint(got) != "map["+c.want+"]" {
 			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestAHiddenApplicationIsPlacedFromItsFirstReading(t *testing.T) {
+	var f feed
+	f.read(100, running(1, 100, 90))
+	hidden := cluster.Account{ID: running(2, 0, 0).ID, Hidden: true, Consumed: resource.Vector{0, 15 * 4}}
+	reading := f.reading(120, running(1, 120, 110), hidden)
+	reading.ForLedger, reading.Standings = true, map[string]*Standing{hidden.ID: {Held: map[string]cluster.Amounts{"gpu": {"vcores": 4}}}}
+	entries, _ := f.Observe(reading)
+	if got := fmt.Sprint(entries[1].Placed(reading)); got != "map[gpu:map[vcores:60]]" {
+		t.Errorf("got %s", got)
 	}
 }
