@@ -24,7 +24,7 @@ func readStandings(snapshot *cluster.Snapshot) map[string]*tracker.Standing {
 	standings := make(map[string]*tracker.Standing, len(snapshot.Applications.Value))
 	for i := range snapshot.Applications.Value {
 		application := &snapshot.Applications.Value[i]
-		if !application.Containers.Known && !application.Waiting && !(application.Masked && len(application.Usage) > 0) {
+		if !application.Containers.Known && !application.Waiting && (!application.Masked || len(application.Usage) == 0) {
 			continue
 		}
 		own := holdingsOf(application, snapshot.Types)
