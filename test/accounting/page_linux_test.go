@@ -30,7 +30,10 @@ func benchmarkUsagePage(b *testing.B, path string) {
 	pages := status.New(nil, status.Options{
 		Searcher: search.Searcher{Ledgers: []string{path}}, Policy: func() *policy.Policy { return prices },
 	})
-	for _, c := range [][2]string{{"page-of-a-month", "period=2025-11&by=team"}, {"page-by-queue", "period=2025-11"}, {"page-of-a-year", "period=2025"}} {
+	for _, c := range [][2]string{
+		{"page-of-a-month", "period=2025-11&by=team"}, {"page-by-queue", "period=2025-11"},
+		{"page-of-a-team", "period=2025-11&team=team3"}, {"page-of-a-year", "period=2025"},
+	} {
 		b.Run(c[0], func(b *testing.B) {
 			before := processCPU(b)
 			for b.Loop() {

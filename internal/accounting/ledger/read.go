@@ -129,26 +129,38 @@ func (r *Reader) Applications(ctx context.Context, selection Selection) iter.Seq
 			yield(nil, err)
 			return
 		}
-		// The next page is fetched while this one is decoded and used.
-		var next cursor
+		// The next pages are fetched while this one is decoded and used.
+		fetched, stop := make(chan cursor, 1), make(chan struct{})
 		var fetching sync.WaitGroup
 		defer fetching.Wait()
-		for i := range len(pages) + 1 {
-			if fetching.Wait(); err != nil {
-				yield(nil, err)
+		defer close(stop)
+		fetching.Go(func() { r.fetchAll(ctx, pages, selection, fetched, stop) })
+		for next := range fetched {
+			if !yieldPage(next, selection, yield) {
 				return
 			}
-			fetched := next
-			if i < len(pages) {
-				fetching.Go(func() {
-					if next, err = r.fetch(ctx, pages[i], selection.Borrowed && !selection.NewestFirst); err == nil && selection.NewestFirst {
-						next, err = next.reversed()
-					}
-				})
-			}
-			if fetched != nil && !yieldPage(fetched, selection, yield) {
-				return
-			}
+		}
+	}
+}
+
+// fetchAll is one goroutine for all pages, since SQLite's parser has to grow the stack of each.
+func (r *Reader) fetchAll(ctx context.Context, pages []page, selection Selection, fetched chan<- cursor, stop <-chan struct{}) {
+	defer close(fetched)
+	for _, p := range pages {
+		next, err := r.fetch(ctx, p, selection.Borrowed && !selection.NewestFirst)
+		if err == nil && selection.NewestFirst {
+			next, err = next.reversed()
+		}
+		if err != nil {
+			next = func() (*Application, error) { return nil, err }
+		}
+		select {
+		case fetched <- next:
+		case <-stop:
+			return
+		}
+		if err != nil {
+			return
 		}
 	}
 }

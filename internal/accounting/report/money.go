@@ -70,20 +70,25 @@ type day struct {
 	from, to time.Time
 	date     string
 	tariffs  map[string]*tariff
+	// first and end are from and to in milliseconds, which are quicker to compare.
+	first, end int64
 	// estimated is true if an estimate may need the times of its usage.
-	estimated bool
+	inPeriod, estimated bool
 }
 
 // dayOf is quick for times that are close to the one before, as most are.
 func (r *Report) dayOf(t time.Time) *day {
-	if r.lastDay != nil && !t.Before(r.lastDay.from) && t.Before(r.lastDay.to) {
+	if at := t.UnixMilli(); r.lastDay != nil && at >= r.lastDay.first && at < r.lastDay.end {
 		return r.lastDay
 	}
 	local := t.In(r.From.Location())
 	number := local.Year()*1000 + local.YearDay()
 	if r.days[number] == nil {
 		from, to := addDays(local, 0), addDays(local, 1)
-		r.days[number] = &day{from, to, local.Format(time.DateOnly), map[string]*tariff{}, r.shortfalls.needTimes(from, to)}
+		r.days[number] = &day{
+			from: from, to: to, date: local.Format(time.DateOnly), tariffs: map[string]*tariff{}, first: from.UnixMilli(), end: to.UnixMilli(),
+			inPeriod: !from.Before(r.From) && from.Before(r.end), estimated: r.shortfalls.needTimes(from, to),
+		}
 	}
 	r.lastDay = r.days[number]
 	return r.lastDay

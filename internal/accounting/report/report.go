@@ -148,10 +148,7 @@ func (r *Report) addApplication(ctx context.Context, a *ledger.Application) erro
 		}
 	}
 	lineAt := func(t time.Time, owner ledger.Owner) *Line {
-		if t.Before(r.From) || !t.Before(r.end) {
-			return nil
-		}
-		if e := (entry{a, r.owner(owner), partition, r.dayOf(t)}); e.passes(r.filters) {
+		if e := (entry{a, r.owner(owner), partition, r.dayOf(t)}); e.day.inPeriod && e.passes(r.filters) {
 			counted = true
 			return r.lineOf(&e)
 		}

@@ -22,7 +22,7 @@ func (r *Report) join(runs []ledger.Usage) []joinedRun {
 	for i := range runs {
 		run := &runs[i]
 		own := r.dayOf(run.From)
-		if run.To.After(own.to) || own.estimated {
+		if run.To.UnixMilli() > own.end || own.estimated {
 			own = nil
 		} else if earlier := r.joinable(run, own); earlier != nil {
 			earlier.Consumed, earlier.Preempted = earlier.Consumed.Plus(run.Consumed), earlier.Preempted.Plus(run.Preempted)
@@ -44,24 +44,34 @@ func (r *Report) joinable(run *ledger.Usage, within *day) *ledger.Usage {
 
 // addRun cuts a run into days whatever the keys are, so that the total cost is always the same sum.
 func (r *Report) addRun(a *ledger.Application, run *ledger.Usage) (counted bool) {
-	e := entry{application: a, Owner: r.owner(run.Owner), partition: cmp.Or(run.Partition, Unplaced)}
+	e := entry{a, r.owner(run.Owner), cmp.Or(run.Partition, Unplaced), r.dayOf(run.From)}
+	if run.To.UnixMilli() <= e.day.end {
+		return e.day.inPeriod && r.book(&e, run, 1)
+	}
 	for at := latest(run.From, r.From); at.Before(r.end) && (at.Before(run.To) || at.Equal(run.From)); at = e.day.to {
-		if e.day = r.dayOf(at); !e.passes(r.filters) {
-			continue
-		}
-		prices, share := r.tariffOf(&e), run.Share(e.day.from, e.day.to)
-		u := usage{run.Consumed, run.Preempted, share, share * prices.cost(run.Consumed), share * prices.cost(run.Preempted)}
-		prices.used = prices.used.PlusScaled(run.Consumed, share)
-		line := r.lineOf(&e)
-		line.add(&u, 1)
-		r.Total.add(&u, 1)
-		r.shortfalls.add(e.Owner, &u, at, earliest(run.To, e.day.to))
-		if line.lastOwner != e.Owner {
-			r.seen.owners[e.Owner], line.lastOwner = true, e.Owner
-		}
-		counted = true
+		e.day = r.dayOf(at)
+		counted = r.book(&e, run, run.Share(e.day.from, e.day.to)) || counted
 	}
 	return counted
+}
+
+// book adds the share of a run that lies in an entry's day, if that passes the filters.
+func (r *Report) book(e *entry, run *ledger.Usage, share float64) (counted bool) {
+	if !e.passes(r.filters) {
+		return false
+	}
+	prices, line := r.tariffOf(e), r.lineOf(e)
+	u := usage{run.Consumed, run.Preempted, share, share * prices.cost(run.Consumed), share * prices.cost(run.Preempted)}
+	prices.used = prices.used.PlusScaled(run.Consumed, share)
+	line.add(&u, 1)
+	r.Total.add(&u, 1)
+	if e.day.estimated || len(r.shortfalls.examples) > 0 {
+		r.shortfalls.add(e.Owner, &u, latest(run.From, e.day.from), earliest(run.To, e.day.to))
+	}
+	if line.lastOwner != e.Owner {
+		r.seen.owners[e.Owner], line.lastOwner = true, e.Owner
+	}
+	return true
 }
 
 // owner keeps the team of the time, so that a reorganisation does not rewrite old bills.
