@@ -144,13 +144,14 @@ func TestDashboardsOverAHistoryWithAFailoverAndAnOutage(t *testing.T) {
 			time.Hour: {
 				{queueBoard, "Wait to start", serving, harness.Expected{"Median": median, "95th_percentile": p95, "Objective": 60}},
 				{queueBoard, "Wait to start", prod, harness.Expected{"Median": median, "95th_percentile": p95}},
-				{overview, "Wait to start", gpus, harness.Expected{"Median": median, "95th_percentile": p95}},
+				// Root also has the three crashes and the first evaluation, so five of six did not wait.
+				{overview, "Wait to start", gpus, harness.Expected{"Median": 5 * 3.0 / 5, "95th_percentile": 120 + (0.95*6-5)*480}},
 				{queueBoard, "Applications ended", gpus, harness.Expected{"failed": 2, "killed": 0, "succeeded": 0}},
 			},
 			3 * time.Hour: append([]expectation{
 				{overview, "Wait against the objective", gpus, harness.Expected{serve: p95 / 60}},
 				{overview, "Failed applications", gpus, harness.Expected{train: 3, serve: 1}},
-				{gpuBoard, "Wait to start, 95th percentile", serving, harness.Expected{serve: p95}},
+				{gpuBoard, "Wait to start, 95th percentile", serving, harness.Expected{serve: p95, train: 0.95 * 5, notebooks: 0.95 * 5}},
 				{gpuBoard, "Total", gpus, harness.Expected{"Total_(count)": 0}},
 				{gpuBoard, "Idle against waiting", gpus, harness.Expected{"Idle_(count)": 0, "Most_idle_on_one_node_(count)": 0, "Waiting_(count)": 8}},
 				{gpuBoard, "Who waits, and why", gpus, harness.Expected{" partition=a100 queue=" + train: 8, " partition=_default queue=" + notebooks: 1}},
