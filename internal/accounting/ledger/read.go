@@ -113,7 +113,8 @@ func (r *Reader) Application(ctx context.Context, id string) (*Application, erro
 	if !ok {
 		return nil, nil
 	}
-	next, err := r.fetch(ctx, page{issued: own.issued, first: own.number, last: own.number, names: true, details: true, diagnostics: true}, false)
+	p := page{issued: own.issued, first: own.number, last: own.number, names: true, details: true, diagnostics: true}
+	next, err := r.fetch(ctx, p, false)
 	if err != nil {
 		return nil, err
 	}
