@@ -24,6 +24,9 @@ type Submission struct {
 	Attempts int
 	// Lifetime is in whole seconds. Hadoop then kills the application.
 	Lifetime time.Duration
+	// Exits lets a worker whose time is over exit, which frees its node at the next heartbeat.
+	// Otherwise its ApplicationMaster releases it, and the node takes two more to stop it.
+	Exits bool
 }
 
 // Submit submits an application, and sends no heartbeat. If Hadoop rejects it, the error is a *RefusedError.
@@ -33,6 +36,7 @@ func (r *RM) Submit(ctx context.Context, s Submission) error {
 		"type": {cmp.Or(s.Type, scenario.DefaultType)}, "managed": {strconv.FormatBool(s.AM != nil)},
 		"name": {cmp.Or(s.Name, s.Application)}, "tags": {strings.Join(s.Tags, "\x00")}, "label": {s.Label},
 		"attempts": {strconv.Itoa(s.Attempts)}, "lifetime": {strconv.Itoa(int(s.Lifetime.Seconds()))},
+		"exits": {strconv.FormatBool(s.Exits)},
 	}, s.AM)
 	if err != nil {
 		return err

@@ -33,6 +33,8 @@ final class Application {
   private final RMApp app;
   /** Whether Hadoop decides what follows the loss of an AM. Otherwise the application is killed, as a scenario's is. */
   private final boolean retries;
+  /** Whether a worker whose time is over exits. Otherwise the AM releases it. */
+  private final boolean exits;
   private final List<Ask> asks = new ArrayList<>();
   private final Map<ContainerId, Holding> held = new LinkedHashMap<>();
   private final List<Fields> preempted = new ArrayList<>();
@@ -40,6 +42,7 @@ final class Application {
   private Holding amContainer;
   /** Null until the application registers: at once, or with an AM container when it first has something to ask for. */
   private ApplicationMaster applicationMaster;
+  private boolean workerExited;
   private boolean unregistered;
   private boolean ended;
 
@@ -48,6 +51,7 @@ final class Application {
     this.nodes = nodes;
     name = command.text("application");
     retries = command.number("attempts") > 0;
+    exits = command.flag("exits");
     app = Submission.submit(manager, id, command);
     followNextAttempt();
     if (ended) {
@@ -176,6 +180,17 @@ final class Application {
     followNextAttempt();
   }
 
+  /** Their nodes report it in their next heartbeat. */
+  void exitWorkers() {
+    for (Holding worker : new ArrayList<>(held.values())) {
+      if (exits && worker.isDone()) {
+        held.remove(worker.container.getId());
+        worker.node.finish(worker.container.getId(), 0, "");
+        workerExited = true;
+      }
+    }
+  }
+
   void heartbeat() throws Exception {
     boolean lostAM = amContainer != null && manager.getResourceScheduler().getRMContainer(amContainer.container.getId()) == null;
     if (!ended && (lostAM || isIn(attempt, "FINAL_SAVING|FINISHED|FAILED|KILLED"))) {
@@ -190,7 +205,7 @@ final class Application {
     }
     note(applicationMaster.allocate(new ArrayList<>(), new ArrayList<>()));
     sendAsks();
-    boolean completed = release(held.values().stream().filter(Holding::isDone));
+    boolean completed = exits ? workerExited : release(held.values().stream().filter(Holding::isDone));
     if (completed && held.isEmpty() && asks.stream().allMatch(ask -> ask.outstanding == 0)) {
       unregister(FinalApplicationStatus.SUCCEEDED, "");
       expireAM();

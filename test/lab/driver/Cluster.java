@@ -174,6 +174,7 @@ final class Cluster {
   private Fields heartbeat() throws Exception {
     StringBuilder state = new StringBuilder();
     if (!nodes.isEmpty()) {
+      applications.values().forEach(Application::exitWorkers);
       for (Node node : nodes.values()) {
         node.heartbeat();
       }

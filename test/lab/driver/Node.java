@@ -99,9 +99,13 @@ final class Node {
     running.add(container);
   }
 
-  void exit(ContainerId container, int status, String diagnostics) throws Exception {
+  void finish(ContainerId container, int status, String diagnostics) {
     running.remove(container);
     finished.add(ContainerStatus.newInstance(container, ContainerState.COMPLETE, diagnostics, status));
+  }
+
+  void exit(ContainerId container, int status, String diagnostics) throws Exception {
+    finish(container, status, diagnostics);
     heartbeat();
   }
 
