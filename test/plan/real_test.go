@@ -32,6 +32,8 @@ var (
 
 const (
 	poll = 2 * time.Second
+	// heartbeat is Hadoop's default for nodes.
+	heartbeat = time.Second
 	// A slice has two nodes of 8 GPUs, and asks for sliceLoad of them.
 	sliceJobs, sliceGPUs, sliceLoad = 45, 16, 0.75
 	// busyJobs make a queue a busy one.
@@ -95,26 +97,22 @@ func writeQueues(t *testing.T, dir string, all []slice, split func(slice) []int)
 }
 
 // play submits the jobs in real time. It returns each queue's waits, by when the applications heard of their first worker.
+// Heartbeats keep to the clock, so that the machine's load does not set their pace.
 func play(t *testing.T, manager *lab.RM, all []slice, round string) map[string][]float64 {
 	type submission struct {
 		queue string
 		at    time.Time
 	}
-	waiting, waited, next := map[string]submission{}, map[string][]float64{}, make([]int, len(all))
-	for began, busy := time.Now(), true; busy; time.Sleep(100 * time.Millisecond) {
-		busy = false
-		for i, s := range all {
-			for ; next[i] < len(s.jobs) && s.jobs[next[i]].at <= time.Since(began).Seconds(); next[i]++ {
-				own, name, queue := s.jobs[next[i]], fmt.Sprint(round, "-", s.name, "-", next[i]), "root."+s.name+"."+s.leaves[next[i]]
-				waiting[name] = submission{queue, time.Now()}
-				harness.Must(t, manager.Submit(t.Context(), lab.Submission{Label: s.name, Submit: scenario.Submit{
-					Application: name, Queue: queue, User: fmt.Sprint("u", next[i]%3), AM: amounts(1, 1, 0),
-					Requests: []scenario.Containers{{Count: 1, Label: s.name, Resources: amounts(16*own.gpus, 2*own.gpus, own.gpus),
-						Runs: time.Duration(own.runs * float64(time.Second))}},
-				}}))
-			}
-			busy = busy || next[i] < len(s.jobs)
+	waiting, waited, due := map[string]submission{}, map[string][]float64{}, arrivals(all, round)
+	began, latest := time.Now(), time.Duration(0)
+	for beat, busy := heartbeat, true; busy; beat += heartbeat {
+		for ; len(due) > 0 && due[0].at < beat; due = due[1:] {
+			time.Sleep(due[0].at - time.Since(began))
+			waiting[due[0].Application] = submission{due[0].Queue, time.Now()}
+			harness.Must(t, manager.Submit(t.Context(), due[0].Submission))
 		}
+		time.Sleep(beat - time.Since(began))
+		latest = max(latest, time.Since(began)-beat)
 		harness.Must(t, manager.Heartbeat(t.Context()))
 		containers, err := manager.Containers(t.Context())
 		harness.Must(t, err)
@@ -124,11 +122,32 @@ func play(t *testing.T, manager *lab.RM, all []slice, round string) map[string][
 				delete(waiting, c.Application)
 			}
 		}
-		if busy = busy || len(waiting)+len(containers) > 0; time.Since(began) > 5**span {
+		if busy = len(due)+len(waiting)+len(containers) > 0; time.Since(began) > 5**span {
 			t.Fatalf("%d jobs never started", len(waiting))
 		}
 	}
+	t.Logf("%s: heartbeats were at most %.1f s late", round, latest.Seconds())
 	return waited
+}
+
+type arrival struct {
+	lab.Submission
+	at time.Duration
+}
+
+// arrivals has the jobs of all slices in order of time.
+func arrivals(all []slice, round string) (due []arrival) {
+	for _, s := range all {
+		for i, own := range s.jobs {
+			due = append(due, arrival{lab.Submission{Label: s.name, Exits: true, Submit: scenario.Submit{
+				Application: fmt.Sprint(round, "-", s.name, "-", i), Queue: "root." + s.name + "." + s.leaves[i], User: fmt.Sprint("u", i%3),
+				AM: amounts(1, 1, 0), Requests: []scenario.Containers{{Count: 1, Label: s.name,
+					Resources: amounts(16*own.gpus, 2*own.gpus, own.gpus), Runs: time.Duration(own.runs * float64(time.Second))}},
+			}}, time.Duration(own.at * float64(time.Second))})
+		}
+	}
+	slices.SortStableFunc(due, func(a, b arrival) int { return cmp.Compare(a.at, b.at) })
+	return due
 }
 
 func mean(values []float64) (sum float64) {
@@ -151,6 +170,10 @@ func TestThePredictionComesTrue(t *testing.T) {
 			harness.Must(t, manager.Apply(t.Context(), scenario.Join{Name: fmt.Sprint(s.name, "n", i), Label: s.name, Resources: amounts(256, 64, 8)}))
 		}
 	}
+	// A cold JVM cannot keep up with the heartbeats.
+	warmUp := all[0]
+	warmUp.jobs, warmUp.leaves = slices.Repeat([]job{{0, 0.5, 1}}, len(leaves)), leaves
+	play(t, manager, []slice{warmUp}, "warm-up")
 	harness.Must(t, manager.Do(t.Context()))
 
 	file := filepath.Join(dir, "ledger.db")

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
@@ -30,6 +31,8 @@ type Config struct {
 	capacity.Settings
 	// Scheduler is the one whose files these are. Only Capacity's queues are read.
 	Scheduler cluster.Scheduler
+	// Heartbeat is the time between two of a node's.
+	Heartbeat time.Duration
 
 	// Errors are what Hadoop would refuse, and Warnings what it would accept but not do as written.
 	Errors, Warnings []hadoopconf.Problem

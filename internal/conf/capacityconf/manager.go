@@ -1,9 +1,11 @@
 package capacityconf
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
@@ -67,7 +69,10 @@ func (c *Config) checkManager(r reader) {
 	r.Integer(r.Read("yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms"), 0, 64)
 	expiry := r.Read("yarn.nm.liveness-monitor.expiry-interval-ms")
 	heartbeat := r.Read("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms")
-	if r.Integer(expiry, 600_000, 32) < r.Integer(heartbeat, 1000, 64) {
+	millis := r.Integer(heartbeat, 1000, 64)
+	// Hadoop takes the default for one that is not positive.
+	c.Heartbeat = time.Duration(cmp.Or(max(millis, 0), 1000)) * time.Millisecond
+	if r.Integer(expiry, 600_000, 32) < millis {
 		r.Refuse(hadoopconf.FirstSet(expiry, heartbeat), "bad-value", "Nodes would expire between two heartbeats.",
 			fmt.Sprintf("Keep %s at or above %s.", expiry.Key, heartbeat.Key))
 	}

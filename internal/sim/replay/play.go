@@ -68,6 +68,7 @@ func (w *Workload) Play(ctx context.Context, config *capacityconf.Config, added 
 		Unmodelled: func(key hadoopconf.Property) { result.Unmodelled = append(result.Unmodelled, key) },
 		Refused:    func(err error) { refusal = cmp.Or(refusal, errors.Unwrap(err), err) },
 		Ended:      func(name string, waited time.Duration) { p.noteWait(name, waited) },
+		Pace:       w.pace(config),
 	})
 	if err != nil {
 		return nil, err
@@ -136,7 +137,7 @@ func (p *player) submit(i int) {
 		return
 	}
 	err := p.scheduler.Submit(scenario.Submit{Application: strconv.Itoa(i), Queue: job.Place.Queue, User: job.user,
-		AM: job.master.Resources, AMLabel: job.master.Label, Requests: job.requests}, job.lasts)
+		AM: job.master.Resources, AMLabel: job.master.Label, Requests: job.requests}, job.lasts, job.doesWithout)
 	if err == nil {
 		return
 	}

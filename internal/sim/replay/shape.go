@@ -28,14 +28,13 @@ const (
 	// briefPeak: a job that held under this share of its most containers, on average, is replayed at that average.
 	// But if it also waited for the share heldBack of its run time, it held so few because it got no more.
 	briefPeak, heldBack = 0.25, 0.05
-	// wholeSecondsDo is the run time from which it does not matter that Hadoop counts GPUs in whole seconds.
-	wholeSecondsDo = 60
 )
 
 // shaper turns what a ledger has of an application into containers that do the same work.
 type shaper struct {
-	types  resource.Types
-	config *capacityconf.Config
+	types     resource.Types
+	config    *capacityconf.Config
+	heartbeat time.Duration
 	// smallest is the minimum allocation, and largest the most that one node of each partition has.
 	smallest ledger.Amounts
 	largest  map[string]ledger.Amounts
@@ -47,8 +46,8 @@ type shaper struct {
 	sizes map[string]scenario.Amounts
 }
 
-func newShaper(history *demand.History, config *capacityconf.Config, largest map[string]ledger.Amounts) *shaper {
-	s := &shaper{types: history.Types, config: config, largest: largest, held: map[string]map[string]ledger.Amounts{},
+func newShaper(history *demand.History, config *capacityconf.Config, largest map[string]ledger.Amounts, heartbeat time.Duration) *shaper {
+	s := &shaper{types: history.Types, config: config, heartbeat: heartbeat, largest: largest, held: map[string]map[string]ledger.Amounts{},
 		masters: map[string]ledger.Containers{}, sizes: map[string]scenario.Amounts{}}
 	s.smallest = s.inBaseUnits(config.MinimumAllocation)
 	for _, q := range history.Queues {
@@ -94,14 +93,21 @@ func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) eviden
 			s.request(job, slices.DeleteFunc(slices.Clone(workers), others), work[partition])
 		}
 	}
-	if len(job.requests) > 0 {
-		return seen
-	}
+	met := job.requests
 	for _, own := range workers {
+		if slices.ContainsFunc(met, func(request scenario.Containers) bool { return request.Label == own.Partition }) {
+			continue
+		}
 		own = s.fitted(job, own)
-		job.requests = append(job.requests, scenario.Containers{Count: int(own.Count), Label: own.Partition, Resources: s.asSize(own.Size)})
+		job.requests = append(job.requests, scenario.Containers{Count: int(own.Count), Label: own.Partition, Resources: s.asSize(own.Size), Runs: job.lasts})
+		if len(met) > 0 {
+			job.doesWithout = append(job.doesWithout, own.Partition)
+		}
 	}
-	return neverRan
+	if len(met) == 0 {
+		return neverRan
+	}
+	return seen
 }
 
 func partitionsOf(all []ledger.Containers) (partitions []string) {
@@ -144,6 +150,7 @@ func (s *shaper) atMeanSize(job *Job, app *ledger.Application, work map[string]l
 // request adds the workers of one partition, which all run for as long as it takes to do their work.
 func (s *shaper) request(job *Job, workers []ledger.Containers, work ledger.Amounts) {
 	var together ledger.Amounts
+	var containers float64
 	if own := &workers[0]; len(workers) == 1 && own.Mean {
 		// A mean that included a small master is too low for the work that was done.
 		own.Size = make(ledger.Amounts, len(s.types)).Plus(own.Size)
@@ -154,12 +161,13 @@ func (s *shaper) request(job *Job, workers []ledger.Containers, work ledger.Amou
 	for i := range workers {
 		workers[i] = s.fitted(job, workers[i])
 		together = together.PlusScaled(workers[i].Size, float64(workers[i].Count))
+		containers += float64(workers[i].Count)
 	}
 	seconds := work.At(resource.Memory) / together.At(resource.Memory)
-	// A master has no GPUs, so these show the workers' time best.
+	// A master has no GPUs, so these show the workers' time best. But Hadoop drops up to one GPU-second of each container.
 	for i := resource.FirstCustom; i < len(together); i++ {
-		if together[i] > 0 && work.At(i)/together[i] >= wholeSecondsDo {
-			seconds = work.At(i) / together[i]
+		if together[i] > 0 && work.At(i) > 0 {
+			seconds = min(max(seconds, work.At(i)/together[i]), (work.At(i)+containers)/together[i])
 			break
 		}
 	}
@@ -171,8 +179,8 @@ func (s *shaper) request(job *Job, workers []ledger.Containers, work ledger.Amou
 		if share := seconds / job.lasts.Seconds(); share < briefPeak && job.Recorded.Seconds() < heldBack*job.lasts.Seconds() {
 			count = math.Ceil(count * share)
 		}
-		// The scheduler ends a container at the next whole second, which is half a second late on average.
-		runs := min(seconds*float64(own.Count)/count, job.lasts.Seconds()) - 0.5
+		// The scheduler ends a container at the next heartbeat, which is half of one late on average.
+		runs := min(seconds*float64(own.Count)/count, job.lasts.Seconds()) - s.heartbeat.Seconds()/2
 		job.requests = append(job.requests, scenario.Containers{Count: int(count), Label: own.Partition,
 			Resources: s.asSize(own.Size), Runs: max(time.Duration(runs*float64(time.Second)), time.Millisecond)})
 	}

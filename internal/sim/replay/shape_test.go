@@ -47,7 +47,7 @@ func TestAJobIsReplayedWithTheWorkThatItDid(t *testing.T) {
 			Usage: []ledger.Usage{{Partition: home, Consumed: size(1000, 1000, 0).PlusScaled(worker, c.worked), Preempted: size(0, 0, 0).PlusScaled(worker, c.lost)}}}
 		waited := time.Duration(c.waited) * time.Second
 		job := Job{Place: demand.Place{Queue: "root.train", Partition: home}, Recorded: waited, lasts: 1000*time.Second - waited}
-		newShaper(&demand.History{Types: config.Types}, config, map[string]ledger.Amounts{home: size(64, 32, 4)}).shape(&job, app, app.Ended)
+		newShaper(&demand.History{Types: config.Types}, config, map[string]ledger.Amounts{home: size(64, 32, 4)}, time.Second).shape(&job, app, app.Ended)
 		got := ""
 		for _, r := range job.requests {
 			got += fmt.Sprintf("%d of %d MiB and %d GPUs for %s", r.Count, r.Resources["memory"].Value, r.Resources["yarn.io/gpu"].Value, r.Runs)

@@ -26,6 +26,8 @@ type Workload struct {
 	// Unseen counts the jobs that are replayed at their mean size, and NeverRan those whose run time is a guess.
 	Unseen, NeverRan int
 
+	// paced is false for a simulation's ledger, whose heartbeats took no time.
+	paced bool
 	hardware
 }
 
@@ -41,17 +43,19 @@ type Job struct {
 	user     string
 	master   scenario.Containers
 	requests []scenario.Containers
+	// doesWithout has the partitions of which it asked in vain, while it ran on another.
+	doesWithout []string
 	// lasts is for how long it ran. givesUp, unless 0, is when the ledger last saw it, still without a worker.
 	lasts, givesUp time.Duration
 }
 
 // Read takes the jobs that were alive in a history's period. The configuration bounds the sizes that it has to guess.
 func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, config *capacityconf.Config) (*Workload, error) {
-	w := &Workload{Start: history.From.Truncate(time.Second)}
+	w := &Workload{Start: history.From.Truncate(time.Second), paced: !reader.Simulated()}
 	if err := w.readNodes(ctx, reader, history.From, history.To); err != nil {
 		return nil, err
 	}
-	shapes := newShaper(history, config, w.largest())
+	shapes := newShaper(history, config, w.largest(), cmp.Or(w.pace(config), time.Second))
 	for app, err := range reader.Applications(ctx, ledger.Selection{From: history.From, To: history.To, Details: true}) {
 		if err != nil {
 			return nil, err
@@ -67,6 +71,13 @@ func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, c
 		w.startEarlier((time.Second - w.Jobs[0].At).Truncate(time.Second))
 	}
 	return w, ctx.Err()
+}
+
+func (w *Workload) pace(config *capacityconf.Config) time.Duration {
+	if !w.paced {
+		return 0
+	}
+	return config.Heartbeat
 }
 
 func (w *Workload) add(app *ledger.Application, history *demand.History, shapes *shaper) {

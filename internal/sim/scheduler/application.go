@@ -45,6 +45,8 @@ type application struct {
 	waited, waitedUntil time.Duration
 	// lasts is for how long its AM stays at least, beside the wait.
 	lasts time.Duration
+	// doesWithout has the partitions whose containers it does not stay for.
+	doesWithout []string
 }
 
 type heldRequest struct {
@@ -134,10 +136,11 @@ func (s *Scheduler) checkApplicationLimits(leaf *queue, userName string) error {
 	return nil
 }
 
-// isIdle reports whether the application holds nothing but its AM, and waits for nothing.
+// isIdle reports whether the application holds nothing but its AM, and waits for nothing that it needs.
 func (app *application) isIdle() bool {
-	return !slices.ContainsFunc(app.asks,
-		func(a *ask) bool { return a.outstanding > 0 || len(a.containers) > 0 && !a.isAM() })
+	return !slices.ContainsFunc(app.asks, func(a *ask) bool {
+		return a.outstanding > 0 && !slices.Contains(app.doesWithout, a.partition.name) || len(a.containers) > 0 && !a.isAM()
+	})
 }
 
 func (app *application) isAsking() bool {
@@ -153,15 +156,7 @@ func (s *Scheduler) end(app *application, cause outcome.Cause) {
 		s.options.Ended(app.name, app.waited)
 	}
 	s.closeAccount(app, cause)
-	for _, a := range app.asks {
-		for len(a.reservations) > 0 {
-			s.unreserve(a.reservations[0])
-		}
-		if a.outstanding > 0 {
-			s.noteWait(a)
-			s.want(a, -a.outstanding)
-		}
-	}
+	s.withdraw(app)
 	for q := app.leaf; q != nil; q = q.parent {
 		q.totals.ended[kindOf(cause)]++
 	}
@@ -170,6 +165,19 @@ func (s *Scheduler) end(app *application, cause outcome.Cause) {
 	madeRoom := s.leave(app)
 	if madeRoom {
 		s.runHeld()
+	}
+}
+
+// withdraw drops all that an application still asks for.
+func (s *Scheduler) withdraw(app *application) {
+	for _, a := range app.asks {
+		for len(a.reservations) > 0 {
+			s.unreserve(a.reservations[0])
+		}
+		if a.outstanding > 0 {
+			s.noteWait(a)
+			s.want(a, -a.outstanding)
+		}
 	}
 }
 

@@ -64,7 +64,7 @@ func (s *Scheduler) allocate(a *ask, n *node) {
 	s.want(a, -1)
 	if a.runs > 0 {
 		// A node reports that a container has completed in its next heartbeat.
-		c.ends = (s.now + a.runs + heartbeatInterval - 1).Truncate(heartbeatInterval)
+		c.ends = roundUp(s.now+a.runs, cmp.Or(s.options.Pace, heartbeatInterval))
 		heap.Push(&s.endings, c)
 	}
 	if a.isAM() {

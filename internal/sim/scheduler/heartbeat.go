@@ -18,6 +18,8 @@ type heartbeats struct {
 	// version grows with every change that could alter the outcome of an offer.
 	// settled is its value when the loop last rested.
 	version, settled uint64
+	// pacedUntil is the earliest time of the next round, if rounds take time.
+	pacedUntil time.Duration
 	// replies are what applications will do at their next heartbeat.
 	replies []func()
 	// A node hears in one heartbeat that it is to stop a container, and reports in the next that it has.
@@ -38,9 +40,15 @@ func (s *Scheduler) afterRound(app *application, reply func()) {
 	})
 }
 
+func (s *Scheduler) isSettled() bool { return s.version == s.settled && len(s.replies) == 0 }
+
 func (s *Scheduler) heartbeatUntilQuiet() {
 	s.update()
-	if s.version == s.settled && len(s.replies) == 0 {
+	if s.isSettled() {
+		return
+	}
+	if s.options.Pace > 0 {
+		s.roundIfDue()
 		return
 	}
 	for quiet := 0; quiet < quietRounds && !s.stopped.Load(); quiet++ {

@@ -12,7 +12,8 @@ import (
 
 // Submit takes an application whole or not at all, and sends no heartbeat. Its AM stays until some time after
 // the work has begun, even if the containers are done before.
-func (s *Scheduler) Submit(submit scenario.Submit, lasts time.Duration) error {
+// What it has not got by then of the partitions that it does without, it no longer asks for.
+func (s *Scheduler) Submit(submit scenario.Submit, lasts time.Duration, doesWithout []string) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	leaf, err := s.findOrCreateLeaf(submit.Queue)
@@ -27,7 +28,8 @@ func (s *Scheduler) Submit(submit scenario.Submit, lasts time.Duration) error {
 	if err := s.submit(submit); err != nil {
 		return err
 	}
-	s.applications[submit.Application].lasts = lasts
+	app := s.applications[submit.Application]
+	app.lasts, app.doesWithout = lasts, doesWithout
 	s.checkSize(scenario.Position{})
 	return nil
 }
@@ -113,6 +115,9 @@ func (s *Scheduler) lingers(app *application) bool {
 	until := app.submitted + app.waited + app.lasts
 	if app.lasts == 0 || !app.managed || len(app.asks[0].containers) == 0 || until <= s.now {
 		return false
+	}
+	if len(app.doesWithout) > 0 {
+		s.withdraw(app)
 	}
 	am := app.asks[0].containers[0]
 	am.ends = until

@@ -39,6 +39,8 @@ type Options struct {
 	Unmodelled func(hadoopconf.Property)
 	// Ended is told how long each application waited, when it ends. No accounts are kept then.
 	Ended func(name string, waited time.Duration)
+	// Pace is the time from one round of heartbeats to the next. With 0 they take no time.
+	Pace time.Duration
 }
 
 // Scheduler plays a scenario. It is a cluster.Provider, and safe for concurrent use.
@@ -189,7 +191,7 @@ func (s *Scheduler) settle() {
 }
 
 func (s *Scheduler) nextInstant() time.Duration {
-	next := min(s.endings.next(), s.nextPreemption())
+	next := min(s.endings.next(), s.nextPreemption(), s.nextRound())
 	if at, ok := s.timeline.Peek(); ok {
 		next = min(next, at)
 	}
