@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/alecthomas/kingpin/v2"
 
@@ -16,8 +17,12 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/sim/replay"
 )
 
-// mostAddedNodes is the limit on a scenario's nodes too.
-const mostAddedNodes = 100_000
+const (
+	// mostAddedNodes is the limit on a scenario's nodes too.
+	mostAddedNodes = 100_000
+	// searchTime lets a suggestion be written within three minutes.
+	searchTime = 170 * time.Second
+)
 
 type replayFlags struct {
 	confDir, compare, suggest string
@@ -46,7 +51,7 @@ func (f *replayFlags) question() (q plan.Question, err error) {
 	case f.compare != "" && f.suggest != "":
 		return q, &exitError{exitUsage, errors.New("pass either --compare or --suggest")}
 	}
-	q.Added, q.SuggestInto = replay.Added{}, f.suggest
+	q.Added, q.SuggestInto, q.Deadline = replay.Added{}, f.suggest, time.Now().Add(searchTime)
 	for _, given := range f.addNodes {
 		partition, number, _ := strings.Cut(given, "=")
 		count, err := strconv.Atoi(number)
@@ -54,13 +59,13 @@ func (f *replayFlags) question() (q plan.Question, err error) {
 			return q, &exitError{exitUsage, fmt.Errorf("--add-nodes is %q: write a partition and from 1 to %d nodes, as in _default=2", given, mostAddedNodes)}
 		}
 	}
-	if f.suggest != "" {
-		if err := capacityconf.CheckEmpty(f.suggest); err != nil {
-			return q, fmt.Errorf("--suggest: %w", err)
-		}
-	}
 	if q.Today, err = capacityconf.Load(hadoopconf.Dir(f.confDir)); err != nil {
 		return q, fmt.Errorf("--hadoop.conf-dir: %w", err)
+	}
+	if f.suggest != "" {
+		if err := q.Today.CheckCopy(f.suggest); err != nil {
+			return q, fmt.Errorf("--suggest: %w", err)
+		}
 	}
 	if f.compare != "" {
 		if q.Other, err = capacityconf.Load(hadoopconf.Dir(f.compare)); err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/policy"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/plan"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
@@ -152,6 +153,25 @@ func TestAReplayFollowsTheNodesAndJobsThatNeverRan(t *testing.T) {
 	got.expect(t, math.Abs(got.Queues[0].Recorded.Mean-want) < 1 && math.Abs(got.Queues[0].Replayed.Mean-want) < 1)
 }
 
+func TestAReplayKeepsARequestThatAJobDidWithout(t *testing.T) {
+	const onX = "yarn.node-labels.enabled=true root.queues=a root.a.capacity=100 root.accessible-node-labels.x.capacity=100 root.a.accessible-node-labels.x.capacity=100 "
+	p := newPlanner(t, onX+"root.a.user-limit-factor=9", `version: 1
+duration: 10h
+nodes: [{name: n, resources: {memory: 256Gi, vcores: 64}}]
+labels: [{name: x}]
+steps:
+  - join: {name: g, label: x, resources: {memory: 256Gi, vcores: 64, yarn.io/gpu: 8}}
+  - submit: {application: hog, queue: root.a, requests: [{label: x, runs: 9h, resources: {memory: 8Gi, vcores: 1, yarn.io/gpu: 8}}]}
+  - {at: 1h, submit: {application: both, queue: root.a, master: {memory: 1Gi, vcores: 1},
+      requests: [{resources: {memory: 8Gi, vcores: 1}}, {label: x, resources: {memory: 8Gi, vcores: 1, yarn.io/gpu: 4}}]}}
+  - {at: 3h, kill: {application: both}}
+`)
+	got := p.ask("", "--add-nodes", "x=1")
+	// Today it ends without its GPUs. With another node it has the four for its two hours.
+	x := got.Partitions[1]
+	got.expect(t, math.Abs(x.Replayed["yarn.io/gpu"]-72.0/80) < 1e-3 && math.Abs(x.Changed["yarn.io/gpu"]-(72.0+8)/160) < 1e-3, "comes close")
+}
+
 func TestAReplaySaysFirstWhereItCannotBeTrusted(t *testing.T) {
 	p := newPlanner(t, quarterForA, fourAtOnce+sixAfterThem)
 	got := p.under(plannedFiles(t, quarterForA+"root.a.maximum-capacity=100")).ask("")
@@ -224,27 +244,44 @@ func TestASuggestionThatFitsOnlyThePastSaysSo(t *testing.T) {
 	got.expect(t, len(got.Suggestion.Changes) == 1 && !got.Suggestion.Gains, "gains nothing")
 }
 
-func TestAnInterruptedSearchWritesNothing(t *testing.T) {
-	p, into := newPlanner(t, quarterForA, fourAtOnce), filepath.Join(t.TempDir(), "new")
+// search asks for a suggestion, as the command would, after a change to the question.
+func (p planner) search(ctx context.Context, into string, change func(*plan.Question)) (*plan.Plan, error) {
 	flags := replayFlags{confDir: p.dir, suggest: into}
 	question, err := flags.question()
-	harness.Must(t, err)
-	file, err := ledger.Open(t.Context(), p.file)
-	harness.Must(t, err)
+	harness.Must(p.t, err)
+	file, err := ledger.Open(ctx, p.file)
+	harness.Must(p.t, err)
 	defer file.Close()
-	reader, err := ledger.NewReader(t.Context(), []*ledger.Ledger{file})
-	harness.Must(t, err)
-	made, err := plan.New(t.Context(), reader, plan.Latest(reader.Contents, time.UTC), nil, time.Now())
-	harness.Must(t, err)
+	reader, err := ledger.NewReader(ctx, []*ledger.Ledger{file})
+	harness.Must(p.t, err)
+	objectives, err := policy.Load(harness.WriteFile(p.t, p.t.TempDir(), "policy.yaml", "version: 1\nqueues: {root.a: {wait_objective: 1m}}"))
+	harness.Must(p.t, err)
+	made, err := plan.New(ctx, reader, plan.Latest(reader.Contents, time.UTC), objectives, time.Now())
+	harness.Must(p.t, err)
+	question.Progress = func(string, float64) {}
+	change(&question)
+	return made, made.Replay(ctx, question)
+}
+
+func TestAnInterruptedSearchWritesNothing(t *testing.T) {
+	into := filepath.Join(t.TempDir(), "new")
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	question.Progress = func(doing string, _ float64) {
-		if doing == "Searching" {
-			interrupt()
+	_, err := newPlanner(t, quarterForA, fourAtOnce).search(ctx, into, func(question *plan.Question) {
+		question.Progress = func(doing string, _ float64) {
+			if doing == "Searching" {
+				interrupt()
+			}
 		}
-	}
-	err = made.Replay(ctx, question)
+	})
 	if _, missing := os.Stat(into); !errors.Is(err, context.Canceled) || missing == nil {
 		t.Errorf("got %v, and of the folder %v", err, missing)
 	}
+}
+
+func TestASearchThatRunsOutOfTimeClaimsNothing(t *testing.T) {
+	made, err := newPlanner(t, quarterForA, fourAtOnce).search(t.Context(), t.TempDir(), func(question *plan.Question) { question.Deadline = time.Now() })
+	harness.Must(t, err)
+	got := plannedAnswer{Warnings: made.Warnings, Findings: made.Findings}
+	got.expect(t, made.Suggestion.Folder == "", "The search ran out of time", "nothing better in the time that it had", "Try --add-nodes _default=N")
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 )
@@ -18,7 +19,11 @@ const largestCopied = 32 << 20
 // WithValues returns the configuration with other values for some keys. If Hadoop would refuse it, the error is a RefusedError.
 // Its Warnings leave out those about the files themselves, such as a key that is set twice.
 func (c *Config) WithValues(values map[string]string) (*Config, error) {
-	next := newConfig(c.typed, c.site, c.reader.WithValues(hadoopconf.CapacityFile, values))
+	changed, err := c.reader.WithValues(hadoopconf.CapacityFile, values)
+	if err != nil {
+		return nil, err
+	}
+	next := newConfig(c.typed, c.site, changed)
 	if len(next.reader.Errors) > 0 {
 		return nil, RefusedError(next.reader.Errors)
 	}
@@ -26,8 +31,17 @@ func (c *Config) WithValues(values map[string]string) (*Config, error) {
 	return next, nil
 }
 
-// CheckEmpty fails unless a folder is empty or does not exist.
-func CheckEmpty(folder string) error {
+// CheckCopy fails unless a folder is empty or does not exist, and a copy there would find what the files include.
+func (c *Config) CheckCopy(folder string) error {
+	for _, include := range c.reader.Included() {
+		name, within := c.nameOf(include.File)
+		if within || filepath.IsAbs(include.Href) || strings.HasPrefix(include.Href, "file:") {
+			continue
+		}
+		if _, err := os.Stat(filepath.Join(folder, name)); err != nil {
+			return fmt.Errorf("a copy in %s would not find the included file %s: name a folder beside %s", folder, include.Href, c.reader.Path(""))
+		}
+	}
 	entries, err := os.ReadDir(folder)
 	if len(entries) > 0 {
 		return fmt.Errorf("%s is not empty: name a new or empty folder", folder)
@@ -41,7 +55,7 @@ func CheckEmpty(folder string) error {
 // WriteCopy copies the directory that the configuration was read from into an empty folder, with other values for some
 // keys. It reads the copy back, and leaves nothing behind unless that says what was meant.
 func (c *Config) WriteCopy(folder string, values map[string]string) (err error) {
-	if err := CheckEmpty(folder); err != nil {
+	if err := c.CheckCopy(folder); err != nil {
 		return err
 	}
 	files, err := c.filesToCopy(values)
@@ -83,25 +97,27 @@ func (c *Config) filesToCopy(values map[string]string) (map[string][]hadoopconf.
 			files[entry.Name()] = nil
 		}
 	}
-	within := func(p hadoopconf.Property) (string, bool) {
-		name, err := filepath.Rel(dir, p.File)
-		return name, err == nil && p.IsSet() && filepath.IsLocal(name)
-	}
-	for _, p := range c.reader.WithPrefix("") {
-		if name, ok := within(p); ok {
+	for _, include := range c.reader.Included() {
+		if name, within := c.nameOf(include.File); within {
 			files[name] = nil
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		change := c.reader.Lookup(key)
-		name, ok := within(change)
-		if !ok {
+		name, within := c.nameOf(change.File)
+		if !within || !change.IsSet() {
 			name, change.Line = hadoopconf.CapacityFile, 0
 		}
 		change.Value = values[key]
 		files[name] = append(files[name], change)
 	}
 	return files, nil
+}
+
+// nameOf is a file's path from the directory, and whether it lies in there.
+func (c *Config) nameOf(file string) (name string, within bool) {
+	name, err := filepath.Rel(c.reader.Path(""), file)
+	return name, err == nil && filepath.IsLocal(name)
 }
 
 var errUnreadable = errors.New("the file cannot be read")

@@ -16,9 +16,9 @@ import (
 
 // WithValues returns the properties as they would be after an edit of some values, final ones too.
 // A key that is not set counts as added to a file.
-func (p *Properties) WithValues(file string, values map[string]string) *Properties {
+func (p *Properties) WithValues(file string, values map[string]string) (*Properties, error) {
 	next := *p
-	next.values, next.expanded = maps.Clone(p.values), maps.Clone(p.expanded)
+	next.values = maps.Clone(p.values)
 	for key, value := range values {
 		own := p.values[key]
 		if !own.IsSet() {
@@ -26,9 +26,9 @@ func (p *Properties) WithValues(file string, values map[string]string) *Properti
 		}
 		own.Value = value
 		next.values[key] = own
-		delete(next.expanded, key)
 	}
-	return &next
+	// Other values may name these as variables.
+	return &next, next.expandAll()
 }
 
 // Edit returns a file with other values, and every other byte as it was. A property with a line is changed where it

@@ -36,6 +36,7 @@ type Properties struct {
 	// final holds the definition that made each key final.
 	final     map[string]Property
 	overrides []Override
+	included  []Include
 	// expanded has the values that hold variables. Every queue that inherits one shares it.
 	expanded map[string]expansion
 }
@@ -75,7 +76,7 @@ func (p *Properties) WithContent(name string, content []byte) (*Properties, erro
 		return nil, err
 	}
 	next := &Properties{source: p.source, values: maps.Clone(p.values), final: maps.Clone(p.final),
-		overrides: slices.Clone(p.overrides)}
+		overrides: slices.Clone(p.overrides), included: slices.Concat(p.included, parsed.included)}
 	for _, d := range parsed.definitions {
 		next.define(d)
 	}
@@ -84,6 +85,9 @@ func (p *Properties) WithContent(name string, content []byte) (*Properties, erro
 	}
 	return next, nil
 }
+
+// Included lists the files that were read through an include.
+func (p *Properties) Included() []Include { return p.included }
 
 func (p *Properties) define(d definition) {
 	earlier := p.values[d.Key]

@@ -53,7 +53,14 @@ type document struct {
 	source      Source
 	definitions []definition
 	// open lists the files being read, outermost first.
-	open []string
+	open     []string
+	included []Include
+}
+
+// Include is a file that another one includes.
+type Include struct {
+	// Href is as written, and File where it led.
+	Href, File string
 }
 
 func (d *document) read(name string, content []byte) error {
@@ -124,6 +131,7 @@ func (d *document) include(e *Element) (fallback []*Element, err error) {
 		case len(d.open) > maxIncludeDepth:
 			return nil, fmt.Errorf("includes are nested deeper than the limit of %d", maxIncludeDepth)
 		}
+		d.included = append(d.included, Include{href, name})
 		return nil, d.read(name, content)
 	}
 	for _, child := range e.Children {

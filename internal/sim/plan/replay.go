@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
@@ -32,6 +33,8 @@ type Question struct {
 	Added        replay.Added
 	// SuggestInto is the folder for the files that a search finds. It takes the place of Other.
 	SuggestInto string
+	// Deadline is when that search has to end.
+	Deadline time.Time
 	// Progress is told what is being done, and how much of it is.
 	Progress func(doing string, share float64)
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,7 @@ type Suggestion struct {
 	UnseenFrom time.Time           `json:"unseen_from"`
 	Gains      bool                `json:"gains"`
 	Shortfalls []suggest.Shortfall `json:"shortfalls"`
+	CutShort   bool                `json:"cut_short,omitzero"`
 
 	heldBack bool
 }
@@ -47,12 +49,14 @@ func (r *replayer) suggest(ctx context.Context, before *replay.Result) (*replay.
 		return nil, fmt.Errorf("%w: it has %s in %s, and a week or more is best", ErrTooShort,
 			wording.Plural(len(r.workload.Jobs), "job"), wording.Duration(r.History.Observed))
 	}
-	request := suggest.Request{Workload: r.workload, Config: r.Today, Added: r.Added, Policy: r.Policy, Before: before, Progress: r.Progress}
+	request := suggest.Request{Workload: r.workload, Config: r.Today, Added: r.Added, Policy: r.Policy, Before: before,
+		Deadline: r.Deadline, Progress: r.Progress}
 	found, err := suggest.Search(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	r.Suggestion = &Suggestion{UnseenFrom: r.workload.Start.Add(found.Unseen).In(r.Period.From.Location()), heldBack: found.HeldBack}
+	r.Suggestion = &Suggestion{UnseenFrom: r.workload.Start.Add(found.Unseen).In(r.Period.From.Location()),
+		CutShort: found.CutShort, heldBack: found.HeldBack}
 	if r.Suggestion.Shortfalls, err = suggest.Shortfalls(ctx, request, found); err != nil || len(found.Values) == 0 {
 		return nil, err
 	}
@@ -71,33 +75,68 @@ func (r *replayer) suggest(ctx context.Context, before *replay.Result) (*replay.
 
 func (r *replayer) judgeSuggestion() {
 	s := r.Suggestion
-	switch {
-	case s == nil:
+	if s == nil {
 		return
+	}
+	if s.CutShort {
+		r.doubt("The search ran out of time, so a better split may exist. It gets further on a shorter period: pass --from.")
+	}
+	switch {
 	case s.Folder != "":
 		r.find("The suggestion changes %s, and is in %s.", wording.Plural(len(s.Changes), "setting"), s.Folder)
 		r.judgeOnUnseenDays()
 	case s.heldBack:
 		r.find("There is no suggestion: what the search found makes a critical queue worse, or has jobs rejected, on the days that it did not see. Nothing was written.")
+	case s.CutShort:
+		r.find("There is no suggestion: the search found nothing better in the time that it had. Nothing was written.")
 	default:
 		r.find("There is no suggestion: the search gains nothing over today's guarantees and maximums. Nothing was written.")
 	}
 	for _, own := range s.Shortfalls {
-		missed := "No split that was tried meets the wait objective of " + wording.Abridge(own.Queues) + "."
-		if own.Nodes == 0 {
-			r.find("%s Nor do %d times as many nodes in %s, so another limit holds the jobs back.", missed, suggest.MostGrowth+1, own.Partition)
-			continue
-		}
-		_, cost := r.costOfNodes(own.Partition, own.Nodes)
-		add := "add"
-		if s.Folder != "" || len(r.Added) > 0 {
-			add = "also add"
-		}
-		r.find("%s To meet it, %s %s to %s.%s", missed, add, r.nodesInWords(own.Partition, own.Nodes), own.Partition, cost)
+		r.find("No split that was tried meets the wait objective of %s. %s", wording.Abridge(own.Queues), r.cureOf(own))
 	}
-	if len(s.Shortfalls) == 0 && slices.ContainsFunc(r.Queues, func(q *Queue) bool { return q.Replayed != nil && r.Policy.Of(q.Queue).WaitObjective > 0 }) {
+	if len(s.Shortfalls) == 0 {
+		r.judgeObjectives()
+	}
+}
+
+// judgeObjectives is for when no replayed wait misses one. That says nothing of a queue whose jobs were rejected.
+func (r *replayer) judgeObjectives() {
+	var unknown []string
+	met := false
+	for _, q := range r.Queues {
+		switch outcome := cmp.Or(q.Changed, q.Replayed); {
+		case r.Policy.Of(q.Queue).WaitObjective == 0:
+		case outcome != nil && outcome.Rejected == 0:
+			met = true
+		case q.recorded().Waits.Jobs > 0:
+			unknown = append(unknown, r.name(q))
+		}
+	}
+	if len(unknown) > 0 {
+		r.find("The wait objective of %s cannot be judged, since these files have its jobs rejected.", wording.Abridge(unknown))
+	} else if met {
 		r.find("Every wait objective is met.")
 	}
+}
+
+func (r *replayer) cureOf(own suggest.Shortfall) string {
+	switch {
+	case own.Nodes == 0 && own.CutShort:
+		return fmt.Sprintf("The time ran out before the nodes that would were counted. Try --add-nodes %s=N.", own.Partition)
+	case own.Nodes == 0:
+		return fmt.Sprintf("Nor do %d times as many nodes in %s, so another limit holds the jobs back.", suggest.MostGrowth+1, own.Partition)
+	}
+	add := "add"
+	if r.Suggestion.Folder != "" || len(r.Added) > 0 {
+		add = "also add"
+	}
+	_, cost := r.costOfNodes(own.Partition, own.Nodes)
+	cure := fmt.Sprintf("To meet it, %s %s to %s.%s", add, r.nodesInWords(own.Partition, own.Nodes), own.Partition, cost)
+	if own.CutShort {
+		cure += " Fewer may do, but the time ran out."
+	}
+	return cure
 }
 
 // judgeOnUnseenDays goes by the objectives that are missed there, and then by the worst wait.

@@ -2,21 +2,26 @@ package suggest
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 )
 
 // mostSingles is for how many of the worst queues a change is tried that helps that one alone.
 const mostSingles = 3
 
 // improvements lists changes to a candidate, the most promising first.
-func (s *search) improvements(from *candidate) (changes []map[string]string) {
+func (s *search) improvements(ctx context.Context, from *candidate) (changes []map[string]string) {
 	try := func(seats []seat, change func(*draft, seat)) {
 		d := s.newDraft(from)
 		for _, q := range seats {
+			if ctx.Err() != nil {
+				return
+			}
 			change(d, q)
 		}
 		if !maps.Equal(d.values, from.values) {
@@ -33,6 +38,7 @@ func (s *search) improvements(from *candidate) (changes []map[string]string) {
 		try(seats, func(d *draft, q seat) { d.scaleMaximum(q, 1.5) })
 	}
 	waiting := from.waiting()
+	changes = append(changes, s.withTemplatesLifted(from, waiting))
 	tryAll(s.seatsOf(waiting))
 	tryAll(s.seatsOf(waiting[:len(waiting)/4]))
 	for i := range min(len(waiting), mostSingles) {
@@ -54,6 +60,20 @@ func (s *search) improvements(from *candidate) (changes []map[string]string) {
 		}
 	}
 	return changes
+}
+
+// withTemplatesLifted takes away the percentages that are the maximums of some auto-created queues.
+func (s *search) withTemplatesLifted(from *candidate, places []demand.Place) map[string]string {
+	d, grown := s.newDraft(from), s.Config.Clone()
+	for _, place := range places {
+		_, _ = grown.AddQueue(place.Queue) // It may exist.
+		for q := grown.Queue(place.Queue); q != nil && q.AutoCreated; q = q.Parent {
+			if key := grown.Setting(q, capacity.PartitionKey(place.Partition, maximumSetting)).Key; d.get(key).isPercentage() {
+				d.set(key, parseValue("100"))
+			}
+		}
+	}
+	return d.values
 }
 
 // waiting lists the places that miss their objective, or wait a good part of the longest wait.
@@ -85,7 +105,7 @@ func (s *search) seatsOf(places []demand.Place) (seats []seat) {
 
 // simplifications lists the candidate without some of its changes: all maximums that no job needed,
 // then each maximum, and each family's guarantees.
-func (s *search) simplifications(from *candidate) []map[string]string {
+func (s *search) simplifications(_ context.Context, from *candidate) []map[string]string {
 	unneeded, groups := maps.Clone(from.values), map[string][]string{}
 	needed := s.passedMaximums(from)
 	for q := range s.Config.Root.All() {

@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -18,10 +19,14 @@ type Shortfall struct {
 	Queues    []string `json:"queues"`
 	// Nodes is how many more would meet the objectives, or 0 if even MostGrowth does not.
 	Nodes int `json:"nodes_needed,omitzero"`
+	// CutShort is true if the time ran out. Fewer nodes may do then, and 0 says nothing.
+	CutShort bool `json:"cut_short,omitzero"`
 }
 
 // Shortfalls replays a suggestion on more and more nodes, for each partition on which it misses an objective.
 func Shortfalls(ctx context.Context, request Request, found *Suggestion) (shortfalls []Shortfall, _ error) {
+	ctx, cancel := context.WithDeadline(ctx, request.Deadline)
+	defer cancel()
 	missed := missedOn(newStanding(found.Result, 0, request.Policy))
 	for _, partition := range slices.Sorted(maps.Keys(missed)) {
 		own := Shortfall{Partition: partition, Queues: missed[partition]}
@@ -34,6 +39,9 @@ func Shortfalls(ctx context.Context, request Request, found *Suggestion) (shortf
 			result, err := request.Workload.Play(ctx, found.Config, added, func(share float64) {
 				request.Progress("Replaying with "+wording.Plural(next, "more node"), share)
 			})
+			if own.CutShort = errors.Is(err, context.DeadlineExceeded); own.CutShort {
+				break
+			}
 			if err != nil {
 				return nil, err
 			}

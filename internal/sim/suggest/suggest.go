@@ -1,6 +1,6 @@
 // Package suggest searches for guarantees and maximums under which a replay's jobs wait less. See docs/reference/plan.md.
 //
-// It is a greedy search, and deterministic: its effort is counted in replays, never in time.
+// It is a greedy search. Its effort is counted in replays, so it is deterministic unless it runs into its deadline.
 package suggest
 
 import (
@@ -38,6 +38,8 @@ type Request struct {
 	Policy   *policy.Policy
 	// Before is the whole workload's replay under Config, with the added nodes.
 	Before *replay.Result
+	// Deadline is when to settle for what has been found.
+	Deadline time.Time
 	// Progress is told what is being done, and how much of it is.
 	Progress func(doing string, share float64)
 }
@@ -52,6 +54,8 @@ type Suggestion struct {
 	Unseen time.Duration
 	// HeldBack is true if a better result was dropped, as it made a critical queue worse on those days.
 	HeldBack bool
+	// CutShort is true if the time ran out before the search did.
+	CutShort bool
 }
 
 // candidate is a configuration, and how the jobs that the search sees fare under it.
@@ -71,6 +75,7 @@ type search struct {
 	today       *candidate
 	tried       map[string]bool
 	done, limit int
+	cutShort    bool
 }
 
 // Search sees the first two thirds of the jobs, and replays them all under what it finds.
@@ -85,17 +90,34 @@ func Search(ctx context.Context, request Request) (*Suggestion, error) {
 		return nil, err
 	}
 	s.today = &candidate{values: map[string]string{}, config: unchanged, entitled: s.entitle(s.Config)}
-	if err := s.play(ctx, s.today); err != nil {
-		return nil, err
+	path, found := []*candidate{s.today}, &Suggestion{Config: s.Config, Result: s.Before, Unseen: unseen}
+	// Each stage leaves time for those after it, and for Shortfalls.
+	err = s.within(ctx, 0.45, func(ctx context.Context) error {
+		if err := s.play(ctx, s.today); err != nil {
+			return err
+		}
+		return s.descend(ctx, &path, s.limit*3/4, s.improvements)
+	})
+	if err == nil && len(path) > 1 {
+		err = s.within(ctx, 0.3, func(ctx context.Context) error { return s.descend(ctx, &path, s.limit, s.simplifications) })
 	}
-	path, err := s.descend(ctx, []*candidate{s.today}, s.limit*3/4, s.improvements)
 	if err == nil {
-		path, err = s.descend(ctx, path, s.limit, s.simplifications)
+		err = s.within(ctx, 1, func(ctx context.Context) error { return s.conclude(ctx, path[1:], found) })
 	}
-	if err != nil {
-		return nil, err
+	found.CutShort = s.cutShort
+	return found, err
+}
+
+// within gives a stage a share of the time that is left. To run out of it is no error.
+func (s *search) within(ctx context.Context, share float64, stage func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, time.Duration(share*float64(time.Until(s.Deadline))))
+	defer cancel()
+	err := stage(limited)
+	if errors.Is(err, context.DeadlineExceeded) {
+		s.cutShort = true
+		return ctx.Err()
 	}
-	return s.conclude(ctx, path[1:], unseen)
+	return err
 }
 
 // split is when two thirds of the jobs have come: the midnight before, if that leaves the search a day.
@@ -112,24 +134,26 @@ func split(w *replay.Workload) time.Duration {
 }
 
 // descend adds to a path for as long as one of the changes to its last candidate does better.
-func (s *search) descend(ctx context.Context, path []*candidate, limit int, changes func(*candidate) []map[string]string) ([]*candidate, error) {
-	for untried := changes(path[len(path)-1]); len(untried) > 0 && s.done < limit; {
+func (s *search) descend(ctx context.Context, path *[]*candidate, limit int, changes func(context.Context, *candidate) []map[string]string) error {
+	last := (*path)[len(*path)-1]
+	for untried := changes(ctx, last); len(untried) > 0 && s.done < limit; {
 		var batch []*candidate
-		for ; len(untried) > 0 && len(batch) < atOnce; untried = untried[1:] {
+		for ; len(untried) > 0 && len(batch) < atOnce && ctx.Err() == nil; untried = untried[1:] {
 			if next := s.prepare(untried[0]); next != nil {
 				batch = append(batch, next)
 			}
 		}
 		if err := s.playAll(ctx, batch); err != nil {
-			return nil, err
+			return err
 		}
 		batch = slices.DeleteFunc(batch, func(c *candidate) bool { return c.harms(s.today.standing, s.Policy) })
 		slices.SortStableFunc(batch, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
-		if len(batch) > 0 && batch[0].score() < path[len(path)-1].score()-leastGain {
-			path, untried = append(path, batch[0]), changes(batch[0])
+		if len(batch) > 0 && batch[0].score() < last.score()-leastGain {
+			last = batch[0]
+			*path, untried = append(*path, last), changes(ctx, last)
 		}
 	}
-	return path, nil
+	return ctx.Err()
 }
 
 // prepare returns nil for values that have been tried, that Hadoop would refuse, or that take what must not be taken.
@@ -194,20 +218,20 @@ func (s *search) play(ctx context.Context, c *candidate) error {
 }
 
 // conclude takes the last of the steps that harms nobody on the unseen days either.
-func (s *search) conclude(ctx context.Context, steps []*candidate, unseen time.Duration) (*Suggestion, error) {
-	heldBack := false
+func (s *search) conclude(ctx context.Context, steps []*candidate, found *Suggestion) error {
 	for _, c := range slices.Backward(steps[max(len(steps)-mostSteps, 0):]) {
 		result, err := s.Workload.Play(ctx, c.config, s.Added, func(share float64) { s.Progress("Replaying under the suggestion", share) })
 		if err != nil {
-			return nil, err
+			return err
 		}
 		harms := func(from time.Duration) bool {
 			return newStanding(result, from, s.Policy).harms(newStanding(s.Before, from, s.Policy), s.Policy)
 		}
-		if !harms(0) && !harms(unseen) {
-			return &Suggestion{Values: c.values, Config: c.config, Result: result, Unseen: unseen, HeldBack: heldBack}, nil
+		if !harms(0) && !harms(found.Unseen) {
+			found.Values, found.Config, found.Result = c.values, c.config, result
+			return nil
 		}
-		heldBack = true
+		found.HeldBack = true
 	}
-	return &Suggestion{Config: s.Config, Result: s.Before, Unseen: unseen, HeldBack: heldBack}, nil
+	return nil
 }
