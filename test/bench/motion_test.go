@@ -24,7 +24,7 @@ import (
 )
 
 // motionSteps is how many steps are recorded. Each takes the ResourceManager about half a minute.
-const motionSteps = 4
+const motionSteps = 2
 
 // BenchmarkMotion measures one scrape that shares nothing, on the replies of a real ResourceManager that changes between
 // scrapes. An iteration goes through the steps once. Peaks of memory take several iterations to settle.
