@@ -96,7 +96,7 @@ func TestEachFormatAndEncodingHasEverySeries(t *testing.T) {
 	}
 }
 
-// BenchmarkScrape is one whole scrape in this process, for profiles.
+// BenchmarkScrape is one whole scrape in this process, for profiles. Its replies never change, which spares most decoding.
 func BenchmarkScrape(b *testing.B) {
 	recorded, err := replay.Load(*recording)
 	if err != nil {

@@ -23,7 +23,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/replay"
 )
 
-// motionSteps is how many steps are recorded. Each takes the ResourceManager about half a minute.
+// motionSteps is how many steps are recorded. Each takes the ResourceManager a minute or more.
 const motionSteps = 2
 
 // BenchmarkMotion measures one scrape that shares nothing, on the replies of a real ResourceManager that changes between

@@ -58,7 +58,8 @@ func (e *Entries[T]) Remember() {
 func (r *Reader) DependOn(fact string) { r.context += fact + "\x00" }
 
 // Read returns what decode makes of the value at the cursor, or made of the same text in the reply before.
-// So no one may change the result. decode reports whether its result follows from the text and DependOn alone.
+// So no one may change the result. The last entry of a list is always decoded, since no marker shows where it ends.
+// decode reports whether its result follows from the text and DependOn alone.
 func (e *Entries[T]) Read(decode func() (value T, reusable bool)) T {
 	r, f := e.reader, e.reader.filter
 	if r.peek() != '{' || !bytes.Equal(bytes.TrimLeft(r.decoder.UnreadBuffer(), ":, \n"), []byte("{")) || len(f.ready) > 0 || f.err != nil {

@@ -13,7 +13,7 @@ import (
 
 const bytesPerResource = 48
 
-// leafMarker ends the type of a leaf, which is its first member: capacitySchedulerLeafQueueInfo or Fair's like of it.
+// leafMarker ends the type of a leaf, which is its first member: capacitySchedulerLeafQueueInfo or fairSchedulerLeafQueueInfo.
 const leafMarker = `QueueInfo"`
 
 // Scheduler is the reply to /ws/v1/cluster/scheduler.
