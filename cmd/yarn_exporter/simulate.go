@@ -46,7 +46,8 @@ func simulateCommand(app *kingpin.Application) command {
 		PlaceHolder("FILE").StringVar(&flags.scenario)
 	clause.Flag("report", "Run to the end at full speed, as --once does, and print a table of the queues in place of the series.").BoolVar(&flags.report)
 	// The variable names the ledger of a real cluster.
-	clause.Flag("accounting.file", "Write the scenario's ledger to this file, for the report and plan commands. "+
+	clause.Flag("accounting.file", "Write the scenario's ledger to this file, for report, explain and plan. "+
+		"With no scenario, it gets the built-in cluster's made-up month. "+
 		"It replaces the ledger of an earlier simulation, and no other file. It is never taken from a variable.").
 		PlaceHolder("FILE").NoEnvar().StringVar(&flags.ledgerFile)
 	flags.webFlags = addWebFlags(clause, "gpu-usage")
@@ -110,8 +111,11 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 			yarn.Snapshot(ctx, yarn.Series.Want())
 		}
 	}
-	if f.ledgerFile == "" {
+	if f.ledgerFile == "" || f.makesUpHistory() {
 		err = runToEnd(ctx, simulated, played.Duration, bar, account)
+		if err == nil && f.ledgerFile != "" {
+			err = f.recordMadeUp(ctx, yarn.Series.Policy())
+		}
 	} else {
 		err = f.record(ctx, history.Run{
 			Scheduler: simulated, Duration: played.Duration, Teams: yarn.Series.Policy(),
@@ -122,7 +126,7 @@ func (f *simulateFlags) run(ctx context.Context, stdout, stderr io.Writer) error
 				}
 				bar.show(now, played.Duration)
 			},
-		})
+		}.Record)
 		bar.clear()
 	}
 	if err != nil {

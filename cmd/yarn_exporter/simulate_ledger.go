@@ -29,13 +29,13 @@ func (f *simulateFlags) startOf(length time.Duration) time.Time {
 	return time.Now().Add(-length).Truncate(24 * time.Hour)
 }
 
-// record plays a run into the ledger, and leaves no file unless it has the whole run.
-func (f *simulateFlags) record(ctx context.Context, run history.Run) error {
+// record fills the ledger, and leaves no file unless it has the whole run.
+func (f *simulateFlags) record(ctx context.Context, fill func(context.Context, *ledger.Ledger) error) error {
 	file, err := ledger.CreateSimulated(ctx, f.ledgerFile)
 	if err != nil {
 		return err
 	}
-	err = run.Record(ctx, file)
+	err = fill(ctx, file)
 	file.Close()
 	if err != nil {
 		_ = os.Remove(f.ledgerFile) // The run's error says more.
@@ -46,15 +46,21 @@ func (f *simulateFlags) record(ctx context.Context, run history.Run) error {
 	return err
 }
 
-// makesUpHistory is true for the built-in cluster in real time. That history stays in memory.
-func (f *simulateFlags) makesUpHistory() bool {
-	return f.serves() && f.scenario == "" && f.ledgerFile == ""
+// makesUpHistory is true for the built-in cluster, whose two minutes are too few for a bill or a plan.
+func (f *simulateFlags) makesUpHistory() bool { return f.scenario == "" }
+
+// recordMadeUp writes the built-in cluster's month into the ledger.
+func (f *simulateFlags) recordMadeUp(ctx context.Context, given *policy.Policy) error {
+	return f.record(ctx, func(ctx context.Context, file *ledger.Ledger) error {
+		_, err := makeUpHistory(ctx, file, given, time.Now())
+		return err
+	})
 }
 
 // keepLedger records a simulation that runs in real time from a start, if it has a ledger.
 func (f *simulateFlags) keepLedger(ctx context.Context, yarn *exporter.Exporter, start time.Time) (release func(), err error) {
 	cfg := accounting.LedgerConfig{File: f.ledgerFile, Interval: simulatedInterval, Simulated: true}
-	if f.makesUpHistory() {
+	if f.makesUpHistory() && cfg.File == "" {
 		cfg.File, cfg.Retention = ledger.MemoryPath(), madeUpRetention
 	}
 	if cfg.File == "" {

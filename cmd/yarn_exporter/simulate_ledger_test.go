@@ -108,3 +108,24 @@ func TestASimulationAndARealClusterNeverShareALedger(t *testing.T) {
 		t.Error("a real cluster was written into a simulated ledger")
 	}
 }
+
+func TestTheBuiltInClusterWritesItsMonth(t *testing.T) {
+	finished, live := filepath.Join(t.TempDir(), "ledger.db"), filepath.Join(t.TempDir(), "ledger.db")
+	if status, _, stderr := runSimulate(t.Context(), "--report", "--accounting.file", finished); status != 0 {
+		t.Fatal(stderr)
+	}
+	serving := startServing(t, "simulate", "--accounting.file", live)
+	harness.Eventually(t, func() error {
+		return serving.scrape(t, "").Check(harness.Expected{"yarn_accounting_ledger_up": 1})
+	})
+	daysAgo := func(days int) string { return time.Now().UTC().AddDate(0, 0, -days).Format(time.DateOnly) }
+	for _, path := range []string{finished, live} {
+		var bill strings.Builder
+		run(t.Context(), []string{"report", "--accounting.file", path, "--by", "team", "--from", daysAgo(29), "--to", daysAgo(2)}, &bill, &bill)
+		for _, want := range []string{"\nanalytics ", "\ndata-platform ", "\nresearch ", "\nserving ", "without a gap"} {
+			if !strings.Contains(bill.String(), want) {
+				t.Errorf("the bill from %s lacks %q:\n%s", path, want, &bill)
+			}
+		}
+	}
+}
