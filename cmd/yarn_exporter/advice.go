@@ -109,7 +109,7 @@ func readAdvice(err error) string {
 	case errors.Is(err, hadoophttp.ErrWebPage), errors.Is(err, hadoophttp.ErrPlainText), errors.Is(err, reply.ErrUnexpected):
 		return "check that --yarn.url is a ResourceManager, and that no gateway asks for a login"
 	case errors.Is(err, jsonstream.ErrLimit):
-		return "the limits are in docs/guide/connecting.md; turn off the collectors that read this source"
+		return "the limits are in docs/reference/connections.md; turn off the collectors that read this source"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, syscall.ECONNRESET), errors.Is(err, hadoophttp.ErrEmpty):
 		return "the reply was cut short: look in the log of the ResourceManager, or of the proxy before it"
 	}

@@ -71,14 +71,23 @@ func (f *explainFlags) run(ctx context.Context, stdout, _ io.Writer) error {
 	switch {
 	case errors.Is(err, explain.ErrMalformedID):
 		return &exitError{exitUsage, err}
-	case errors.Is(err, explain.ErrStandby):
-		return fmt.Errorf("%w: pass --yarn.url for each member of the HA set", err)
 	case err != nil:
-		return err
+		return withExplainAdvice(err)
 	case f.format == "json":
 		return answer.WriteJSON(stdout)
 	}
 	return answer.WriteText(stdout)
+}
+
+// withExplainAdvice says what to try where the ResourceManager gave no queues.
+func withExplainAdvice(err error) error {
+	switch {
+	case errors.Is(err, explain.ErrStandby):
+		return fmt.Errorf("%w: pass --yarn.url for each member of the HA set", err)
+	case errors.Is(err, explain.ErrUnreadable):
+		return fmt.Errorf("%w; %s", err, readAdvice(err))
+	}
+	return err
 }
 
 // options checks the flags and the files that they name.

@@ -58,7 +58,7 @@ func (f *explainFlags) list(ctx context.Context, provider *rm.Provider, searcher
 	if provider != nil {
 		snapshot = provider.Snapshot(ctx, cluster.SourceScheduler|cluster.SourceNodes|cluster.SourceApps)
 		if err := explain.Unusable(snapshot); err != nil && len(f.ledgers) == 0 {
-			return err
+			return withExplainAdvice(err)
 		}
 	}
 	found, err := searcher.Find(ctx, snapshot, filter)

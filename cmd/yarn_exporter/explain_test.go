@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -52,6 +53,18 @@ func TestExplain(t *testing.T) {
 		status := run(t.Context(), append([]string{"explain"}, test.args...), &stdout, &stderr)
 		if status != test.status || !strings.Contains(stdout.String(), test.stdout) || !strings.Contains(stderr.String(), test.stderr) {
 			t.Errorf("%s: status %d\n%s%s", name, status, &stdout, &stderr)
+		}
+	}
+}
+
+func TestExplainSaysWhatToTryWhenTheAddressIsWrong(t *testing.T) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	for _, subject := range []string{"root.a", "application_1767225600000_0042", "--state=failed"} {
+		var stderr strings.Builder
+		status := run(t.Context(), []string{"explain", subject, "--yarn.url", server.URL}, io.Discard, &stderr)
+		if status != 1 || !strings.Contains(stderr.String(), "check that --yarn.url is the ResourceManager's web address") {
+			t.Errorf("%s: status %d, %s", subject, status, &stderr)
 		}
 	}
 }

@@ -61,8 +61,8 @@ func Covered(contents []ledger.Contents) (first, last time.Time) {
 func newGap(from, to time.Time, reason string, applications int64) Gap {
 	count := wording.Plural(int(applications), "application")
 	effect := map[string]string{
-		retainedOnly: "No ledger covers this time. At most the applications that the ResourceManager still retained " +
-			"are counted, in their last queue, and spread evenly over their days.",
+		retainedOnly: "No ledger covers this time. Only applications that the ResourceManager still remembered later can be counted. " +
+			"Each goes to its last queue, and is spread evenly over its days.",
 		notPolled: "The cluster was not read. Its usage was caught up afterwards, " +
 			"in each application's next queue, and spread evenly over the days.",
 		failover: "The ResourceManager restarted or failed over. " +

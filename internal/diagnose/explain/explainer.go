@@ -119,6 +119,9 @@ func (e *Explainer) Queue(ctx context.Context, snapshot *cluster.Snapshot, name 
 	return answer, nil
 }
 
+// ErrUnreadable wraps the cause for which a ResourceManager gave no queues.
+var ErrUnreadable = errors.New("cannot read the queues")
+
 // Unusable says why a snapshot has no queues.
 func Unusable(s *cluster.Snapshot) error {
 	switch {
@@ -133,7 +136,7 @@ func Unusable(s *cluster.Snapshot) error {
 			causes = append(causes, source.Err)
 		}
 	}
-	return fmt.Errorf("cannot read the queues: %w", cmp.Or(append(causes, errors.New("there are none"))...))
+	return fmt.Errorf("%w: %w", ErrUnreadable, cmp.Or(append(causes, errors.New("there are none"))...))
 }
 
 var errNoLookUps = errors.New("applications cannot be looked up here")
