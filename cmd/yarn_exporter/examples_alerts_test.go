@@ -6,10 +6,10 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
-// Amiss has the recorded GPU cluster, and the policy file of the page on alerts.
+// Amiss has the scenarios, and the policy file of the page on alerts.
 func (e *example) Amiss() {
-	e.Recorded()
-	e.saveFromAlertsPage("policy.yml", "teams:")
+	e.Scenarios()
+	e.saveFromAlertsPage("policy.yaml", "teams:")
 }
 
 // RuleSettings has that page's settings file.

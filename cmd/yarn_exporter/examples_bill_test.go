@@ -13,14 +13,15 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
-// November has the built-in cluster's policy file, and a ledger of its made-up November of 2026.
+// November has the scenarios, and a ledger of the built-in cluster's made-up November of 2026.
 func (e *example) November() {
+	e.Scenarios()
 	const builtin = "../../scenarios/builtin/"
 	config, err := capacityconf.Load(hadoopconf.Dir(builtin))
 	harness.Must(e.t, err)
 	played, err := scenario.Load(builtin + scenario.FileName)
 	harness.Must(e.t, err)
-	teams, err := policy.Load(harness.WriteFile(e.t, e.dir, "policy.yaml", harness.ReadFile(e.t, builtin+"policy.yml")))
+	teams, err := policy.Load(builtin + "policy.yml")
 	harness.Must(e.t, err)
 	file, err := ledger.CreateSimulated(e.t.Context(), filepath.Join(e.dir, "ledger.db"))
 	harness.Must(e.t, err)
