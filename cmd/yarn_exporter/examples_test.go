@@ -31,9 +31,9 @@ type example struct {
 	steady func(output string) string
 }
 
-// showAs lets the manual write shown where the commands and their output have real.
-func (e *example) showAs(shown, real string) {
-	e.shown, e.real = append(e.shown, shown, real), append(e.real, real, shown)
+// showAs lets the manual write shown where the commands and their output have actual.
+func (e *example) showAs(shown, actual string) {
+	e.shown, e.real = append(e.shown, shown, actual), append(e.real, actual, shown)
 }
 
 // output runs a line of the manual, which can end in "| grep [-E] PATTERN".
