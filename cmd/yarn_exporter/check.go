@@ -35,7 +35,7 @@ func checkCommand(app *kingpin.Application) command {
 	flags := &checkFlags{}
 	clause.Flag("hadoop.conf-dir", "Directory with capacity-scheduler.xml or fair-scheduler.xml, and Hadoop's other files. Defaults to $HADOOP_CONF_DIR.").
 		PlaceHolder("DIR").StringVar(&flags.confDir)
-	clause.Flag("scenario", "Scenario file whose first nodes the amounts are worked out for.").
+	clause.Flag("scenario", "Scenario file with the nodes for which to work out each queue's amounts.").
 		PlaceHolder("FILE").IsSetByUser(&flags.scenarioGiven).StringVar(&flags.scenario)
 	clause.Flag("queues.policy-file", "Policy file to review, also against the configuration's queues and resources.").
 		PlaceHolder("FILE").IsSetByUser(&flags.policyGiven).StringVar(&flags.policyFile)
@@ -140,8 +140,8 @@ func (f *checkFlags) nodes(ctx context.Context, config *capacityconf.Config) (*c
 }
 
 func addAsEditFlag(clause *kingpin.CmdClause, target *bool) {
-	clause.Flag("as-edit", "With --yarn.url and a mutable configuration store, take all that capacity-scheduler.xml "+
-		"differs in for an edit, even if the file may be out of date.").BoolVar(target)
+	clause.Flag("as-edit", "With --yarn.url and a mutable configuration store, treat every difference between capacity-scheduler.xml "+
+		"and the store as your edit, even if the file may be out of date.").BoolVar(target)
 }
 
 func liveCluster(ctx context.Context, provider *rm.Provider) (*cluster.Snapshot, error) {

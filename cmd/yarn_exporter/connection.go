@@ -28,9 +28,9 @@ func addConnectionFlags(clause *kingpin.CmdClause) *connectionFlags {
 	f := &connectionFlags{}
 	clause.Flag("yarn.url", "Web address of the ResourceManager. Repeat it, or use commas, for the members of one HA set.").
 		PlaceHolder("URL").StringsVar(&f.urls)
-	clause.Flag("yarn.timeout", "Time limit of one fetch, which may outlast the scrape that started it.").
+	clause.Flag("yarn.timeout", "Time limit of one request to the ResourceManager. A request goes on after its scrape has timed out.").
 		Default(rm.DefaultTimeout.String()).DurationVar(&f.timeout)
-	clause.Flag("yarn.user-name", "User to ask as, under Hadoop's simple authentication.").
+	clause.Flag("yarn.user-name", "Hadoop user name for requests, under Hadoop's simple authentication.").
 		PlaceHolder("NAME").StringVar(&f.userName)
 	clause.Flag("yarn.http-config.file", "Prometheus HTTP client configuration: TLS, client certificates, basic or bearer authentication, proxy.").
 		PlaceHolder("FILE").StringVar(&f.httpConfigFile)

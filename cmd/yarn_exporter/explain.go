@@ -38,7 +38,8 @@ func explainCommand(app *kingpin.Application) command {
 	flags.connectionFlags = addConnectionFlags(clause)
 	clause.Flag("hadoop.conf-dir", "Without --yarn.url, find the ResourceManagers in this directory's yarn-site.xml. Defaults to $HADOOP_CONF_DIR; with neither, the URL is "+rm.DefaultURL+".").
 		PlaceHolder("DIR").StringVar(&flags.confDir)
-	clause.Flag("queues.policy-file", "File that has the prices, and says which queues are critical. Cures spare those where they can, and say when they cannot.").
+	clause.Flag("queues.policy-file", "File that has the prices, and says which queues are critical. "+
+		"The advice avoids taking from a critical queue, and says when it cannot.").
 		PlaceHolder("FILE").StringVar(&flags.policyFile)
 	const example = "application_1767225600000_0042 --yarn.url http://localhost:8088"
 	return command{clause: clause, example: example, run: flags.run}

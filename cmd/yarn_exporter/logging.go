@@ -19,7 +19,7 @@ type logFlags struct {
 
 func addLogFlags(clause *kingpin.CmdClause) *logFlags {
 	f := &logFlags{}
-	clause.Flag("log.level", "Least severity to log: debug, info, warn or error.").Default("info").EnumVar(&f.level, "debug", "info", "warn", "error")
+	clause.Flag("log.level", "Lowest severity to log: debug, info, warn or error.").Default("info").EnumVar(&f.level, "debug", "info", "warn", "error")
 	clause.Flag("log.format", "Format of the log: logfmt or json.").Default("logfmt").EnumVar(&f.format, "logfmt", "json")
 	return f
 }

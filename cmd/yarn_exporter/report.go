@@ -74,9 +74,9 @@ func reportCommand(app *kingpin.Application) command {
 		"Print the usage and cost of a period from the ledger, or with --yarn.url from what the ResourceManager retains.")
 	f := &reportFlags{}
 	f.declare(clause, "Defaults to the first of the month of --to.")
-	clause.Flag("by", "What gets a line. One or more of these, with commas: "+strings.Join(report.Keys(), ", ")+".").
+	clause.Flag("by", "Group by one or more of these, separated by commas: "+strings.Join(report.Keys(), ", ")+".").
 		Default(report.ByQueue).PlaceHolder(report.ByQueue).StringVar(&f.By)
-	clause.Flag("where", "Count only what has this value for a key of --by, such as team=research. Repeat it for more.").
+	clause.Flag("where", "Filter by any key that --by takes, as in team=research. Can be repeated.").
 		PlaceHolder("KEY=VALUE").StringsVar(&f.Where)
 	clause.Flag("format", "Format of the report: table, csv or json.").
 		Default("table").EnumVar(&f.format, "table", "csv", "json")

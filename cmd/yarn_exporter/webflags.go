@@ -45,7 +45,8 @@ func addWebFlags(clause *kingpin.CmdClause, alsoOn ...string) *webFlags {
 	}
 	clause.Flag("web.max-requests", "Most scrapes and page views to serve at once. 0 is no limit.").
 		Default(strconv.Itoa(web.DefaultMaxRequests)).IntVar(&f.maxRequests)
-	clause.Flag("web.show-names", "Show the names of users and applications on the status pages. Otherwise each shows only with its collector, per-user or per-application.").BoolVar(&f.showNames)
+	clause.Flag("web.show-names", "Show the names of users and applications on the status pages. "+
+		"Without it, users show only with the per-user collector, and applications only with per-application.").BoolVar(&f.showNames)
 	clause.Flag("once", "Print one scrape to standard output and exit, with status 1 if it failed.").BoolVar(&f.once)
 	for _, info := range series.List() {
 		info.Default = info.Default || slices.Contains(alsoOn, info.Name)
@@ -55,7 +56,7 @@ func addWebFlags(clause *kingpin.CmdClause, alsoOn ...string) *webFlags {
 	largest := strconv.Itoa(series.DefaultLargest)
 	clause.Flag("collector.per-user.limit", "Number of users that get series, largest first.").Default(largest).IntVar(&f.options.MaxUsers)
 	clause.Flag("collector.per-application.limit", "Number of applications that get series, largest first.").Default(largest).IntVar(&f.options.MaxApplications)
-	clause.Flag("collector.max-series", "Most series in a scrape. A collector that would pass it fails, and has none.").
+	clause.Flag("collector.max-series", "Most series in a scrape. A collector that would exceed it fails, and exports nothing.").
 		Default(strconv.Itoa(series.DefaultMaxSeries)).IntVar(&f.options.MaxSeries)
 	clause.Flag("queues.include", "Export only root, the queues whose whole path matches, and those below them.").PlaceHolder("REGEXP").StringVar(&f.include)
 	clause.Flag("queues.exclude", "Leave out the queues whose whole path matches, and those below them.").PlaceHolder("REGEXP").StringVar(&f.exclude)

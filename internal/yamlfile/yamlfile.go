@@ -60,7 +60,7 @@ func Read[T any](format Format, source io.Reader, path string) (Field[T], error)
 	case first.root == nil:
 		err = fmt.Errorf(`%s: the file is empty: a %s starts with "version: %s"`, path, format.Name, version)
 	case len(second.Content) > 0 && second.Content[0].ShortTag() != nullTag:
-		err = Position{path, second.Line}.Wrap(fmt.Errorf("a second YAML document: a file holds one %s", format.Name))
+		err = Position{path, second.Line}.Wrap(fmt.Errorf("a second YAML document: a file may have only one %s", format.Name))
 	default:
 		err = nil
 	}

@@ -63,7 +63,7 @@ var cases = []struct {
 	{"end-am-exit-127", "1798678821984_0003", "command_not_found", "node", []string{"JAVA_HOME", "Node: localhost:57267"}, []string{"/no/jdk/bin/java"}},
 	{"end-am-exit-13-long-stderr", "1798678821984_0001", "exit_code", "job", []string{"exited with code 13", "Attempt 1 failed"},
 		[]string{"ClassNotFoundException: com.example.Nightly", "/containerlogs/container_1798678821984_0001_02_000001/alice"}},
-	{"end-am-exit-143", "1798678821984_0006", "signal", "", []string{"SIGTERM", "memory check is not shown", "localhost:57267, now RUNNING"}, nil},
+	{"end-am-exit-143", "1798678821984_0006", "signal", "", []string{"SIGTERM", "Nothing shows that YARN's memory check", "localhost:57267, now RUNNING"}, nil},
 	{"end-am-node-unhealthy", "1798678924895_0005", "node_unhealthy", "node",
 		[]string{"UNHEALTHY", "/data/nm-local-dir : used space above threshold of 90.0%", "max-disk-utilization-per-disk-percentage"}, nil},
 	{"end-am-physical-memory", "1798679121568_0001", "physical_memory", "job", []string{"1.0 GB of 1 GB", "overhead", "Exit code: -104"},

@@ -9,7 +9,7 @@ imagePullSecrets: []
 yarn:
   # Required, unless simulating: the ResourceManager's web address, or those of every member of one HA set.
   urls: []
-  # User to ask as, under Hadoop's simple authentication.
+  # Hadoop user name for requests, under Hadoop's simple authentication.
   userName: ""
   tls:
     # Secret whose ca.crt signed the ResourceManager's certificate.

@@ -124,7 +124,7 @@ func TestWhatStandsBesideTheBill(t *testing.T) {
 		"_default: 16 8.40 1", "_unplaced: 1 0.50 1", "a100: 12 48.00 1")
 	// In 12 hours, a100 has 96 GPU-hours. The default partition has 32 in March and 16 in April.
 	expectNotes(t, r, "Idle on a100, and not in the total: 336.00 EUR", "Idle on _default, and not in the total: 17.20 EUR",
-		"no price: memory, vcores.", "1 hour of yarn.io/gpu. The prices for any partition make that 0.50 EUR. On the dearest it would be 4.00 EUR.")
+		"no price: memory, vcores.", "1 hour of yarn.io/gpu. At the general prices, that costs 0.50 EUR. On the dearest it would be 4.00 EUR.")
 	if r.Total.PreemptedCost != 400 {
 		t.Errorf("preempted work cost %v", r.Total.PreemptedCost)
 	}

@@ -187,7 +187,7 @@ func (r *Report) warnOfPrices() {
 	var names []string
 	for i, kind := range r.Types {
 		if unpriced[i] > 0 && unpriced[i] < r.Total.Consumed.At(i)*(1-1e-9) {
-			r.addWarning("no_price", "The cost leaves out %s on %s, for which no price holds.",
+			r.addWarning("no_price", "The cost leaves out %s on %s, for which no price is set.",
 				HoursInWords(r.Types[i:i+1], unpriced[i:]), wording.Abridge(partitions[i]))
 		} else if unpriced[i] > 0 {
 			names = append(names, kind.Name)
@@ -238,10 +238,10 @@ func (r *Report) warnOfUnplaced() {
 	switch {
 	case words == "" || !r.Priced() && !r.byPartition:
 	case r.Priced() && toCents(dearest) > toCents(billed):
-		r.addWarning("unplaced", "The partition is unknown for %s. The prices for any partition make that %s. "+
+		r.addWarning("unplaced", "The partition is unknown for %s. At the general prices, that costs %s. "+
 			"On the dearest it would be %s.", words, r.money(toCents(billed)), r.money(toCents(dearest)))
 	case r.Priced():
-		r.addWarning("unplaced", "The partition is unknown for %s. The prices for any partition make that %s.", words, r.money(toCents(billed)))
+		r.addWarning("unplaced", "The partition is unknown for %s. At the general prices, that costs %s.", words, r.money(toCents(billed)))
 	default:
 		r.addWarning("unplaced", "The partition is unknown for %s.", words)
 	}

@@ -61,7 +61,7 @@ func (c *Config) parseAmounts(r reader, p hadoopconf.Property) *capacity.Amounts
 	if !c.syntax.amounts.MatchString(p.Value) {
 		if c.LegacyMode && c.syntax.isList(p.Value) {
 			r.Warn(p, "ignored-value",
-				"Legacy queue mode ignores a list that holds a percentage or has a space outside its brackets.",
+				"Legacy queue mode ignores a list that contains a percentage or has a space outside its brackets.",
 				"Write amounts only, with nothing around the brackets. "+mixedModesFix)
 		}
 		return nil

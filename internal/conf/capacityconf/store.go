@@ -96,7 +96,7 @@ func (s *StoreComparison) Lines() []string {
 		lines = append(lines, ListChanges(s.Changes)...)
 	}
 	if s.MayBeStale {
-		return append(lines, "The file may be out of date, so its differences are not taken for an edit.",
+		return append(lines, "The file may be out of date, so its differences from the store are not treated as your edit.",
 			"Save /ws/v1/cluster/scheduler-conf as "+hadoopconf.CapacityFile+" and edit that, or pass --as-edit if they are all meant.")
 	}
 	return append(lines, "Apply the edit with yarn schedulerconf.")

@@ -43,7 +43,7 @@ func (r *Report) ReviewPolicy(path string, config *capacityconf.Config, nodes *N
 		p.checkPartitions(nodes)
 	} else {
 		r.NotChecked = append(r.NotChecked,
-			"Whether the policy file's queues and partitions exist. That needs a sound configuration of the Capacity Scheduler in --hadoop.conf-dir.")
+			"Whether the policy file's queues and partitions exist. That needs a valid configuration of the Capacity Scheduler in --hadoop.conf-dir.")
 	}
 	r.Warnings += r.add(&p.warnings)
 	return nil

@@ -86,7 +86,7 @@ func (r *review) readRule(e *hadoopconf.Element) rule {
 	parent := r.parseRule(last)
 	switch {
 	case slices.Contains([]string{"default", "specified", "reject"}, own.name):
-		r.Refuse(own.at, "bad-placement", fmt.Sprintf("The rule %s cannot hold another.", own.name),
+		r.Refuse(own.at, "bad-placement", fmt.Sprintf("The rule %s cannot contain another.", own.name),
 			"Close it with /> before the next rule.")
 	case parent.name == "reject" || parent.name == "nestedUserQueue" || parent.name == own.name ||
 		(parent.name == "user" && own.name == "nestedUserQueue"):

@@ -59,7 +59,7 @@ func (s Source) checkDirectory() error {
 		return fmt.Errorf("cannot read the Hadoop configuration directory: %w", err)
 	}
 	if !info.IsDir() {
-		return fmt.Errorf("%s is not a directory: name the directory that holds %s and %s", s.root, YarnSiteFile,
+		return fmt.Errorf("%s is not a directory: name the directory that contains %s and %s", s.root, YarnSiteFile,
 			CapacityFile)
 	}
 	return nil

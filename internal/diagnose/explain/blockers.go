@@ -110,6 +110,6 @@ func describeBlockers(blockers []Holder) string {
 	for i, blocker := range blockers {
 		names[i] = blocker.String()
 	}
-	return fmt.Sprintf("The scheduler can hold room back for other work whose next container passes a maximum or what is free: %s. "+
+	return fmt.Sprintf("The scheduler may be keeping the free room for other work whose next container does not fit: %s. "+
 		"If it does, end that work or cure its wait.", wording.Abridge(names))
 }

@@ -70,7 +70,7 @@ func (v *leafView) cures(demands []wait.Demand) []Cure {
 			cures[i].offer(v.cure(d, other, planned))
 		}
 		if down := v.nodesDown(d); len(down) > 0 {
-			cures[i].Advice += fmt.Sprintf(" These nodes could hold it as it is, but are down: %s.", wording.Abridge(down))
+			cures[i].Advice += fmt.Sprintf(" These nodes are large enough for it, but are down: %s.", wording.Abridge(down))
 		}
 	}
 	return cures
@@ -119,7 +119,7 @@ func (v *leafView) cure(original wait.Demand, a candidate, p *proposal) Cure {
 		advice = append(advice, v.describeChange(original, a))
 	case a.LacksNodes():
 		cure.Remedy = RemedyNodes
-		advice = append(advice, "No setting helps. It takes a node that can hold the container, or a request for less. "+
+		advice = append(advice, "No setting helps. Add a node that is large enough for the container, or ask for less. "+
 			"The queue's limits grow with the partition, so ask again once the node is there.")
 	case len(p.settings) > 0 && (a.permanent() || !a.lacksRoom()):
 		cure.Remedy = RemedySettings

@@ -195,7 +195,7 @@ func (l *effectList) sorted() []Effect {
 	if len(effects) <= maxEffects {
 		return effects
 	}
-	rest := Effect{Queue: l.Root.Path, Text: plural(int64(len(effects)-maxEffects), "more queue") + " would be affected, none more gravely than those above."}
+	rest := Effect{Queue: l.Root.Path, Text: plural(int64(len(effects)-maxEffects), "more queue") + " would be affected, none more than those above."}
 	return append(effects[:maxEffects], rest)
 }
 

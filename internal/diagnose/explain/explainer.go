@@ -198,7 +198,7 @@ func outlook(waits []Wait) string {
 	case slices.ContainsFunc(waits, func(w Wait) bool { return w.Permanent }):
 		return " As things are, some of what is asked for can never start."
 	case slices.ContainsFunc(waits, func(w Wait) bool { return len(w.Blockers) > 0 && w.Reason != wait.ReasonBehind }):
-		return " Other work that cannot start may be holding it up."
+		return " Other work that cannot start may be blocking it."
 	}
 	return ""
 }

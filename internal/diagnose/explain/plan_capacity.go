@@ -18,7 +18,7 @@ func (p *planner) planCapacity() {
 		if p.guarantee || p.refusesMaximumAlone() {
 			p.grantShares(nil, p.wanted)
 		} else {
-			p.variants = append(p.variants, variant{guarantee: true, lead: "To be surer of room, give the queue a larger guarantee."})
+			p.variants = append(p.variants, variant{guarantee: true, lead: "To get room more reliably, give the queue a larger guarantee."})
 		}
 	}
 	p.raiseMaximums()

@@ -15,7 +15,7 @@ import (
 const defaultAMShare = 0.5
 
 const (
-	unseenUserLimit = "Hadoop does not show whether the user's " + limits.MaxRunningApps + " holds an unmanaged application."
+	unseenUserLimit = "Hadoop does not show whether the user's " + limits.MaxRunningApps + " blocks an unmanaged application."
 	unseenAMShare   = "Hadoop shows the queue's " + limits.MaxAMShare + " only once it has tried an ApplicationMaster. If the wait goes on, ask again."
 )
 

@@ -30,7 +30,7 @@ func SlowSaves(saving []cluster.Application) string {
 	if oldest.Known {
 		text += ", for up to " + wording.Duration(oldest.Value)
 	}
-	return "The ResourceManager's state store is slow or does not answer: it holds up " + text + "."
+	return "The ResourceManager's state store is slow or does not answer: it delays " + text + "."
 }
 
 func describeStarting(a *cluster.Application, s *cluster.Snapshot) string {

@@ -11,7 +11,7 @@ func causes() []Row {
 			"Read the end of its stderr. The usual faults are the class path, the Java version and the job's own code."},
 		{CommandNotFound, KindFailed, Node, "A command that starts its ApplicationMaster was not found on the node.",
 			"The command is usually java. Check JAVA_HOME on the node, and in the job's environment."},
-		{Signal, KindFailed, "", "Its ApplicationMaster was ended by a signal. YARN's memory check is not shown to be the cause.",
+		{Signal, KindFailed, "", "Its ApplicationMaster was ended by a signal. Nothing shows that YARN's memory check sent it.",
 			"Read the NodeManager's log and the kernel's log on the node."},
 		{NotUnregistered, KindFailed, Job, "Its ApplicationMaster exited with code 0 but did not unregister, which YARN counts as a failure.",
 			"The work may be done, so check its output before you run it again. Make the ApplicationMaster unregister before it exits."},
@@ -19,7 +19,7 @@ func causes() []Row {
 		{PhysicalMemory, KindFailed, Job, "The NodeManager killed its ApplicationMaster for passing the physical memory limit.",
 			"Raise the ApplicationMaster's memory, or its memory overhead."},
 		{VirtualMemory, KindFailed, Node, "The NodeManager killed its ApplicationMaster for passing the virtual memory limit.",
-			"This is no shortage of memory. Raise yarn.nodemanager.vmem-pmem-ratio, or set yarn.nodemanager.vmem-check-enabled to false."},
+			"The node is not short of memory. Raise yarn.nodemanager.vmem-pmem-ratio, or set yarn.nodemanager.vmem-check-enabled to false."},
 		{Localization, KindFailed, "", "The node could not fetch the job's files.",
 			"Check that the files exist and that the job's user may read them. Then check the node's yarn.nodemanager.local-dirs."},
 

@@ -84,7 +84,7 @@ func Reasons() []ReasonInfo {
 		{
 			Name: ReasonNoNodeFits, Class: ClassNodes, Title: "Too large for any node", Permanent: true, prove: (*analyzer).noNodeFits,
 			impliedBy:   []Reason{ReasonResourceAbsent},
-			Description: "No node of the partition could hold a waiting container, even when empty.",
+			Description: "No node of the partition is large enough for a waiting container, even when empty.",
 		},
 		{
 			Name: ReasonQueueMax, Class: ClassMaximum, Title: "At its maximum", prove: (*analyzer).queueMax,

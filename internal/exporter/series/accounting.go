@@ -139,7 +139,7 @@ func durationsTable() anyTable {
 
 func longestWaitTable() anyTable {
 	return metric.GaugeTable("yarn_queue_longest_wait_seconds",
-		"The longest that an application has now been asking with no container but its ApplicationMaster. Absent while none is.",
+		"The longest current wait of an application that asks for containers and has none but its ApplicationMaster. Absent while none waits.",
 		"`apps` startedTime, launchTime, runningContainers; `requests`",
 		queueLabels(),
 		func(s *scrape, emit emitter[value]) {
@@ -171,8 +171,7 @@ func userConsumedTable() anyTable {
 		return cmp.Or(cmp.Compare(a.User, b.User), cmp.Compare(a.Queue, b.Queue))
 	}
 	return metric.CounterTable("yarn_user_consumed_resource_seconds_total",
-		"Each of the user's containers' size times the time that it was held, since the exporter started "+
-			"or the user got a place within the limit.",
+		"Each container's size times the time that the user held it. Counted since the exporter started, or since the user came within the limit on users.",
 		"`apps`, `ended_apps` resourceSecondsMap",
 		[]string{"user", "queue", "resource"},
 		func(s *scrape, emit emitter[value]) {

@@ -57,7 +57,7 @@ func appSummaryTable() anyTable {
 				"`apps` elapsedTime; appattempts startTime",
 				func(c *cluster.AppSummary) value { return seconds(c.OldestWaiting()) }),
 			metric.Gauge("yarn_queue_am_limited_applications",
-				"Applications held back by the queue's or their user's AM limit.",
+				"Applications blocked by the queue's or their user's AM limit.",
 				"`apps` diagnostics",
 				func(c *cluster.AppSummary) value { return number(c.HeldByAMLimit) }),
 			metric.Gauge("yarn_queue_nonfinite_usage_applications",

@@ -8,7 +8,7 @@ import (
 
 func bookedTable() anyTable {
 	return metric.GaugeTable("yarn_queue_booked_resources",
-		"What the scheduler has on its books as used, reserved or pending, only where that is wrong. It schedules by these.",
+		"The scheduler's own total of used, reserved or pending resources, which it schedules by. Present only where that total is wrong.",
 		"`scheduler` used, reserved, pending",
 		queueLabels("partition", "resource", "figure"),
 		func(s *scrape, emit emitter[value]) {

@@ -15,7 +15,7 @@ const conditionsName = "conditions"
 
 func conditionsSpec() collectorSpec {
 	return collectorSpec{
-		Info:   Info{Name: conditionsName, Help: "What is amiss, for the alerts.", Default: true},
+		Info:   Info{Name: conditionsName, Help: "The problems that the alerts read.", Default: true},
 		needs:  cluster.SourceScheduler,
 		tables: []anyTable{derived[*condition.Findings]{exportedFindings, findingTables()}},
 	}
@@ -86,7 +86,7 @@ func known(number float64) value { return value{Value: number, Known: true} }
 func findingTables() []metric.AnyTable[*condition.Findings] {
 	return []metric.AnyTable[*condition.Findings]{
 		findingGauge("yarn_condition",
-			"Something that is amiss now. The meaning of the value depends on the condition.",
+			"A problem that exists now. The meaning of the value depends on the condition.",
 			[]string{"condition", "queue", "partition", "resource", "team", "class"},
 			func(f *condition.Findings, emit emitter[value]) {
 				for _, c := range f.Conditions {
@@ -94,13 +94,13 @@ func findingTables() []metric.AnyTable[*condition.Findings] {
 				}
 			}),
 		findingGauge("yarn_conditions_complete",
-			"Whether every condition that holds is listed. It is 0 while a source fails, or nodes return after a failover.",
+			"Whether the list of conditions is complete. It is 0 while a source fails, or nodes return after a failover.",
 			nil,
 			func(f *condition.Findings, emit emitter[value]) {
 				emit(boolValue(cluster.Some(f.Complete)), labelValues{})
 			}),
 		findingGauge("yarn_queue_alert_threshold",
-			"A leaf's threshold for an alert that only time can decide. Present once it has had an application.",
+			"A leaf's threshold for an alert that Prometheus judges over time. Present once the leaf has had an application.",
 			[]string{"threshold", "queue", "team", "class"},
 			func(f *condition.Findings, emit emitter[value]) {
 				for _, t := range f.Thresholds {
@@ -138,7 +138,8 @@ func findingTables() []metric.AnyTable[*condition.Findings] {
 				}
 			}),
 		findingGauge("yarn_partition_node_tally",
-			"Nodes that are in_service, lost or not_lost, where no size is expected. The epoch is when the ResourceManager became active, and forgot the lost ones.",
+			"Nodes that are in_service, lost or not_lost, in a partition without expected_nodes. "+
+				"The epoch is when the ResourceManager became active, which clears its list of lost nodes.",
 			[]string{"partition", "epoch", "tally"},
 			func(f *condition.Findings, emit emitter[value]) {
 				epoch := strconv.FormatInt(max(0, f.Epoch.Unix()), 10)

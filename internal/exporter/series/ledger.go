@@ -19,7 +19,7 @@ func ledgerTable() anyTable {
 				"exporter",
 				func(l accounting.LedgerStatus) value { return boolValue(cluster.Some(l.Err == nil)) }),
 			metric.Gauge("yarn_accounting_ledger_last_write_timestamp_seconds",
-				"When the ledger was last written. Absent until then, and it stands still on a standby.",
+				"When the ledger was last written. Absent before the first write. It does not advance on a standby.",
 				"exporter",
 				func(l accounting.LedgerStatus) value {
 					return value{Value: float64(l.Written.Value.Unix()), Known: l.Written.Known}

@@ -99,7 +99,7 @@ func policyFileTable() anyTable {
 		},
 		Rows: []row[policyState]{
 			metric.Gauge("yarn_policy_last_reload_successful",
-				"Whether the policy file is good as it stands. At 0, the last good one is in use and the log names the line.",
+				"Whether the policy file is valid. At 0, the last valid one is in use and the log names the line.",
 				"exporter",
 				func(p policyState) value { return boolValue(cluster.Some(p.err == nil)) }),
 		},

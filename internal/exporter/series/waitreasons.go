@@ -20,8 +20,7 @@ func waitReasonsSpec() collectorSpec {
 				"see [wait reasons](wait-reasons.md)",
 				[]string{"queue", "partition", "reason", "limiting_resource"}, eachWait),
 			metric.InfoTable("yarn_queue_unsatisfiable_demand_info",
-				"Each way in which some of a leaf's demand can never start as things are, and whether a request, "+
-					"the configuration or missing nodes cause it.",
+				"Why some of a leaf's demand can never start. The cause is request, configuration or nodes.",
 				"see [wait reasons](wait-reasons.md#demand-that-can-never-start)",
 				[]string{"queue", "partition", "reason", "limiting_resource", "cause"}, eachUnsatisfiable),
 		}}},

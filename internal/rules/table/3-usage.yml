@@ -22,7 +22,7 @@ rules:
       {{- else }}Hadoop gives {{ $value }} percentage(s) as INF or NaN{{ with $labels.queue }}, for applications in {{ . }}{{ end }}.{{ end }}
 
   - alert: YarnSchedulerBooksWrong
-    fires: Hadoop's books for a queue are negative, or charge it for what no application holds
+    fires: The scheduler's own totals for a queue are negative, or include what no application holds
     expr: group without (condition, partition, resource) (yarn:condition:held{condition=~"negative|leaked"})
     for: 15m
     severity: warning

@@ -43,7 +43,7 @@ rules:
       and sum_over_time(yarn:nodes_lost:count[2h]) > 15 * (yarn:nodes_lost:count + yarn:nodes_in_service:held)
 
   - alert: YarnNodesMissing
-    fires: 5% of a partition's nodes are unhealthy, fail again and again, or for 30 minutes are lost or short of the expected size
+    fires: 5% of a partition's nodes are unhealthy or keep failing, or have been lost or missing for 30 minutes
     note: Nodes that often fail must stay well for an hour, so that a relapse raises no second ticket.
     expr: |
       max without (condition) (

@@ -65,7 +65,7 @@ rules:
       unless on (cluster) (yarn:scheduler:allocates_nothing and on (cluster) yarn:condition:held{condition="room_unused"})
 
   - alert: YarnSchedulerStalled
-    fires: Nothing is allocated, and heartbeats stop or several applications cannot start beside 20% free memory. Or submissions are not saved
+    fires: Nothing is allocated, and either heartbeats have stopped or several applications cannot start although 20% of memory is free. It also fires when submissions are not saved
     expr: |
       yarn:condition:held{condition="not_saved"} or on (cluster)
       last_over_time(yarn:scheduler:allocates_nothing[10m]) and on (cluster) last_over_time(yarn:scheduler:stall[1d]) == 1

@@ -76,7 +76,7 @@ func failure(err error, sent bool) outcome {
 		result.advice = "Check that its web port can be reached from here, and that the scheme follows its yarn.http.policy"
 	case status == nil:
 		result.counted = true
-		result.advice = "Check that the NodeManager is well, and how long nvidia-smi -x -q takes there"
+		result.advice = "Check that the NodeManager is healthy, and how long nvidia-smi -x -q takes there"
 	case givenUp.MatchString(status.Remote.Message):
 		result.state = cluster.GPUNodeGivenUp
 		result.advice = "It has given up on nvidia-smi: make nvidia-smi -x -q work there, then restart the NodeManager"

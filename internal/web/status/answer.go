@@ -112,7 +112,7 @@ func remedyHeading(remedy explain.Remedy) badge {
 	case explain.RemedyTime:
 		return badge{"Wait for other work to end", toneNeutral}
 	case explain.RemedyNodes:
-		return badge{"Add a node that can hold it", toneWarning}
+		return badge{"Add a node that is large enough", toneWarning}
 	}
 	return badge{"No cure is known", toneWarning}
 }

@@ -30,9 +30,9 @@ func newApplication(a *cluster.Application, options Options) application {
 	case a.Masked:
 		shown.State.Text += ", details hidden by ACLs"
 	case a.HeldByAppLimit:
-		shown.State = badge{"held by the application limit", toneWarning}
+		shown.State = badge{"blocked by the application limit", toneWarning}
 	case a.HeldByAMLimit:
-		shown.State = badge{"held by the AM limit", toneWarning}
+		shown.State = badge{"blocked by the AM limit", toneWarning}
 	case a.Waiting:
 		shown.State = badge{"waits for its AM", toneWarning}
 	case len(a.Requests.Value) > 0:

@@ -121,7 +121,7 @@ func whyNoneIsActive(s *cluster.Snapshot) (state string, why notice) {
 	}
 	return "Standby", notice{
 		Title: "The ResourceManager is on standby.", Tone: toneWarning,
-		Text: "This exporter reads no other, so it cannot tell whether one is active. Open the page beside the other " +
+		Text: "This exporter reads only this ResourceManager, so it cannot tell whether another is active. Open the page beside the other " +
 			"ResourceManager: if that is not active either, nothing is being scheduled.",
 	}
 }

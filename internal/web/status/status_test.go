@@ -197,7 +197,7 @@ func TestStates(t *testing.T) {
 		"simulated": {func(s *cluster.Snapshot) { s.Simulated = true }, "simulated", "no real cluster"},
 		"down":      {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1", Err: refused}) }, "is down", "rm1: connection refused"},
 		"slow":      {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1", Err: ha.ErrTimeout}) }, "in time.", "Timed out"},
-		"standby":   {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1"}) }, "is on standby.", "cannot tell whether one is active"},
+		"standby":   {func(s *cluster.Snapshot) { empty(s, cluster.ResourceManager{Address: "rm1"}) }, "is on standby.", "cannot tell whether another is active"},
 		"the active of a pair is down": {
 			func(s *cluster.Snapshot) {
 				empty(s, cluster.ResourceManager{Address: "rm1"}, cluster.ResourceManager{Address: "rm2", Err: refused})
