@@ -28,7 +28,8 @@ func startGPUCluster(t *testing.T, version string) (*realcluster.Cluster, collec
 	runTool(t, k.environment, "kadmin.local", "addprinc", "-randkey", "HTTP/127.0.0.2")
 	k.rotate("HTTP/127.0.0.2", "nm.keytab", "aes256-cts-hmac-sha1-96")
 	k.rotate("exporter/localhost", "exporter.keytab", "aes256-cts-hmac-sha1-96")
-	node := gpunode.Node("2 97\n3 0\n0 55\n1 0")
+	// No process is on the idle two, which tells their 0 from that of MIG mode.
+	node := gpunode.Node("2 97\n3 0 4\n0 55\n1 0 4")
 	maps.Copy(node.YarnSite, lab.Properties{
 		"hadoop.http.authentication.type":               "kerberos",
 		"hadoop.http.authentication.kerberos.principal": "HTTP/127.0.0.2@LAB",

@@ -18,7 +18,7 @@ var nvidiaSMI []byte
 var containerExecutor []byte
 
 // Readings have a line for each GPU, with its minor number and its percent or N/A. Its UUID is "GPU-" and that number.
-// Containers get the GPUs in the order of the lines.
+// A third number is the MiB in use, by default 1024. Containers get the GPUs in the order of the lines.
 type Readings string
 
 // These make nvidia-smi fail at once, or run past the NodeManager's time limit.
