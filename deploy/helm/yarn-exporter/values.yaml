@@ -55,7 +55,7 @@ service:
   port: 9459
   annotations: {}
 
-# Sized from docs/dev/measurements.md. There is no CPU limit, because throttling would only make scrapes late.
+# Sized from docs/reference/sizing.md. There is no CPU limit, because throttling would only make scrapes late.
 resources:
   requests:
     cpu: 50m
