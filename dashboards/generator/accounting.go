@@ -74,7 +74,8 @@ func byTeam(amounts, teams string) string {
 
 // hoursByTeam books a queue's hours to its latest team, also when the queue or the ResourceManager has gone.
 func hoursByTeam() *bargauge.PanelBuilder {
-	lastSeen := fmt.Sprintf("timestamp(%s) or max_over_time(timestamp(%[1]s)[$__range:10m]) or present_over_time(%[1]s[$__range])",
+	// In a subquery, timestamp() reads a series from its start again at every step. The series' value is 1.
+	lastSeen := fmt.Sprintf("timestamp(%s) or max_over_time((%[1]s * time())[$__range:10m]) or present_over_time(%[1]s[$__range])",
 		series(policy))
 	return bars("team", "Hours by team", "Resource-hours on all partitions, by each leaf queue's latest team in the policy file.",
 		unitOfResource, byTeam(ofTeam(hours(consumed)), lastSeen)+" > 0")

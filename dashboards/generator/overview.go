@@ -102,7 +102,7 @@ func teams() row {
 	held := gauge("queue, resource", "yarn_queue_allocated_resources", leaves, inPartition, ofResource)
 	return newRow("Teams (needs --queues.policy-file): $resource",
 		amountGraph("Held by team", "On this partition, by the team that each leaf queue had at the time.",
-			amount("{{team}}", byTeam(ofTeam(held), series(policy)))),
+			amount("{{team}}", byTeam(held+" unless on (queue) "+series(policy, otherTeams), series(policy, chosenTeam)))),
 		hoursByTeam(),
 	)
 }

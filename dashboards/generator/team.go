@@ -19,9 +19,9 @@ func teamVariable() *dashboard.QueryVariableBuilder {
 }
 
 // ofTeam keeps the chosen team's queues. It drops the others, so that "All" works without a policy file.
-// It looks at the whole time shown, because a queue that is gone can still have hours.
+// It looks at the whole time shown, because a queue that is gone can still have hours. A graph does that once, at its end.
 func ofTeam(expr string) string {
-	others := fmt.Sprintf("present_over_time(%s[$__range] @ end()) unless on (queue) %s", series(policy, otherTeams), series(policy, chosenTeam))
+	others := fmt.Sprintf("present_over_time(%s[$__range] @ end()) unless on (queue) %s @ end()", series(policy, otherTeams), series(policy, chosenTeam))
 	return fmt.Sprintf("((%s) unless on (queue) (%s))", expr, others)
 }
 
