@@ -17,7 +17,7 @@ import (
 // BenchmarkLive times a scrape of a real ResourceManager, and Hadoop's own /prom.
 func BenchmarkLive(b *testing.B) {
 	binary := harness.BuildExporter(b)
-	paths, rm := requestsOf(b, binary), startLarge(b)
+	paths, rm := requestsOf(b, binary), startLargeWith(b, true)
 	b.Run("scrape_time", func(b *testing.B) {
 		exporter := ours(binary, noReuse).start(b, rm.URL)
 		dir := b.TempDir()

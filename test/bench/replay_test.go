@@ -33,14 +33,13 @@ func clusterSize() lab.Size {
 	return lab.DefaultSize()
 }
 
-func startLarge(b *testing.B) *lab.RM {
-	return startLargeWith(b, lab.Properties{"hadoop.prometheus.endpoint.enabled": "true"})
-}
+// startLarge has no /prom, as Hadoop by default. Feeding that would drown what is measured.
+func startLarge(b *testing.B) *lab.RM { return startLargeWith(b, false) }
 
-func startLargeWith(b *testing.B, coreSite lab.Properties) *lab.RM {
+func startLargeWith(b *testing.B, prom bool) *lab.RM {
 	rm, err := lab.StartLarge(b.Context(), clusterSize(), lab.Options{
 		FullSpeed: !testing.Short(),
-		CoreSite:  coreSite,
+		CoreSite:  lab.Properties{"hadoop.prometheus.endpoint.enabled": strconv.FormatBool(prom)},
 		// Hadoop's own period. At the lab's, feeding /prom would keep a core busy.
 		Files: map[string][]byte{"hadoop-metrics2.properties": []byte("*.period=10\n")},
 	})

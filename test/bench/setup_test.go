@@ -44,7 +44,7 @@ func (c setUpCost) total() float64 { return c.exporter + c.rm + c.prometheus }
 // The set-ups take turns, since a ResourceManager's CPU time cannot be divided among its clients. An iteration is a minute.
 func BenchmarkSetUp(b *testing.B) {
 	binary, rules := harness.BuildExporter(b), ruleFiles(b, "../../alerts")
-	live := &movingCluster{RM: startLargeWith(b, nil)}
+	live := &movingCluster{RM: startLarge(b)}
 	// The JVM compiles its code over the first requests, which would count against whoever came first.
 	warming := withLedger(b, ours(binary, noReuse)).start(b, live.URL)
 	for range 12 {
