@@ -28,8 +28,10 @@ lint:
 	test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
 	go vet -tags integration ./...
 	go -C dashboards/generator vet ./...
+	go -C test/bench/backfill vet ./...
 	golangci-lint run
 	cd dashboards/generator && golangci-lint run
+	cd test/bench/backfill && golangci-lint run
 
 # Rewrites the golden files and the generated docs.
 generate:

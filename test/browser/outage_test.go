@@ -25,7 +25,7 @@ func (b *tab) back(condition string) {
 	harness.Eventually(b.t, func() error {
 		// The question fails while the document is being replaced.
 		if holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); !holds {
-			return fmt.Errorf("after Back, still not true: %s: %v", condition, err)
+			return errors.Join(fmt.Errorf("after Back, still not true: %s", condition), err)
 		}
 		return nil
 	})

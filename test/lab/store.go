@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// StoreKey, in YarnSite, gives a ResourceManager a mutable store such as "memory".
+// StoreKey is the key of YarnSite that gives a ResourceManager a mutable store, such as "memory".
 const StoreKey = "yarn.scheduler.configuration.store.class"
 
 // SchedulerConf runs Hadoop's own yarn schedulerconf against the ResourceManager, with the arguments that follow

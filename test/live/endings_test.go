@@ -72,7 +72,7 @@ func TestARealNodeManagerEndsApplicationsBadly(t *testing.T) {
 		{"exit_code", realcluster.Master{Attempts: 2, Script: "case $CONTAINER_ID in *_01_000001) " + hog + ";; esac; exit 1"},
 			"The NodeManager killed its ApplicationMaster for passing the physical memory limit"},
 		{"lifetime", realcluster.Master{Queue: "short", Script: "sleep 600"}, "root.short's maximum-application-lifetime of 3 s"},
-		{"bad_queue", realcluster.Master{Queue: "defualt"}, "Nearest to the name: root.default."},
+		{"bad_queue", realcluster.Master{Queue: "defaultt"}, "Nearest to the name: root.default."},
 		{"queue_stopped", realcluster.Master{Queue: "closed"}, "root.closed was STOPPED"},
 		{"queue_full", realcluster.Master{Queue: "full"}, "yarn.scheduler.capacity.root.full.maximum-applications"},
 		{"killed_by_user", realcluster.Master{Script: "sleep 600"}, "Its owner killed it"},
