@@ -123,7 +123,7 @@ func (r *replayer) judgeObjectives() {
 func (r *replayer) cureOf(own suggest.Shortfall) string {
 	switch {
 	case own.Nodes == 0 && own.CutShort:
-		return fmt.Sprintf("The time ran out before the nodes that would were counted. Try --add-nodes %s=N.", own.Partition)
+		return fmt.Sprintf("There was no time left to count how many more nodes it needs. Try --add-nodes %s=N.", own.Partition)
 	case own.Nodes == 0:
 		return fmt.Sprintf("Nor do %d times as many nodes in %s, so another limit holds the jobs back.", suggest.MostGrowth+1, own.Partition)
 	}
