@@ -74,7 +74,7 @@ func drawSlice(seed int, trace []job) slice {
 
 // fixedSlice has six jobs of 4 GPUs at once. Their queue may run two at a time before, and four after.
 func fixedSlice() slice {
-	return slice{name: "s0", jobs: slices.Repeat([]job{{0, 6, 4}}, 6), leaves: slices.Repeat([]string{"c"}, 6),
+	return slice{name: "s0", jobs: slices.Repeat([]job{{0, 9, 4}}, 6), leaves: slices.Repeat([]string{"c"}, 6),
 		before: []int{50, 20, 30}, after: []int{20, 20, 60}}
 }
 

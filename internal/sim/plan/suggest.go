@@ -125,7 +125,7 @@ func (r *replayer) cureOf(own suggest.Shortfall) string {
 	case own.Nodes == 0 && own.CutShort:
 		return fmt.Sprintf("There was no time left to count how many more nodes it needs. Try --add-nodes %s=N.", own.Partition)
 	case own.Nodes == 0:
-		return fmt.Sprintf("Nor do %d times as many nodes in %s, so another limit holds the jobs back.", suggest.MostGrowth+1, own.Partition)
+		return fmt.Sprintf("Nor do %d times as many nodes in %s, so another limit blocks the jobs.", suggest.MostGrowth+1, own.Partition)
 	}
 	add := "add"
 	if r.Suggestion.Folder != "" || len(r.Added) > 0 {
