@@ -68,10 +68,7 @@ func (p *parser) parse(content []byte) (*Element, error) {
 	text = regexp.MustCompile(`\r\n?`).ReplaceAll(text, []byte("\n"))
 	p.content = regexp.MustCompile(`^(<\?xml\s+version\s*=\s*["']1\.)1`).ReplaceAll(text, []byte("${1}0"))
 	p.decoder = xml.NewDecoder(bytes.NewReader(p.content))
-	p.decoder.CharsetReader = charset.NewReaderLabel
-	if p.wasUTF16 {
-		p.decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	}
+	p.decoder.CharsetReader = p.decodeRest
 	document := &Element{}
 	err = p.fill(document, 0)
 	switch syntax, isSyntax := errors.AsType[*xml.SyntaxError](err); {
@@ -86,6 +83,20 @@ func (p *parser) parse(content []byte) (*Element, error) {
 		return nil, fmt.Errorf("%s:%d: not well-formed XML: the file is empty", p.name, p.line)
 	}
 	return document.Children[0], nil
+}
+
+// decodeRest follows a declared encoding. It changes the content too, so that the decoder's offsets stay true.
+func (p *parser) decodeRest(encoding string, rest io.Reader) (io.Reader, error) {
+	if p.wasUTF16 {
+		return rest, nil
+	}
+	rest, err := charset.NewReaderLabel(encoding, rest)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := io.ReadAll(rest)
+	p.content = slices.Concat(p.content[:p.decoder.InputOffset()], decoded)
+	return bytes.NewReader(decoded), err
 }
 
 // fill reads up to the end of an element. The document has depth 0, and ends with io.EOF.
@@ -129,9 +140,17 @@ func (p *parser) fill(e *Element, depth int) error {
 // next refuses the slips that Go's decoder lets pass and that would stop a ResourceManager.
 func (p *parser) next(depth int) (xml.Token, error) {
 	p.line, _ = p.decoder.InputPos()
-	first := p.decoder.InputOffset() == 0
+	start := p.decoder.InputOffset()
 	token, err := p.decoder.Token()
 	switch token := token.(type) {
+	case xml.StartElement:
+		tag := p.content[start:p.decoder.InputOffset()]
+		for _, attribute := range token.Attr {
+			quote := bytes.IndexAny(tag, `"'`)
+			if _, tag, _ = bytes.Cut(tag[quote+1:], tag[quote:quote+1]); bytes.IndexAny(tag, " \t\n/>") != 0 {
+				return nil, fmt.Errorf("not well-formed XML: no space follows the attribute %s", attribute.Name.Local)
+			}
+		}
 	case xml.Directive:
 		err = p.declareEntities(string(token))
 	case xml.CharData:
@@ -145,8 +164,10 @@ func (p *parser) next(depth int) (xml.Token, error) {
 	case xml.ProcInst:
 		switch declared := strings.ToLower(string(token.Inst)); {
 		case !strings.EqualFold(token.Target, "xml"):
-		case !first:
+		case start > 0:
 			err = errors.New("not well-formed XML: nothing may come before <?xml, not even a blank line or a comment")
+		case !regexp.MustCompile(`^version\s*=\s*["'][^"']*["'](\s+(encoding|standalone)\s*=\s*["'][^"']*["'])*\s*$`).Match(token.Inst):
+			err = errors.New(`not well-formed XML: write the declaration as <?xml version="1.0" encoding="UTF-8"?>`)
 		case strings.Contains(declared, "encoding") && strings.Contains(declared, "utf-16") != p.wasUTF16:
 			err = errors.New("the file declares one encoding but was saved in another, which Hadoop refuses: save it as declared")
 		}

@@ -159,6 +159,8 @@ func TestUnreadableFiles(t *testing.T) {
 		"save it as declared": {YarnSiteFile: "\xff\xfe" + strings.Join(strings.Split(`<?xml version="1.0" encoding="UTF-8"?><a/>`, ""),
 			"\x00") + "\x00"},
 		"prefix xi is not declared":                                                     {YarnSiteFile: `<configuration><xi:include href="a"/></configuration>`},
+		"no space follows the attribute name":                                           {YarnSiteFile: "<?xml version='1.0' encoding='ISO-8859-1'?><!-- \xe9\xe9 -->" + wrap(`<property name="a"value="b"/>`)},
+		"write the declaration as":                                                      {YarnSiteFile: `<?xml encoding="UTF-8"?><configuration/>`},
 		"attribute name is given twice":                                                 {YarnSiteFile: wrap(`<property name="a" name="b"/>`)},
 		`"lost.xml" does not exist`:                                                     {YarnSiteFile: include("lost.xml")},
 		"yarn-site.xml:1: a.xml:1: not well-formed":                                     {YarnSiteFile: include("a.xml"), "a.xml": "<a></b>"},
