@@ -32,7 +32,21 @@ func (s *shaper) likelyPartition(job *Job, app *ledger.Application) string {
 	})
 }
 
-// masterOf takes a master that was not seen to be like its queue's latest, or else the smallest container.
+func hasCustom(size ledger.Amounts) bool {
+	return slices.ContainsFunc(size[min(resource.FirstCustom, len(size)):], func(amount float64) bool { return amount > 0 })
+}
+
+// untangle undoes a mistake of a reading that fell on a job's launch, and took its first worker's request for the master's.
+// The real master then shows as a worker. Masters that hold GPUs while they wait could block their queue for good.
+func untangle(all []ledger.Containers) {
+	master := slices.IndexFunc(all, func(own ledger.Containers) bool { return own.Master && hasCustom(own.Size) })
+	worker := slices.IndexFunc(all, func(own ledger.Containers) bool { return own.Count == 1 && !own.Mean && !hasCustom(own.Size) })
+	if master >= 0 && worker >= 0 {
+		all[master].Master, all[worker].Master = false, true
+	}
+}
+
+// masterOf takes a master that was not seen to be like its queue's latest without GPUs, or else the smallest container.
 func (s *shaper) masterOf(job *Job, app *ledger.Application, work map[string]ledger.Amounts, home string) ledger.Containers {
 	var used ledger.Amounts
 	for _, own := range work {
@@ -44,7 +58,9 @@ func (s *shaper) masterOf(job *Job, app *ledger.Application, work map[string]led
 	}
 	if i := slices.IndexFunc(app.Containers, func(own ledger.Containers) bool { return own.Master }); i >= 0 {
 		if len(app.Usage) == 0 || fits(app.Containers[i]) {
-			s.masters[job.Place.Queue] = app.Containers[i]
+			if !hasCustom(app.Containers[i].Size) {
+				s.masters[job.Place.Queue] = app.Containers[i]
+			}
 			return app.Containers[i]
 		}
 	}
@@ -55,4 +71,20 @@ func (s *shaper) masterOf(job *Job, app *ledger.Application, work map[string]led
 		home = cluster.DefaultPartition
 	}
 	return ledger.Containers{Partition: home, Size: s.smallest}
+}
+
+// withoutMaster corrects workers whose mean size may have included the master. They get no more than the job was seen to hold.
+func withoutMaster(job *Job, app *ledger.Application, workers ledger.Containers, master ledger.Amounts, work map[string]ledger.Amounts) ledger.Containers {
+	count, done := float64(max(workers.Count, 1)), work[workers.Partition]
+	most := ledger.Amounts{}.PlusScaled(workers.Size, (count+1)/count).PlusScaled(master, -1/count)
+	seconds := job.lasts.Seconds()
+	if neverAlone := !slices.ContainsFunc(app.Containers, func(own ledger.Containers) bool { return own.Master }); neverAlone && len(work) == 1 {
+		// Then the mean did include it, and the work shows for how long the workers ran.
+		seconds = min(seconds, done.At(resource.Memory)/most.At(resource.Memory)/count)
+	}
+	workers.Size = make(ledger.Amounts, resource.FirstCustom).Plus(workers.Size)
+	for i := 0; i < resource.FirstCustom && seconds > 0; i++ {
+		workers.Size[i] = max(workers.Size[i], min(done.At(i)/seconds/count, most.At(i)))
+	}
+	return workers
 }

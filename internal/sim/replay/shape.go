@@ -38,6 +38,8 @@ type shaper struct {
 	// smallest is the minimum allocation, and largest the most that one node of each partition has.
 	smallest ledger.Amounts
 	largest  map[string]ledger.Amounts
+	// limits has each leaf's, in order of time, on the partitions where they bind all its containers.
+	limits map[demand.Place][]ledger.Limit
 	// held is what each queue held on average, by partition.
 	held map[string]map[string]ledger.Amounts
 	// masters has the latest that was seen in each queue.
@@ -48,7 +50,7 @@ type shaper struct {
 
 func newShaper(history *demand.History, config *capacityconf.Config, largest map[string]ledger.Amounts, heartbeat time.Duration) *shaper {
 	s := &shaper{types: history.Types, config: config, heartbeat: heartbeat, largest: largest, held: map[string]map[string]ledger.Amounts{},
-		masters: map[string]ledger.Containers{}, sizes: map[string]scenario.Amounts{}}
+		limits: map[demand.Place][]ledger.Limit{}, masters: map[string]ledger.Containers{}, sizes: map[string]scenario.Amounts{}}
 	s.smallest = s.inBaseUnits(config.MinimumAllocation)
 	for _, q := range history.Queues {
 		if s.held[q.Queue] == nil {
@@ -71,6 +73,7 @@ func (s *shaper) inBaseUnits(vector resource.Vector) ledger.Amounts {
 
 // shape gives a job its master and its requests.
 func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) evidence {
+	untangle(app.Containers)
 	workers := slices.DeleteFunc(slices.Clone(app.Containers), func(own ledger.Containers) bool { return own.Master })
 	home := s.likelyPartition(job, app)
 	if len(workers) > 0 {
@@ -83,13 +86,20 @@ func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) eviden
 		if !app.Launched.IsZero() {
 			work[master.Partition] = work[master.Partition].PlusScaled(master.Size, -last.Sub(app.Launched).Seconds())
 		}
+		if len(workers) == 1 && workers[0].Mean && workers[0].Partition == master.Partition {
+			workers[0] = withoutMaster(job, app, workers[0], master.Size, work)
+		}
 	}
 	if len(workers) == 0 {
-		return s.atMeanSize(job, app, work)
+		return s.atMeanSize(job, app, last, work)
 	}
 	if onlyWaited := last.Sub(app.Submitted)-job.Recorded < time.Second; !onlyWaited {
 		for _, partition := range partitionsOf(workers) {
-			others := func(own ledger.Containers) bool { return own.Partition != partition }
+			room := s.room(job, partition, app.Submitted, last)
+			// What was too large to be granted did none of the work, and would hold up the queue for good.
+			others := func(own ledger.Containers) bool {
+				return own.Partition != partition || !own.Mean && exceeds(own.Size, room)
+			}
 			s.request(job, slices.DeleteFunc(slices.Clone(workers), others), work[partition])
 		}
 	}
@@ -131,11 +141,13 @@ func workOf(app *ledger.Application, home string) map[string]ledger.Amounts {
 }
 
 // atMeanSize is for a job whose workers no reading saw. One that held no more than its master gets none.
-func (s *shaper) atMeanSize(job *Job, app *ledger.Application, work map[string]ledger.Amounts) evidence {
+func (s *shaper) atMeanSize(job *Job, app *ledger.Application, last time.Time, work map[string]ledger.Amounts) evidence {
 	for _, partition := range slices.Sorted(maps.Keys(work)) {
 		mean := ledger.Amounts{}.PlusScaled(work[partition], 1/job.lasts.Seconds())
 		if app.Unmanaged || mean.At(resource.Memory) >= s.smallest[resource.Memory]/2 {
-			s.request(job, []ledger.Containers{{Partition: partition, Size: mean, Count: 1, Mean: true}}, work[partition])
+			count := partsToFit(mean, s.room(job, partition, app.Submitted, last))
+			part := ledger.Containers{Partition: partition, Size: ledger.Amounts{}.PlusScaled(mean, 1/count), Count: int64(count), Mean: true}
+			s.request(job, []ledger.Containers{part}, work[partition])
 		}
 	}
 	switch {
@@ -151,12 +163,10 @@ func (s *shaper) atMeanSize(job *Job, app *ledger.Application, work map[string]l
 func (s *shaper) request(job *Job, workers []ledger.Containers, work ledger.Amounts) {
 	var together ledger.Amounts
 	var containers float64
-	if own := &workers[0]; len(workers) == 1 && own.Mean {
-		// A mean that included a small master is too low for the work that was done.
-		own.Size = make(ledger.Amounts, len(s.types)).Plus(own.Size)
-		for i := range resource.FirstCustom {
-			own.Size[i] = max(own.Size[i], work.At(i)/job.lasts.Seconds()/float64(max(own.Count, 1)))
-		}
+	if len(workers) == 1 && workers[0].Mean && workers[0].Size.At(resource.Memory) > 0 {
+		// The work shows if more of them ran between two readings.
+		own := &workers[0]
+		own.Count = max(own.Count, int64(math.Round(work.At(resource.Memory)/job.lasts.Seconds()/own.Size[resource.Memory])))
 	}
 	for i := range workers {
 		workers[i] = s.fitted(job, workers[i])
@@ -171,7 +181,7 @@ func (s *shaper) request(job *Job, workers []ledger.Containers, work ledger.Amou
 			break
 		}
 	}
-	if !(seconds > 0) {
+	if len(workers) == 0 || !(seconds > 0) {
 		return
 	}
 	for _, own := range workers {

@@ -40,6 +40,14 @@ func TestAJobIsReplayedWithTheWorkThatItDid(t *testing.T) {
 			0, 1000, 0, "1 of 4096 MiB and 2 GPUs for 16m39.5s"},
 		"a worker taken for the master": {[]ledger.Containers{{Partition: home, Size: size(16, 1, 2), Count: 1, Master: true}},
 			0, 1000, 0, "1 of 4096 MiB and 2 GPUs for 16m39.5s"},
+		"a worker and its master mixed up": {[]ledger.Containers{{Partition: home, Size: worker, Count: 1, Master: true}, {Partition: home, Size: master.Size, Count: 1}},
+			0, 1000, 0, "1 of 4096 MiB and 2 GPUs for 16m39.5s"},
+		"a mean, and a master that stayed longer": {[]ledger.Containers{{Partition: home, Size: size(2.5, 1, 2), Count: 1, Mean: true}},
+			0, 500, 0, "1 of 4096 MiB and 2 GPUs for 8m19.5s"},
+		"a mean, and more work than it explains": {[]ledger.Containers{{Partition: home, Size: size(2.5, 1, 2), Count: 1, Mean: true}},
+			0, 3000, 0, "3 of 4096 MiB and 2 GPUs for 16m39.5s"},
+		"a request that no node could meet": {append(workers(1), ledger.Containers{Partition: home, Size: size(4, 1, 8), Count: 1}),
+			0, 1000, 0, "1 of 4096 MiB and 2 GPUs for 16m39.5s"},
 		"only a master": {nil, 0, 0, 0, ""},
 	} {
 		began := time.Unix(1e9, 0)
@@ -68,6 +76,47 @@ func TestGPUsThatCouldNotBePlacedGoWhereTheQueueHeldSome(t *testing.T) {
 	for want, consumed := range map[string]ledger.Amounts{"t4": gpus, cluster.DefaultPartition: {1, 1}} {
 		if got := shapes.likelyPartition(job, &ledger.Application{Usage: []ledger.Usage{{Consumed: consumed}}}); got != want {
 			t.Errorf("%v went to %s, want %s", consumed, got, want)
+		}
+	}
+}
+
+// Each job ran for 10 s in a queue of at most 32 GiB and 2 GPUs, and is shaped after one whose master had GPUs.
+func TestAJobThatRanFitsItsQueue(t *testing.T) {
+	const home = cluster.DefaultPartition
+	config, err := capacityconf.Load(hadoopconf.Dir("../../../scenarios/planning"))
+	harness.Must(t, err)
+	began, place := time.Unix(1e9, 0), demand.Place{Queue: "root.train", Partition: home}
+	shapes := newShaper(&demand.History{Types: config.Types}, config, map[string]ledger.Amounts{home: {64 << 30, 32, 4}}, time.Second)
+	shapes.noteLimits([]ledger.Limit{
+		{From: began.Add(-time.Hour), Queue: place.Queue, Partition: home, Leaf: true, Max: ledger.Amounts{32 << 30, 16, 2}},
+		{From: began.Add(time.Hour), Queue: place.Queue, Partition: home, Leaf: true, Max: ledger.Amounts{64 << 30, 32, 4}},
+	}, nil)
+	shape := func(held ledger.Amounts, lasts time.Duration, seen []ledger.Containers) Job {
+		job := Job{Place: place, Recorded: 10*time.Second - lasts, lasts: lasts}
+		app := &ledger.Application{Submitted: began, Launched: began, Ended: began.Add(10 * time.Second), Containers: seen,
+			Usage: []ledger.Usage{{Partition: home, Consumed: ledger.Amounts{}.PlusScaled(held, 10)}}}
+		shapes.shape(&job, app, app.Ended)
+		return job
+	}
+	gpuMaster := ledger.Containers{Partition: home, Size: ledger.Amounts{4 << 30, 1, 2}, Count: 1, Master: true}
+	mean := []ledger.Containers{{Partition: home, Size: ledger.Amounts{2.5 * (1 << 30), 1, 2}, Count: 1, Mean: true}}
+	for name, c := range map[string]struct {
+		lasts time.Duration
+		seen  []ledger.Containers
+		count int
+	}{
+		"seen as a mean":                      {10 * time.Second, mean, 1},
+		"seen as a mean, its wait overstated": {5 * time.Second, mean, 2},
+		"never seen":                          {10 * time.Second, nil, 1},
+		"never seen, its wait overstated":     {5 * time.Second, nil, 2},
+	} {
+		if alone := shape(gpuMaster.Size, 10*time.Second, []ledger.Containers{gpuMaster}); alone.master.Resources["yarn.io/gpu"].Value != 2 {
+			t.Fatalf("a job of one container lost its GPUs: %+v", alone)
+		}
+		job := shape(ledger.Amounts{5 << 30, 2, 2}, c.lasts, c.seen)
+		if len(job.requests) != 1 || job.requests[0].Count != c.count || job.requests[0].Resources["yarn.io/gpu"].Value != 2 ||
+			job.requests[0].Resources["memory"].Value != 4096 || job.master.Resources["yarn.io/gpu"].Value != 0 {
+			t.Errorf("%s: got %+v and a master of %v, want %d of 4 GiB and 2 GPUs", name, job.requests, job.master.Resources, c.count)
 		}
 	}
 }

@@ -56,6 +56,11 @@ func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, c
 		return nil, err
 	}
 	shapes := newShaper(history, config, w.largest(), cmp.Or(w.pace(config), time.Second))
+	limits, err := reader.Limits(ctx, history.From, history.To)
+	if err != nil {
+		return nil, err
+	}
+	shapes.noteLimits(limits, w.exclusive)
 	for app, err := range reader.Applications(ctx, ledger.Selection{From: history.From, To: history.To, Details: true}) {
 		if err != nil {
 			return nil, err
