@@ -58,9 +58,16 @@ func (t *tree) measurePhantoms(leaf *cluster.Queue, leaves map[string]leafDrift)
 	if excess != nil {
 		measured := cluster.NoUsage(cluster.DefaultPartition)
 		measured.Reserved = excess
-		drift = drift.note([]cluster.Usage{measured}, t.now(), isEmpty(leaf))
+		drift = drift.note([]cluster.Usage{measured}, t.now(), false)
+	} else if t.accounts.unfiltered {
+		drift.measured = nil // The next measurement may be long in coming, and so confirms nothing.
 	}
 	leaves[leaf.Path] = drift
+	// A leaf also has a reservation and no application for a moment while one moves in or out. A second read tells.
+	if isEmpty(leaf) && drift.unsure {
+		t.doubts.Motion = true
+		return nil
+	}
 	believed := cluster.UsageOn(drift.believed, cluster.DefaultPartition).Reserved
 	hidden := account.reserved == nil
 	if hidden || excess != nil && agree(excess, believed) {
