@@ -25,6 +25,8 @@ type leafAccount struct {
 	listed int64
 	users  map[string]bool
 	usage  []cluster.Usage
+	// accepted counts those that do not run yet. Only they can be pending.
+	accepted int64
 	// reserved is memory and vcores on all partitions together, which the list has even without resourceInfo.
 	reserved resource.Vector
 	// allocated and containers are likewise. Opportunistic containers are counted, but are in no amount.
@@ -68,6 +70,9 @@ func readAccounts(listed *reply.Applications, known *drift, snapshot *cluster.Sn
 		}
 		leaf := result.leaves[path]
 		leaf.listed++
+		if entry.State == cluster.ApplicationAccepted {
+			leaf.accepted++
+		}
 		leaf.users[entry.User] = true
 		leaf.usage = cluster.AddUsage(leaf.usage, resourceInfo(entry, translate)...)
 		if hidden(entry) || !entry.RunningContainers.Known {

@@ -26,14 +26,27 @@ func (t *tree) setCapacityContainers(queue *cluster.Queue, addsUp bool) {
 	if !addsUp {
 		queue.Containers = own
 	}
-	// The leaves count an application that moves twice, or not at all. The list has it once.
-	if t.listComplete && queue.ActiveApplications.Known {
-		var listed int64
-		for leaf := range queue.Leaves() {
-			listed += t.accounts.of(leaf).listed
-		}
-		queue.ActiveApplications.Value = max(listed-queue.PendingApplications.Value, 0)
+	if t.listComplete {
+		queue.ActiveApplications = t.activeUnder(queue)
 	}
+}
+
+// activeUnder counts a parent's active applications. The leaves count one that moves twice, or not at all, and the list
+// has it once. But the list is from another moment, so what it has more or less may be a pending application.
+func (t *tree) activeUnder(parent *cluster.Queue) cluster.Optional[int64] {
+	active, surplus, mayBePending := cluster.Some[int64](0), int64(0), false
+	for leaf := range parent.Leaves() {
+		account, pending := t.accounts.of(leaf), leaf.PendingApplications.Value
+		more := account.listed - countedApplications(leaf).Value
+		active, surplus = cluster.Sum(active, leaf.ActiveApplications), surplus+more
+		mayBePending = mayBePending || more < 0 && pending > 0 || more > 0 && account.accepted > pending
+	}
+	// On a large cluster some application always comes or goes, so the leaves' sum stands unless a move was seen.
+	if surplus == 0 || mayBePending && t.accounts.listed > fewApplications && !t.memory.moved() {
+		return active
+	}
+	// With the pending ones, the value is the list's total even where it is not known. The wait reasons need only that.
+	return cluster.Optional[int64]{Value: max(active.Value+surplus, 0), Known: active.Known && !mayBePending}
 }
 
 // leafContainers takes each count from a source that has the leaf's settled amount. A count from another moment
