@@ -139,9 +139,18 @@ func churn(t *testing.T, s setup, stream uint64, scrapes int) *run {
 
 // look adds the present state to a window.
 func (r *run) look(t *testing.T, w *window) {
+	before := r.truth.Applications
 	now, err := r.observe(t.Context())
 	harness.Must(t, err)
 	r.totals.note(now)
+	// The scheduler drops a failed attempt on one event and adds the next on another. In between it counts neither.
+	for _, a := range r.truth.Applications {
+		if slices.ContainsFunc(before, func(b lab.Application) bool { return b.ID == a.ID && b.Attempt != a.Attempt }) {
+			*w = append(*w, slices.DeleteFunc(slices.Clone(now), func(claim lab.Claim) bool {
+				return claim.ID == a.ID && (claim.Kind == activeApplication || claim.Kind == pendingApplication)
+			}))
+		}
+	}
 	*w = append(*w, now)
 }
 

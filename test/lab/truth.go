@@ -49,6 +49,8 @@ type Application struct {
 	Name, ID, Queue, User string
 	// State is the ResourceManager's inner one, which is FINISHING while an ApplicationMaster lingers.
 	State string
+	// Attempt is the id of its present attempt.
+	Attempt string
 	// Active is true once Capacity's limits have let it in, or under Fair once it has had a container.
 	Active bool
 }
@@ -86,7 +88,7 @@ func (r *RM) Truth(ctx context.Context) (Truth, error) {
 		case "application":
 			truth.Applications = append(truth.Applications, Application{
 				Name: row.Get("application"), ID: row.Get("id"), Queue: row.Get("queue"), User: row.Get("user"),
-				State: row.Get("state"), Active: row.Get("active") == "true",
+				State: row.Get("state"), Attempt: row.Get("attempt"), Active: row.Get("active") == "true",
 			})
 		default:
 			claim, err := r.claim(row)

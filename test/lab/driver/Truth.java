@@ -78,7 +78,8 @@ final class Truth {
     boolean active = queue instanceof CSQueue ? ((Collection<?>) Manager.invoke(queue, "getApplications")).contains(attempt) : !attempt.isPending();
     rows.add(new Fields().with("kind", "application").with("application", name).with("id", attempt.getApplicationId())
         .with("queue", queue instanceof CSQueue ? ((CSQueue) queue).getQueuePath() : queue.getQueueName())
-        .with("user", attempt.getUser()).with("state", app.getState()).with("active", active));
+        .with("user", attempt.getUser()).with("state", app.getState()).with("active", active)
+        .with("attempt", attempt.getApplicationAttemptId()));
     attempt.getLiveContainers().forEach(live -> rows.add(container("allocated", live)));
     attempt.getReservedContainers().forEach(reserved -> rows.add(container("reserved", reserved)));
     for (ResourceRequest request : attempt.getAppSchedulingInfo().getAllResourceRequests()) {
