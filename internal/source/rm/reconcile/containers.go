@@ -1,8 +1,11 @@
 package reconcile
 
 import (
+	"slices"
+
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
+	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
 // Hadoop caches its MBeans for the metrics period, which can be minutes. REST's counts are fresh, but under the
@@ -65,7 +68,8 @@ func (t *tree) leafContainers(leaf *cluster.Queue) cluster.Containers {
 		counts.Reserved = cluster.Some[int64](0)
 	case held.Known && counts.Allocated.Known && rest > 0:
 		counts.Reserved = cluster.Some(rest)
-	case onLabels.Reserved.IsZero() && onDefault.Value > 0 && !differ(t.givenUse(leaf), used(&total)):
+	case onLabels.Reserved.IsZero() && onDefault.Value > 0 && !differ(t.givenUse(leaf), used(&total)) &&
+		!t.reservedCountMayHaveDrifted(leaf, total.Reserved):
 		counts.Reserved = onDefault
 	}
 	if held.Known && counts.Reserved.Known {
@@ -79,6 +83,20 @@ func (t *tree) leafContainers(leaf *cluster.Queue) cluster.Containers {
 	return cluster.Containers{
 		Allocated: notNegative(counts.Allocated), Reserved: notNegative(counts.Reserved), Pending: notNegative(counts.Pending),
 	}
+}
+
+// reservedCountMayHaveDrifted is for a leaf that has reserved only on the default partition. The move of a borrower's
+// reservation makes REST's count wrong, and the labels' MBeans show that only once they are renewed. The books show
+// the move at once. The count is then believed only if an MBean has it beside the right amount.
+func (t *tree) reservedCountMayHaveDrifted(leaf *cluster.Queue, reserved resource.Vector) bool {
+	listed, mbean := t.listed[leaf], t.mbeans.unpartitioned(leaf.Path)
+	if mbean != nil && mbean.Containers.Reserved == listed.Containers.Reserved &&
+		agree(builtIn(t.mbeans.usage(mbean).Reserved), builtIn(reserved)) {
+		return false
+	}
+	return slices.ContainsFunc(listed.Usages, func(usage reply.Usage) bool {
+		return usage.Partition != cluster.DefaultPartition && usage.Reserved.Any(nonZero)
+	})
 }
 
 // givenUse is what /scheduler says that a leaf uses on all partitions.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 // In each case one application is active all the time, and the list is from another moment than the queues.
@@ -28,6 +29,24 @@ func TestAParentsActiveApplications(t *testing.T) {
 		snapshot, _, _ := Cluster(Replies{Scheduler: queues, Applications: list}, Memory{listedAllFor: listedAllMemory})
 		if got := snapshot.Root.ActiveApplications; got.Known != c.want.Known || got.Known && got != c.want {
 			t.Errorf("%s: root has %v, not %v", name, got, c.want)
+		}
+	}
+}
+
+// The leaf has one reserved container. A borrower's has moved in and ended, which leaves the count one too high,
+// and the books on the label too low. The list has no counts, as under ACLs.
+func TestAReservedCountAfterABorrowersMove(t *testing.T) {
+	for borrowers, want := range []cluster.Optional[int64]{cluster.Some[int64](1), {}} {
+		drift := int64(borrowers)
+		queues := queuesOf(t, leafOf("a", 1, usageOf("", 3, 1, 0), usageOf("x", 0, 0, 0)))
+		leaf := queues.Root.Children[0]
+		leaf.Containers.Reserved = cluster.Some(1 + drift)
+		leaf.Usages[0].Reserved, leaf.Usages[1].Reserved = resource.Vector{1024, 1}, resource.Vector{-1024 * drift, -drift}
+		list := listOf(t, 1, "root.a", "RUNNING", usageOf("", 2, 1, 0))
+		list.Applications[0].Usages[0].Reserved = resource.Vector{1024, 1}
+		snapshot, _, _ := Cluster(Replies{Scheduler: queues, Applications: list}, Memory{})
+		if got := snapshot.Root.Children[0].Containers.Reserved; got != want {
+			t.Errorf("after %d moves the count is %v, not %v", borrowers, got, want)
 		}
 	}
 }
