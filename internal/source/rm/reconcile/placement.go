@@ -27,6 +27,9 @@ type applicationDrift struct {
 	suspected time.Time
 	// gained is when it was seen to gain on a partition whose nodes had just changed.
 	gained time.Time
+	// guess is another off, which the nodes suggested at guessed and have yet to confirm.
+	guess   []cluster.Usage
+	guessed time.Time
 }
 
 // placement is one application while it is being placed.
@@ -38,6 +41,8 @@ type placement struct {
 	total  resource.Vector
 	// proven is true if this read has shown off to be right, and unknown if it has shown that no off can be told.
 	proven, unknown bool
+	// inferred is true if only this read of the nodes speaks for off.
+	inferred bool
 }
 
 func (p *placement) usage() []cluster.Usage { return subtract(p.booked, p.off) }
@@ -53,8 +58,26 @@ func (p *placement) prove(truth []cluster.Usage) {
 func (p *placement) infer(truth []cluster.Usage, read time.Time) {
 	evident := p.impossible()
 	p.prove(truth)
+	p.inferred = !evident
 	if !evident && !sameUsage(p.off, nil) {
 		p.suspected = read
+	}
+}
+
+// awaitSecondRead holds back what the nodes suggest of an application whose containers are hidden, until later replies
+// agree. Between two replies a node can change label, or one container leave its node and an equal one start elsewhere.
+func (p *placement) awaitSecondRead(before applicationDrift, reads []time.Time) {
+	if p.suspected.IsZero() {
+		p.guess, p.guessed = nil, time.Time{}
+	}
+	if !p.inferred || !hidden(p.entry) || sameUsage(p.off, before.off) {
+		return
+	}
+	if before.guessed.IsZero() || !sameUsage(p.off, before.guess) {
+		before.guess, before.guessed = p.off, slices.MaxFunc(reads, time.Time.Compare)
+	}
+	if !slices.MinFunc(reads, time.Time.Compare).After(before.guessed) {
+		p.applicationDrift, p.unknown = before, true
 	}
 }
 
@@ -88,6 +111,10 @@ func (r *reconciler) placeApplications() {
 	}
 	if replies.Nodes != nil && r.inStep(cluster.SourceApps) && r.inStep(cluster.SourceNodes) {
 		placeByNodes(placements, allocatedOnNodes(snapshot.Nodes.Value), now)
+		reads := []time.Time{replies.read(cluster.SourceApps).Began, replies.read(cluster.SourceNodes).Began}
+		for _, p := range placements {
+			p.awaitSecondRead(d.applications[p.entry.ID], reads)
+		}
 	}
 	if now.After(d.relabelledAt) && (replies.Scheduler != nil || d.leaves == nil) {
 		d.relabelled = nil
@@ -98,7 +125,8 @@ func (r *reconciler) placeApplications() {
 		impossible := p.impossible()
 		d.booked[p.entry.ID] = p.booked
 		// Access control hides its containers, and the nodes have not confirmed it yet.
-		unchecked := hidden(p.entry) && !p.suspected.IsZero() && now.Sub(p.gained) < nodesReportWithin
+		unchecked := hidden(p.entry) && !p.suspected.IsZero() &&
+			(now.Sub(p.gained) < nodesReportWithin || now.Sub(p.guessed) < suspicionLasts)
 		if p.unknown = p.unknown || impossible || unchecked; p.unknown {
 			p.suspected = now
 		}
