@@ -88,11 +88,37 @@ func TestWaitsForAReservedNode(t *testing.T) {
 	}, []waitCase{
 		{"no other node could be the reserved one", "nodes_reserved", nil},
 		{"another could", "unknown", func(s site) { s.node(unlabelled, amounts(16, 16, 0), stranger, amounts(15, 1, 0)) }},
+		{"another could, and has room by now", "unknown", func(s site) { s.node(unlabelled, amounts(16, 16, 0), stranger, resource.Zero()) }},
 		{"another has room", "unknown", func(s site) { s.node(unlabelled, amounts(2, 2, 1), stranger, resource.Zero()) }},
 		{"the size is hidden, but the other node is too small", "nodes_reserved", hide},
 		{"it is hidden, and would fit the other nodes", "unknown", func(s site) {
 			hide(s)
 			s.node(unlabelled, amounts(7, 16, 0), stranger, resource.Zero())
+		}},
+	})
+}
+
+// Two nodes have GPUs and 3 GiB free, and a third has neither. Another leaf asks for containers of 4 GiB and a GPU.
+func TestCountsReservedNodesOnlyFromKnownContainers(t *testing.T) {
+	reserved := func(amount resource.Vector) func(site) {
+		return func(s site) {
+			s.lineage(sibling, unlabelled, func(part *cluster.QueuePartition) { part.Reserved = amount })
+		}
+	}
+	runWaitCases(t, unlabelled, func(s site) {
+		s.node(unlabelled, amounts(16, 16, 4), stranger, amounts(13, 1, 0))
+		s.node(unlabelled, amounts(16, 16, 4), stranger, amounts(13, 1, 0))
+		s.node(unlabelled, amounts(32, 16, 0), stranger, amounts(16, 1, 0))
+		s.requestIn(sibling, 2, amounts(4, 1, 1))
+		s.request(1, amounts(1, 1, 1))
+	}, []waitCase{
+		{"two of those", "nodes_reserved", reserved(amounts(8, 2, 2))},
+		{"one, and another whose request has gone", "unknown", reserved(amounts(8, 2, 1))},
+		{"two that may have no GPU", "unknown", reserved(resource.Vector{8192, 2, resource.Unknown})},
+		{"one that is in two leaves", "unknown", func(s site) {
+			reserved(amounts(4, 1, 1))(s)
+			s.requestIn(stranger, 1, amounts(4, 1, 1))
+			s.queuePartition(stranger, unlabelled).Reserved = amounts(4, 1, 1)
 		}},
 	})
 }

@@ -91,8 +91,8 @@ func (a *analyzer) serves(node *cluster.Node, partition string) bool {
 }
 
 // reservedNodes returns the nodes of a partition that are sure to be reserved. Hadoop does not say which are. But a
-// node has at most one reservation, for a container that it could hold and has no room for. So if there are as many
-// reservations as such nodes, all of those are reserved. So is a node without which the reserved amount would not fit.
+// node has at most one reservation, for a container that it could hold. So if there are as many reservations as such
+// nodes, all of those are reserved. So is a node without which the reserved amount would not fit.
 func (a *analyzer) reservedNodes(partition string) map[*cluster.Node]bool {
 	if reserved, known := a.reservations[partition]; known {
 		return reserved
@@ -111,8 +111,8 @@ func (a *analyzer) reservedNodes(partition string) map[*cluster.Node]bool {
 	}
 	sizes, least := a.reservedSizes(partition)
 	for _, node := range nodes {
-		lacksRoom := func(size resource.Vector) bool { return !a.mayHold(node.Free, size) && a.mayHold(node.Capacity, size) }
-		if slices.ContainsFunc(sizes, lacksRoom) {
+		// One that has room by now stays reserved until its next heartbeat.
+		if slices.ContainsFunc(sizes, func(size resource.Vector) bool { return a.mayHold(node.Capacity, size) }) {
 			reserved[node] = true
 		}
 	}
@@ -130,26 +130,33 @@ func (a *analyzer) reservedNodes(partition string) map[*cluster.Node]bool {
 // reservedSizes returns the sizes that a partition's reserved containers can have, and the least that they number.
 // It returns none if some leaf's are not known.
 func (a *analyzer) reservedSizes(partition string) (sizes []resource.Vector, least int64) {
+	unaccounted, _ := partitionOf(a.Root, partition).Reserved.At(resource.Memory)
 	for leaf := range a.Root.Leaves() {
 		reserved := partitionOf(leaf, partition).Reserved
 		memory, _ := reserved.At(resource.Memory)
 		if memory <= 0 {
 			continue
 		}
+		// The reservation of an application that is changing queue can be in two leaves.
+		if unaccounted -= memory; unaccounted < 0 || !reserved.Complete() {
+			return nil, 0
+		}
 		var largest int64
+		first := len(sizes)
 		for _, application := range a.applications[leaf.Path] {
 			if !application.Requests.Known {
 				return nil, 0
 			}
 			for _, request := range application.Requests.Value {
 				borrows := a.spaces.lenders[partition] && request.Partition == cluster.DefaultPartition
-				if (request.Partition == partition || borrows) && a.mayHold(reserved, request.Size) {
+				isNew := !slices.ContainsFunc(sizes[first:], func(size resource.Vector) bool { return slices.Equal(size, request.Size) })
+				if (request.Partition == partition || borrows) && isNew && a.mayHold(reserved, request.Size) {
 					size, _ := request.Size.At(resource.Memory)
 					sizes, largest = append(sizes, request.Size), max(largest, size)
 				}
 			}
 		}
-		if largest == 0 || leaf.Visibility.Unlisted > 0 {
+		if largest == 0 || leaf.Visibility.Unlisted > 0 || !a.isSumOf(reserved, sizes[first:]) {
 			return nil, 0
 		}
 		count := (memory-1)/largest + 1
@@ -159,4 +166,22 @@ func (a *analyzer) reservedSizes(partition string) (sizes []resource.Vector, lea
 		least += count
 	}
 	return sizes, least
+}
+
+// maxSums bounds the search for the containers behind a leaf's reserved amount.
+const maxSums = 1000
+
+// isSumOf reports whether containers of the given sizes are found to add up to a reserved amount. They do not if a
+// reservation has outlasted its request, or if its application was listed in another queue.
+func (a *analyzer) isSumOf(amount resource.Vector, sizes []resource.Vector) bool {
+	tried := 0
+	var search func(left resource.Vector, sizes []resource.Vector) bool
+	search = func(left resource.Vector, sizes []resource.Vector) bool {
+		if tried++; tried > maxSums || len(sizes) == 0 {
+			return false
+		}
+		return a.mayHold(resource.Zero(), left) ||
+			a.mayHold(left, sizes[0]) && search(left.Sub(sizes[0]), sizes) || search(left, sizes[1:])
+	}
+	return search(amount, sizes)
 }
