@@ -23,9 +23,11 @@ func (s *shaper) noteLimits(limits []ledger.Limit, exclusive map[string]bool) {
 	}
 }
 
-// room is the most that one container could have had in a job's life, by the nodes and the recorded maximum of its queue.
-// It is 0 for a resource that is not known to be bound.
-func (s *shaper) room(job *Job, partition string, from, to time.Time) ledger.Amounts {
+// room is the most that one worker could have had in a job's life: a node, or what the master left of the queue's recorded maximum.
+func (s *shaper) room(job *Job, master ledger.Containers, partition string, from, to time.Time) ledger.Amounts {
+	if master.Partition != partition {
+		master.Size = nil
+	}
 	limits := s.limits[demand.Place{Queue: job.Place.Queue, Partition: partition}]
 	position := func(at time.Time) int {
 		i, _ := slices.BinarySearchFunc(limits, at, func(own ledger.Limit, at time.Time) int { return own.From.Compare(at) })
@@ -39,10 +41,10 @@ func (s *shaper) room(job *Job, partition string, from, to time.Time) ledger.Amo
 			highest = max(highest, own.Max.At(i))
 		}
 		if highest > 0 {
-			room[i] = min(room[i], highest)
+			room[i] = min(room[i], max(highest-master.Size.At(i), 0))
 		}
 		if i != resource.Memory && !s.config.Dominant {
-			room[i] = 0
+			room[i] = math.Inf(1)
 		}
 	}
 	return room
@@ -50,7 +52,7 @@ func (s *shaper) room(job *Job, partition string, from, to time.Time) ledger.Amo
 
 func exceeds(size, room ledger.Amounts) bool {
 	for i, most := range room {
-		if most > 0 && size.At(i) > most {
+		if size.At(i) > most {
 			return true
 		}
 	}

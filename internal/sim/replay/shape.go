@@ -80,8 +80,9 @@ func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) eviden
 		home = workers[len(workers)-1].Partition
 	}
 	work := workOf(app, home)
+	var master ledger.Containers
 	if !app.Unmanaged {
-		master := s.masterOf(job, app, work, home)
+		master = s.masterOf(job, app, work, home)
 		job.master = scenario.Containers{Count: 1, Label: master.Partition, Resources: s.asSize(master.Size)}
 		if !app.Launched.IsZero() {
 			work[master.Partition] = work[master.Partition].PlusScaled(master.Size, -last.Sub(app.Launched).Seconds())
@@ -90,15 +91,15 @@ func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) eviden
 			workers[0] = withoutMaster(job, app, workers[0], master.Size, work)
 		}
 	}
+	room := func(partition string) ledger.Amounts { return s.room(job, master, partition, app.Submitted, last) }
 	if len(workers) == 0 {
-		return s.atMeanSize(job, app, last, work)
+		return s.atMeanSize(job, app, work, room)
 	}
 	if onlyWaited := last.Sub(app.Submitted)-job.Recorded < time.Second; !onlyWaited {
 		for _, partition := range partitionsOf(workers) {
-			room := s.room(job, partition, app.Submitted, last)
 			// What was too large to be granted did none of the work, and would hold up the queue for good.
 			others := func(own ledger.Containers) bool {
-				return own.Partition != partition || !own.Mean && exceeds(own.Size, room)
+				return own.Partition != partition || !own.Mean && exceeds(own.Size, room(partition))
 			}
 			s.request(job, slices.DeleteFunc(slices.Clone(workers), others), work[partition])
 		}
@@ -141,11 +142,11 @@ func workOf(app *ledger.Application, home string) map[string]ledger.Amounts {
 }
 
 // atMeanSize is for a job whose workers no reading saw. One that held no more than its master gets none.
-func (s *shaper) atMeanSize(job *Job, app *ledger.Application, last time.Time, work map[string]ledger.Amounts) evidence {
+func (s *shaper) atMeanSize(job *Job, app *ledger.Application, work map[string]ledger.Amounts, room func(partition string) ledger.Amounts) evidence {
 	for _, partition := range slices.Sorted(maps.Keys(work)) {
 		mean := ledger.Amounts{}.PlusScaled(work[partition], 1/job.lasts.Seconds())
 		if app.Unmanaged || mean.At(resource.Memory) >= s.smallest[resource.Memory]/2 {
-			count := partsToFit(mean, s.room(job, partition, app.Submitted, last))
+			count := partsToFit(mean, room(partition))
 			part := ledger.Containers{Partition: partition, Size: ledger.Amounts{}.PlusScaled(mean, 1/count), Count: int64(count), Mean: true}
 			s.request(job, []ledger.Containers{part}, work[partition])
 		}

@@ -91,12 +91,12 @@ func TestAJobThatRanFitsItsQueue(t *testing.T) {
 		{From: began.Add(-time.Hour), Queue: place.Queue, Partition: home, Leaf: true, Max: ledger.Amounts{32 << 30, 16, 2}},
 		{From: began.Add(time.Hour), Queue: place.Queue, Partition: home, Leaf: true, Max: ledger.Amounts{64 << 30, 32, 4}},
 	}, nil)
-	shape := func(held ledger.Amounts, lasts time.Duration, seen []ledger.Containers) Job {
+	shape := func(held ledger.Amounts, lasts time.Duration, seen []ledger.Containers) (Job, evidence) {
 		job := Job{Place: place, Recorded: 10*time.Second - lasts, lasts: lasts}
 		app := &ledger.Application{Submitted: began, Launched: began, Ended: began.Add(10 * time.Second), Containers: seen,
 			Usage: []ledger.Usage{{Partition: home, Consumed: ledger.Amounts{}.PlusScaled(held, 10)}}}
-		shapes.shape(&job, app, app.Ended)
-		return job
+		found := shapes.shape(&job, app, app.Ended)
+		return job, found
 	}
 	gpuMaster := ledger.Containers{Partition: home, Size: ledger.Amounts{4 << 30, 1, 2}, Count: 1, Master: true}
 	mean := []ledger.Containers{{Partition: home, Size: ledger.Amounts{2.5 * (1 << 30), 1, 2}, Count: 1, Mean: true}}
@@ -110,13 +110,18 @@ func TestAJobThatRanFitsItsQueue(t *testing.T) {
 		"never seen":                          {10 * time.Second, nil, 1},
 		"never seen, its wait overstated":     {5 * time.Second, nil, 2},
 	} {
-		if alone := shape(gpuMaster.Size, 10*time.Second, []ledger.Containers{gpuMaster}); alone.master.Resources["yarn.io/gpu"].Value != 2 {
+		if alone, _ := shape(gpuMaster.Size, 10*time.Second, []ledger.Containers{gpuMaster}); alone.master.Resources["yarn.io/gpu"].Value != 2 {
 			t.Fatalf("a job of one container lost its GPUs: %+v", alone)
 		}
-		job := shape(ledger.Amounts{5 << 30, 2, 2}, c.lasts, c.seen)
+		job, _ := shape(ledger.Amounts{5 << 30, 2, 2}, c.lasts, c.seen)
 		if len(job.requests) != 1 || job.requests[0].Count != c.count || job.requests[0].Resources["yarn.io/gpu"].Value != 2 ||
 			job.requests[0].Resources["memory"].Value != 4096 || job.master.Resources["yarn.io/gpu"].Value != 0 {
 			t.Errorf("%s: got %+v and a master of %v, want %d of 4 GiB and 2 GPUs", name, job.requests, job.master.Resources, c.count)
 		}
+	}
+	// It will give up when it did, and not hold up the queue for good.
+	beside := []ledger.Containers{gpuMaster, {Partition: home, Size: gpuMaster.Size, Count: 1}}
+	if _, found := shape(ledger.Amounts{5 << 30, 2, 2}, 10*time.Second, beside); found != neverRan {
+		t.Error("a worker that never fitted beside its master counts as one that ran")
 	}
 }
