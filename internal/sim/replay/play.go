@@ -63,8 +63,13 @@ func (w *Workload) Play(ctx context.Context, config *capacityconf.Config, added 
 			return nil, fmt.Errorf("these are not the files of the ledger's cluster: %w", err)
 		}
 	}
+	own := config.Clone()
+	if !w.simulated {
+		// A change comes by a refresh, and so did today's files on most clusters. Its order breaks ties between siblings.
+		own.OrderAsRefreshed()
+	}
 	var err, refusal error
-	p.scheduler, err = scheduler.New(config.Clone(), &scenario.Scenario{Steps: w.nodeSteps(added)}, scheduler.Options{
+	p.scheduler, err = scheduler.New(own, &scenario.Scenario{Steps: w.nodeSteps(added)}, scheduler.Options{
 		Unmodelled: func(key hadoopconf.Property) { result.Unmodelled = append(result.Unmodelled, key) },
 		Refused:    func(err error) { refusal = cmp.Or(refusal, errors.Unwrap(err), err) },
 		Ended:      func(name string, waited time.Duration) { p.noteWait(name, waited) },

@@ -26,8 +26,8 @@ type Workload struct {
 	// Unseen counts the jobs that are replayed at their mean size, and NeverRan those whose run time is a guess.
 	Unseen, NeverRan int
 
-	// paced is false for a simulation's ledger, whose heartbeats took no time.
-	paced bool
+	// simulated is true for a simulation's ledger, whose heartbeats took no time and whose queues were never refreshed.
+	simulated bool
 	hardware
 }
 
@@ -51,7 +51,7 @@ type Job struct {
 
 // Read takes the jobs that were alive in a history's period. The configuration bounds the sizes that it has to guess.
 func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, config *capacityconf.Config) (*Workload, error) {
-	w := &Workload{Start: history.From.Truncate(time.Second), paced: !reader.Simulated()}
+	w := &Workload{Start: history.From.Truncate(time.Second), simulated: reader.Simulated()}
 	if err := w.readNodes(ctx, reader, history.From, history.To); err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, c
 }
 
 func (w *Workload) pace(config *capacityconf.Config) time.Duration {
-	if !w.paced {
+	if w.simulated {
 		return 0
 	}
 	return config.Heartbeat
