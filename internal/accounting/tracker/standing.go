@@ -87,7 +87,9 @@ func (known *application) noteContainers(now *Standing, unmanaged bool) (seen []
 	case now == nil:
 		return nil
 	case !unmanaged && !now.HasMaster:
-		if len(now.Requests) == 1 && now.Requests[0].Count == 1 {
+		// The requests are read after the list, so they can be those of a master that has started since.
+		if known.Master.Count == 0 && len(now.Requests) == 1 && now.Requests[0].Count == 1 &&
+			(now.MasterPartition == "" || now.MasterPartition == now.Requests[0].Partition) {
 			known.Master = Containers{Partition: now.Requests[0].Partition, Size: now.Requests[0].Size, Count: 1, Master: true}
 		}
 	case now.HasMaster && now.Workers == 0 && len(now.Held) == 1:
