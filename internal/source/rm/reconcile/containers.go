@@ -45,7 +45,8 @@ func (t *tree) activeUnder(parent *cluster.Queue) cluster.Optional[int64] {
 		mayBePending = mayBePending || more < 0 && pending > 0 || more > 0 && account.accepted > pending
 	}
 	// On a large cluster some application always comes or goes, so the leaves' sum stands unless a move was seen.
-	if surplus == 0 || mayBePending && t.accounts.listed > fewApplications && !t.memory.moved() {
+	// A new pending application can hide one that moves, so a surplus of 0 alone proves nothing.
+	if surplus == 0 && !mayBePending || mayBePending && t.accounts.listed > fewApplications && !t.memory.moved() {
 		return active
 	}
 	// With the pending ones, the value is the list's total even where it is not known. The wait reasons need only that.

@@ -50,3 +50,13 @@ func TestAReservedCountAfterABorrowersMove(t *testing.T) {
 		}
 	}
 }
+
+func TestANewPendingApplicationDoesNotHideOneThatMoves(t *testing.T) {
+	queues := queuesOf(t, leafOf("a", 0, usageOf("", 0, 0, 0)), leafOf("b", 0, usageOf("", 0, 0, 0)))
+	queues.Root.Children[1].PendingApplications = cluster.Some[int64](1)
+	list := listOf(t, 1, "root.a", "RUNNING", usageOf("", 0, 0, 0))
+	snapshot, _, _ := Cluster(Replies{Scheduler: queues, Applications: list}, Memory{listedAllFor: listedAllMemory})
+	if got := snapshot.Root.ActiveApplications; got.Known && got.Value != 1 {
+		t.Errorf("root has %v active, and one ran throughout", got)
+	}
+}
