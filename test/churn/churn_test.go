@@ -151,6 +151,20 @@ func (r *run) look(t *testing.T, w *window) {
 			}))
 		}
 	}
+	// As an attempt ends, the scheduler asks again for the containers that its master had not fetched, and then drops
+	// the requests. See AbstractYarnScheduler.recoverResourceRequestForContainer.
+	var askedAgain state
+	for _, claim := range now {
+		if claim.Kind == lab.Released && slices.ContainsFunc(before, func(b lab.Application) bool {
+			return b.Name == claim.Application && !slices.ContainsFunc(r.truth.Applications, func(a lab.Application) bool { return a.Attempt == b.Attempt })
+		}) {
+			claim.Kind, claim.Count = lab.Pending, 1
+			askedAgain = append(askedAgain, claim)
+		}
+	}
+	if len(askedAgain) > 0 {
+		*w = append(*w, slices.Concat(now, askedAgain))
+	}
 	*w = append(*w, now)
 }
 
