@@ -7,8 +7,9 @@ build:
 test:
 	go test ./...
 
+# The readers of files start no goroutine, and their tests of large inputs take minutes under the detector.
 test-race:
-	go test -race ./...
+	go test -race $$(go list ./... | grep -Ev '/(internal/conf/.*|internal/sim/scenario|test/(compat|docs|verdict))$$')
 
 # The generator is a module of its own, which keeps Grafana's SDK out of the exporter's dependencies.
 test-dashboards:
