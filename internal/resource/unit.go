@@ -11,6 +11,9 @@ type Unit string
 // Mebi is the unit in which YARN keeps memory.
 const Mebi Unit = "Mi"
 
+// Mebibyte is that unit in bytes.
+const Mebibyte = 1 << 20
+
 // scale is a unit's size in base units. One of its two terms is always 1.
 type scale struct {
 	times, over int64
@@ -42,7 +45,7 @@ func (u Unit) scale() (scale, bool) {
 	case "Ki":
 		return scale{times: 1 << 10, over: 1, binary: true}, true
 	case Mebi:
-		return scale{times: 1 << 20, over: 1, binary: true}, true
+		return scale{times: Mebibyte, over: 1, binary: true}, true
 	case "Gi":
 		return scale{times: 1 << 30, over: 1, binary: true}, true
 	case "Ti":

@@ -8,8 +8,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-const mebibyte = 1 << 20
-
 // Amounts are by a Reader's Types, in base units. Those past its end are 0.
 type Amounts []float64
 
@@ -74,7 +72,7 @@ func (a Amounts) equal(b Amounts) bool {
 // storedUnit keeps the file small: memory would have six digits more in bytes.
 func storedUnit(position int) float64 {
 	if position == resource.Memory {
-		return mebibyte
+		return resource.Mebibyte
 	}
 	return 1
 }

@@ -190,7 +190,7 @@ func (s *store) saveHistory(batch *Batch) {
 			means := s.inOwnTypes(sum, own.types)
 			for i := range means {
 				if means[i] /= own.to.Sub(own.from).Seconds(); i == resource.Memory {
-					means[i] = math.Round(means[i]/mebibyte) * mebibyte
+					means[i] = math.Round(means[i]/resource.Mebibyte) * resource.Mebibyte
 				} else {
 					means[i] = math.Round(means[i]*1000) / 1000
 				}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
@@ -38,7 +39,7 @@ func oddApplications(count int) (all []*Application) {
 			a.Usage = append(a.Usage, Usage{
 				Owner: oneOf(random, a.Owner, owner(), Owner{}), Partition: oneOf(random, "", "gpu"), From: from, To: from.Add(time.Minute),
 				Epoch: epoch(), Recovered: random.IntN(4) == 0,
-				Consumed: oneOf(random, Amounts{mebibyte, 0.5}, Amounts{0, 3}), Preempted: oneOf(random, nil, nil, Amounts{0, 2}),
+				Consumed: oneOf(random, Amounts{resource.Mebibyte, 0.5}, Amounts{0, 3}), Preempted: oneOf(random, nil, nil, Amounts{0, 2}),
 			})
 		}
 		all = append(all, a)

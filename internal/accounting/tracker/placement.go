@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 const (
@@ -139,7 +140,7 @@ func fill(placed map[string]cluster.Amounts, name string, amount float64, room m
 // Round rounds resource-seconds as Hadoop does, to whole MiB of memory, so that sums of them stay exact.
 func Round(name string, amount float64) float64 {
 	if name == memoryName {
-		return math.Round(amount/(1<<20)) * (1 << 20)
+		return math.Round(amount/resource.Mebibyte) * resource.Mebibyte
 	}
 	return math.Round(amount)
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
+	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
 const (
@@ -102,17 +103,16 @@ func (t *Tracker) waitForWorkers(entry *Entry, heldBefore int64) (wait Wait, wor
 		return Wait{}, false
 	}
 	// One of the two readings shows the master alone. The other shows the workers, or the first what they will be.
-	const mebibyte = 1 << 20
 	waiter, other, master, whole := before, now, heldBefore, account.HeldMemory
 	if !before.waits() {
 		waiter, other, master, whole = now, before, account.HeldMemory, heldBefore
 	}
 	workers := sumOf(waiter.Pending, memoryName)
 	if other.hasWorkers() {
-		workers = float64(whole-master) * mebibyte
+		workers = float64(whole-master) * resource.Mebibyte
 	}
-	excess := entry.Consumed[memoryName] - float64(master)*mebibyte*span.Seconds()
-	worked = excess > float64(master)*mebibyte*accountLag.Seconds() && !entry.Recovered
+	excess := entry.Consumed[memoryName] - float64(master)*resource.Mebibyte*span.Seconds()
+	worked = excess > float64(master)*resource.Mebibyte*accountLag.Seconds() && !entry.Recovered
 	wait = Wait{Obstacle: obstacleOf(before, now), From: from, Duration: span}
 	switch {
 	case before == nil && span > watched && (worked || entry.Recovered):

@@ -25,7 +25,7 @@ func (n *node) containerUse() cluster.Optional[cluster.ContainerUse] {
 		if !share.Known && !c.ask.isAM() {
 			return cluster.Optional[cluster.ContainerUse]{}
 		}
-		use.MemoryBytes += math.Round(share.Value*float64(c.ask.size[resource.Memory])) * (1 << 20)
+		use.MemoryBytes += math.Round(share.Value*float64(c.ask.size[resource.Memory])) * resource.Mebibyte
 		use.VCores += share.Value * float64(c.ask.size[resource.VCores])
 	}
 	return cluster.Some(use)
