@@ -28,6 +28,9 @@ func readStandings(snapshot *cluster.Snapshot) map[string]*tracker.Standing {
 			continue
 		}
 		own := holdingsOf(application, snapshot.Types)
+		if unmanaged[application.ID] {
+			own.MasterAsks = nil
+		}
 		own.Workers = application.Containers.Value
 		if own.HasMaster = !unmanaged[application.ID] && own.Workers > 0; own.HasMaster {
 			own.Workers--
@@ -65,6 +68,9 @@ func holdingsOf(application *cluster.Application, types resource.Types) *tracker
 	}
 	for _, usage := range application.Usage {
 		put(&own.Held, usage.Partition, tracker.InBaseUnits(usage.Allocated, types))
+		if application.Waiting {
+			put(&own.MasterAsks, usage.Partition, tracker.InBaseUnits(usage.Pending, types))
+		}
 		if !application.Requests.Known {
 			put(&own.Pending, usage.Partition, tracker.InBaseUnits(usage.Pending, types))
 		}

@@ -29,6 +29,9 @@ type Standing struct {
 	// Requests are what it asks for, where that was read. MasterPartition is empty if it is not known.
 	Requests        []Containers `json:"-"`
 	MasterPartition string       `json:"-"`
+	// MasterAsks is what the list of applications has pending, by partition, while it shows that no master runs yet.
+	// Requests cannot tell that: they are read later, and can be those of a master that has started since.
+	MasterAsks map[string]cluster.Amounts `json:"-"`
 }
 
 // Obstacle says why an application waits, and behind which queue. What was not seen is empty.
@@ -83,17 +86,15 @@ func (t *Tracker) noteStanding(known *application, entry *Entry, reading *Readin
 // noteContainers returns the containers that a standing shows, and remembers the master and where the workers run.
 // Hadoop lists only sums, so the sizes come from the requests, or from what is left of a sum without the master.
 func (known *application) noteContainers(now *Standing, unmanaged bool) (seen []Containers) {
-	switch {
-	case now == nil:
+	if now == nil {
 		return nil
-	case !unmanaged && !now.HasMaster:
-		// The requests are read after the list, so they can be those of a master that has started since.
-		if known.Master.Count == 0 && len(now.Requests) == 1 && now.Requests[0].Count == 1 &&
-			(now.MasterPartition == "" || now.MasterPartition == now.Requests[0].Partition) {
-			known.Master = Containers{Partition: now.Requests[0].Partition, Size: now.Requests[0].Size, Count: 1, Master: true}
-		}
-	case now.HasMaster && now.Workers == 0 && len(now.Held) == 1:
-		for partition, size := range now.Held {
+	}
+	alone := now.MasterAsks
+	if now.HasMaster && now.Workers == 0 {
+		alone = now.Held
+	}
+	if len(alone) == 1 {
+		for partition, size := range alone {
 			known.Master = Containers{Partition: partition, Size: size, Count: 1, Master: true}
 		}
 	}

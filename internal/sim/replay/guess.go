@@ -36,35 +36,17 @@ func hasCustom(size ledger.Amounts) bool {
 	return slices.ContainsFunc(size[min(resource.FirstCustom, len(size)):], func(amount float64) bool { return amount > 0 })
 }
 
-// untangle undoes a mistake of a reading that fell on a job's launch, and took its first worker's request for the master's.
-// The real master then shows as a worker. Masters that hold GPUs while they wait could block their queue for good.
-func untangle(all []ledger.Containers) {
-	master := slices.IndexFunc(all, func(own ledger.Containers) bool { return own.Master && hasCustom(own.Size) })
-	worker := slices.IndexFunc(all, func(own ledger.Containers) bool { return own.Count == 1 && !own.Mean && !hasCustom(own.Size) })
-	if master >= 0 && worker >= 0 {
-		all[master].Master, all[worker].Master = false, true
-	}
-}
-
 // masterOf takes a master that was not seen to be like its queue's latest without GPUs, or else the smallest container.
 func (s *shaper) masterOf(job *Job, app *ledger.Application, work map[string]ledger.Amounts, home string) ledger.Containers {
-	var used ledger.Amounts
-	for _, own := range work {
-		used = used.Plus(own)
-	}
-	// A reading can take a worker for the master. The job has then used less than that master alone would have.
-	fits := func(master ledger.Containers) bool {
-		return used.At(resource.Memory) >= 0.75*master.Size.At(resource.Memory)*job.lasts.Seconds()
-	}
 	if i := slices.IndexFunc(app.Containers, func(own ledger.Containers) bool { return own.Master }); i >= 0 {
-		if len(app.Usage) == 0 || fits(app.Containers[i]) {
-			if !hasCustom(app.Containers[i].Size) {
-				s.masters[job.Place.Queue] = app.Containers[i]
-			}
-			return app.Containers[i]
+		if !hasCustom(app.Containers[i].Size) {
+			s.masters[job.Place.Queue] = app.Containers[i]
 		}
+		return app.Containers[i]
 	}
-	if latest, known := s.masters[job.Place.Queue]; known && fits(latest) && work[latest.Partition] != nil {
+	// That of another job will not do if it alone would have used more than this job did.
+	latest, known := s.masters[job.Place.Queue]
+	if known && work[latest.Partition].At(resource.Memory) >= 0.75*latest.Size.At(resource.Memory)*job.lasts.Seconds() {
 		return latest
 	}
 	if work[cluster.DefaultPartition] != nil {

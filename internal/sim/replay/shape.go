@@ -73,7 +73,6 @@ func (s *shaper) inBaseUnits(vector resource.Vector) ledger.Amounts {
 
 // shape gives a job its master and its requests.
 func (s *shaper) shape(job *Job, app *ledger.Application, last time.Time) evidence {
-	untangle(app.Containers)
 	workers := slices.DeleteFunc(slices.Clone(app.Containers), func(own ledger.Containers) bool { return own.Master })
 	home := s.likelyPartition(job, app)
 	if len(workers) > 0 {
