@@ -107,7 +107,7 @@ func wholeMatch(flag, pattern string) (*regexp.Regexp, error) {
 }
 
 // gcPercent trades a little CPU for a lower peak of memory than Go's default of 100 gives.
-const gcPercent = 50
+const gcPercent = 70
 
 // serve serves until the context ends. The attribute goes into its first log line, and says what is served.
 func (f *webFlags) serve(ctx context.Context, yarn *exporter.Exporter, logger *slog.Logger, served slog.Attr) error {

@@ -11,6 +11,7 @@ import (
 func SumUsage(queues []*Queue) []Usage {
 	var total []Usage
 	for _, queue := range queues {
+		total = slices.Grow(total, max(len(queue.Partitions)-len(total), 0))
 		for i := range queue.Partitions {
 			total = AddUsage(total, queue.Partitions[i].Usage)
 		}
@@ -42,14 +43,22 @@ func indexOfPartition(usages []Usage, partition string) int {
 	return slices.IndexFunc(usages, func(usage Usage) bool { return usage.Partition == partition })
 }
 
-// Add returns the sum of two usages, on the partition of the first.
+// Add returns the sum of two usages, on the partition of the first. It can share vectors with that.
 func (u *Usage) Add(other Usage) Usage {
 	return Usage{
 		Partition: u.Partition,
-		Allocated: u.Allocated.Add(other.Allocated),
-		Reserved:  u.Reserved.Add(other.Reserved),
-		Pending:   u.Pending.Add(other.Pending),
+		Allocated: plus(u.Allocated, other.Allocated),
+		Reserved:  plus(u.Reserved, other.Reserved),
+		Pending:   plus(u.Pending, other.Pending),
 	}
+}
+
+// plus makes no new vector for an amount of zero, which is what most queues have.
+func plus(sum, amounts resource.Vector) resource.Vector {
+	if len(amounts) <= len(sum) && amounts.IsZero() {
+		return sum
+	}
+	return sum.Add(amounts)
 }
 
 // Leaves yields the leaves at or below the queue. A nil queue yields nothing.

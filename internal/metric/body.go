@@ -1,10 +1,14 @@
 package metric
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"io"
+	"net"
+	"slices"
 	"time"
 
 	"github.com/klauspost/compress/flate"
@@ -23,9 +27,19 @@ type Body struct {
 	// EncodeTime is how long it took to make.
 	EncodeTime time.Duration
 
-	deflated []byte
+	deflated pieces
 	plain    checksum
 }
+
+// pieces keeps each write in a slice of its own size. A buffer would leave garbage as it grows, and a spare half.
+type pieces [][]byte
+
+func (p *pieces) Write(piece []byte) (int, error) {
+	*p = append(*p, bytes.Clone(piece))
+	return len(piece), nil
+}
+
+func (p pieces) reader() io.Reader { return new(net.Buffers(slices.Clone(p))) }
 
 // checksum is what gzip's trailer says of the text.
 type checksum struct {
@@ -41,27 +55,26 @@ func (c *checksum) Write(text []byte) (int, error) {
 
 func newBody(families Families, format expfmt.Format) (*Body, error) {
 	began := time.Now()
-	var deflated bytes.Buffer
+	body := &Body{}
+	deflated := bufio.NewWriterSize(&body.deflated, 32<<10)
 	// The default level costs more than all the rest of a scrape.
-	compressor, err := flate.NewWriter(&deflated, flate.BestSpeed)
+	compressor, err := flate.NewWriter(deflated, flate.BestSpeed)
 	if err != nil {
 		return nil, err
 	}
-	body := &Body{}
 	if err := families.Encode(io.MultiWriter(compressor, &body.plain), format); err != nil {
 		return nil, err
 	}
-	if err := compressor.Flush(); err != nil {
+	if err := errors.Join(compressor.Flush(), deflated.Flush()); err != nil {
 		return nil, err
 	}
-	// The copy lacks the buffer's spare half, which each stalled reader would pin.
-	body.deflated, body.EncodeTime = bytes.Clone(deflated.Bytes()), time.Since(began)
+	body.EncodeTime = time.Since(began)
 	return body, nil
 }
 
 // Plain reads the body and the tail uncompressed.
 func (b *Body) Plain(tail []byte) io.Reader {
-	return io.MultiReader(io.LimitReader(flate.NewReader(bytes.NewReader(b.deflated)), b.plain.size), bytes.NewReader(tail))
+	return io.MultiReader(io.LimitReader(flate.NewReader(b.deflated.reader()), b.plain.size), bytes.NewReader(tail))
 }
 
 // Gzip reads the body and the tail as one gzip member.
@@ -72,5 +85,5 @@ func (b *Body) Gzip(tail []byte) io.Reader {
 	_, _ = whole.Write(tail)
 	trailer := binary.LittleEndian.AppendUint32(nil, whole.crc)
 	trailer = binary.LittleEndian.AppendUint32(trailer, uint32(whole.size))
-	return io.MultiReader(bytes.NewBufferString(gzipHeader), bytes.NewReader(b.deflated), &end, bytes.NewReader(trailer))
+	return io.MultiReader(bytes.NewBufferString(gzipHeader), b.deflated.reader(), &end, bytes.NewReader(trailer))
 }

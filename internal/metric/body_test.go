@@ -26,10 +26,10 @@ func TestABodyAndItsTailAreOneGzipMember(t *testing.T) {
 	format := expfmt.NewFormat(expfmt.TypeTextPlain)
 	for _, count := range []int{0, 1, 50_000} {
 		var text strings.Builder
-		if err := table.Families(count, NewLabeller(), nil).Sorted().WriteText(&text); err != nil {
+		if err := table.Families(count, NewLabeller(nil), nil).Sorted().WriteText(&text); err != nil {
 			t.Fatal(err)
 		}
-		scrape := Scrape{Shared: NewShared(0), Render: func() Families { return table.Families(count, NewLabeller(), nil).Sorted() }}
+		scrape := Scrape{Shared: NewShared(0), Render: func() Families { return table.Families(count, NewLabeller(nil), nil).Sorted() }}
 		body, err := scrape.Body(format, nil)
 		if again, _ := scrape.Body(format, nil); err != nil || again != body {
 			t.Fatalf("it is encoded anew each time, or not at all: %v", err)
@@ -62,7 +62,7 @@ func BenchmarkGzip(b *testing.B) {
 	body, tail := &Body{}, bytes.Clone(text.Bytes()[:10_000])
 	_, _ = io.MultiWriter(compressor, &body.plain).Write(text.Bytes())
 	_ = compressor.Flush()
-	body.deflated = deflated.Bytes()
+	body.deflated = pieces{deflated.Bytes()}
 	b.Run("spliced", func(b *testing.B) {
 		for b.Loop() {
 			_, _ = io.Copy(io.Discard, body.Gzip(tail))

@@ -23,16 +23,12 @@ func (f *Family) add(thing int32, value Value) {
 		return
 	}
 	if value.Known && !math.IsInf(value.Value, 0) && !math.IsNaN(value.Value) {
-		f.things, f.values = appendDoubling(f.things, thing), appendDoubling(f.values, value.Value)
+		if len(f.things) == cap(f.things) {
+			room := cap(f.labels.sets) - int(thing)
+			f.things, f.values = slices.Grow(f.things, room), slices.Grow(f.values, room)
+		}
+		f.things, f.values = append(f.things, thing), append(f.values, value.Value)
 	}
-}
-
-// appendDoubling makes less garbage than append, which grows a long slice by a quarter.
-func appendDoubling[T any](list []T, last T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, len(list))
-	}
-	return append(list, last)
 }
 
 // Families are the metrics of one scrape.

@@ -28,7 +28,7 @@ func TestHistogramsReadAsTheClientLibraryWritesThem(t *testing.T) {
 				emit(Buckets{}, LabelValues{"absent"})
 			},
 			Rows: []Row[Buckets]{Histogram("h", "Help.", "", func(b Buckets) Buckets { return b })},
-		}.Families(0, NewLabeller(), nil)
+		}.Families(0, NewLabeller(nil), nil)
 		var want, text, protobuf strings.Builder
 		_, _ = expfmt.MetricFamilyToText(&want, gathered[0])
 		_, _ = expfmt.MetricFamilyToText(&protobuf, ours.Protobuf()[0])

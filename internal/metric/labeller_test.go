@@ -1,6 +1,9 @@
 package metric
 
 import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -8,7 +11,7 @@ import (
 )
 
 func TestTablesThatShareALabellerKeepTheirOwnLabels(t *testing.T) {
-	labeller := NewLabeller()
+	labeller := NewLabeller(nil)
 	var families Families
 	add := func(name string, labels []string, things ...LabelValues) {
 		table := InfoTable(name, "Help.", "", labels, func(things []LabelValues, emit func(LabelValues)) {
@@ -39,5 +42,35 @@ func TestTablesThatShareALabellerKeepTheirOwnLabels(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestDuplicatesAreDroppedInAnyOrderAndAfterAnySizes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	table := InfoTable("a", "Help.", "", []string{"y", "x"}, func(things []LabelValues, emit func(LabelValues)) {
+		for _, thing := range things {
+			emit(thing)
+		}
+	})
+	var sizes Sizes
+	for range 500 {
+		var things []LabelValues
+		var want []string
+		for range 1 + random.IntN(12) {
+			thing := LabelValues{strconv.Itoa(random.IntN(4)), strconv.Itoa(random.IntN(3))}
+			things = append(things, thing)
+			if line := `a{x="` + thing[1] + `",y="` + thing[0] + `"} 1`; !slices.Contains(want, line) {
+				want = append(want, line)
+			}
+		}
+		labeller := NewLabeller(sizes)
+		var text strings.Builder
+		if err := table.Families(things, labeller, nil).WriteText(&text); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(want, strings.Split(strings.TrimSpace(text.String()), "\n")[2:]); diff != "" {
+			t.Fatal(things, diff)
+		}
+		sizes = labeller.Sizes()
 	}
 }

@@ -50,11 +50,15 @@ type Labeller struct {
 	labels  *[]label
 	numbers map[string]map[string]int32
 	escape  *strings.Replacer
+	// expected are the sizes of the scrape before.
+	expected, sizes Sizes
 
 	// The rest is about the current table.
 	table   *labelSets
 	columns []column
-	seen    map[labelSet]struct{}
+	// seen stays empty for as long as each set is above the latest, as in most tables. None can be a duplicate then.
+	seen   map[labelSet]struct{}
+	latest labelSet
 	// length is that of the latest set's text.
 	length int
 }
@@ -70,19 +74,28 @@ type column struct {
 	lastNumber int32
 }
 
-// NewLabeller has no labels yet.
-func NewLabeller() *Labeller {
+// Sizes has the number of things in each table, by the name of its first metric.
+type Sizes map[string]int
+
+// NewLabeller has no labels yet. With the sizes of an earlier scrape, which can be nil, no table has to grow.
+func NewLabeller(expected Sizes) *Labeller {
 	return &Labeller{
-		labels:  new([]label),
-		numbers: map[string]map[string]int32{},
-		escape:  strings.NewReplacer(`\`, `\\`, "\n", `\n`, `"`, `\"`),
-		seen:    map[labelSet]struct{}{},
+		expected: expected,
+		sizes:    Sizes{},
+		labels:   new([]label),
+		numbers:  map[string]map[string]int32{},
+		escape:   strings.NewReplacer(`\`, `\\`, "\n", `\n`, `"`, `\"`),
+		seen:     map[labelSet]struct{}{},
 	}
 }
 
+// Sizes are those of the tables so far.
+func (l *Labeller) Sizes() Sizes { return l.sizes }
+
 // startTable returns the sets that add will fill.
-func (l *Labeller) startTable(names []string) *labelSets {
-	l.table, l.columns = &labelSets{names: slices.Sorted(slices.Values(names)), labels: l.labels}, nil
+func (l *Labeller) startTable(names []string, size int) *labelSets {
+	size += size / 32 // Room for a few new things.
+	l.table, l.columns = &labelSets{names: slices.Sorted(slices.Values(names)), labels: l.labels, sets: make([]labelSet, 0, size)}, nil
 	clear(l.seen)
 	for _, name := range l.table.names {
 		if l.numbers[name] == nil {
@@ -95,23 +108,30 @@ func (l *Labeller) startTable(names []string) *labelSets {
 
 // add returns the number of a thing's label set, or false if the table has been given the same values before.
 func (l *Labeller) add(values LabelValues) (thing int32, isNew bool) {
-	var set labelSet
+	var set, asGiven labelSet
 	l.length = 0
 	for i := range l.columns {
 		column := &l.columns[i]
 		if value := values[column.position]; column.lastNumber < 0 || value != column.lastValue {
 			column.lastValue, column.lastNumber = value, l.number(column, value)
 		}
-		set[i] = column.lastNumber
+		set[i], asGiven[column.position] = column.lastNumber, column.lastNumber
 		l.length += len(l.table.label(set[i]).text) + len(",")
 	}
-	l.seen[set] = struct{}{}
-	thing = int32(len(l.table.sets))
-	if len(l.seen) == int(thing) {
+	inOrder := len(l.table.sets) == 0 || len(l.seen) == 0 && slices.Compare(asGiven[:], l.latest[:]) > 0
+	if !inOrder && l.hasSeen(set) {
 		return 0, false
 	}
-	l.table.sets = appendDoubling(l.table.sets, set)
-	return thing, true
+	l.table.sets, l.latest = append(l.table.sets, set), asGiven
+	return int32(len(l.table.sets) - 1), true
+}
+
+func (l *Labeller) hasSeen(set labelSet) bool {
+	for _, earlier := range l.table.sets[len(l.seen):] {
+		l.seen[earlier] = struct{}{}
+	}
+	_, seen := l.seen[set]
+	return seen
 }
 
 func (l *Labeller) number(column *column, value string) int32 {

@@ -79,7 +79,8 @@ func (t Table[S, T]) Definitions() []Definition {
 // Families returns the table's samples. Of things with the same labels, only the first counts.
 func (t Table[S, T]) Families(state S, labeller *Labeller, budget *Budget) Families {
 	families := make(Families, len(t.Rows))
-	sets := labeller.startTable(t.Labels)
+	name := t.Rows[0].definition.Name
+	sets := labeller.startTable(t.Labels, labeller.expected[name])
 	for i, definition := range t.Definitions() {
 		families[i] = Family{Definition: definition, labels: sets}
 	}
@@ -100,6 +101,7 @@ func (t Table[S, T]) Families(state S, labeller *Labeller, budget *Budget) Famil
 			}
 		}
 	})
+	labeller.sizes[name] = len(sets.sets)
 	return families
 }
 

@@ -24,7 +24,7 @@ func TestTextIsWhatTheLibraryWrites(t *testing.T) {
 	}
 	bare := Table[[]float64, Value]{Each: each, Rows: []Row[Value]{Gauge("c", "No labels.", "", Identity)}}
 	empty := Table[[]float64, Value]{Each: each, Rows: []Row[Value]{Gauge("d", "Unknown.", "", func(Value) Value { return Value{} })}}
-	labeller := NewLabeller()
+	labeller := NewLabeller(nil)
 	families := slices.Concat(labelled.Families(values, labeller, nil), bare.Families(values, labeller, nil), empty.Families(values, labeller, nil)).Sorted()
 
 	var got, want strings.Builder

@@ -68,8 +68,7 @@ type Row struct {
 
 // Row returns the cause's row, or that of Unknown for a cause that a later release has written.
 func (c Cause) Row() Row {
-	rows := causes()
-	return rows[max(slices.IndexFunc(rows, func(row Row) bool { return row.Cause == c }), 0)]
+	return causes[max(slices.IndexFunc(causes, func(row Row) bool { return row.Cause == c }), 0)]
 }
 
 // Rejected reports whether the application was turned away before it entered a queue.
@@ -85,7 +84,7 @@ func (c Cause) KindIn(state, finalStatus string) Kind {
 }
 
 // Causes returns the table of causes.
-func Causes() []Row { return append(causes()[1:], Unknown.Row()) }
+func Causes() []Row { return slices.Concat(causes[1:], causes[:1]) }
 
 // State is the one word for how an application fares. Hadoop's "finished" says only that the application unregistered.
 func State(state, finalStatus string) string {

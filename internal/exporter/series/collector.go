@@ -159,7 +159,7 @@ func (c *Collector) scrape(ctx context.Context, scraper string) (metric.Scrape, 
 	return metric.Scrape{
 		Shared:   rendered.shared,
 		Render:   render,
-		Own:      alwaysSpec().families(s, metric.NewLabeller(), nil).Sorted(),
+		Own:      alwaysSpec().families(s, metric.NewLabeller(nil), nil).Sorted(),
 		Complete: s.Has(c.Want().Sources() & cluster.SourceScheduler),
 	}, s
 }

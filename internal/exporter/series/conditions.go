@@ -74,7 +74,7 @@ func keep[T any](items []T, test func(*T) bool) []T {
 
 // OfFindings gives the series of the conditions collector.
 func OfFindings(found condition.Findings) metric.Families {
-	return tablesOf(&found, findingTables(), metric.NewLabeller(), nil)
+	return tablesOf(&found, findingTables(), metric.NewLabeller(nil), nil)
 }
 
 func findingGauge(name, help string, labels []string, each func(*condition.Findings, emitter[value])) metric.AnyTable[*condition.Findings] {

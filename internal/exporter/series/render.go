@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting"
@@ -40,6 +41,7 @@ type inputs struct {
 type renderings struct {
 	maxSeries int
 	logger    *slog.Logger
+	sizes     atomic.Pointer[metric.Sizes]
 
 	mutex sync.Mutex
 	// refused has the collectors that were over the limit when last rendered.
@@ -49,7 +51,9 @@ type renderings struct {
 }
 
 func newRenderings(options Options) *renderings {
-	return &renderings{maxSeries: cmp.Or(options.MaxSeries, DefaultMaxSeries), logger: options.Logger, refused: map[string]bool{}}
+	r := &renderings{maxSeries: cmp.Or(options.MaxSeries, DefaultMaxSeries), logger: options.Logger, refused: map[string]bool{}}
+	r.sizes.Store(&metric.Sizes{})
+	return r
 }
 
 // of also returns a way to the families, which builds them again unless this scrape is the first.
@@ -90,7 +94,7 @@ func (r *renderings) render(s *scrape, specs []collectorSpec) (families metric.F
 	if s.Standby() {
 		specs = nil
 	}
-	labeller, budget := metric.NewLabeller(), metric.NewBudget(r.maxSeries)
+	labeller, budget := metric.NewLabeller(*r.sizes.Load()), metric.NewBudget(r.maxSeries)
 	for _, spec := range specs {
 		left := budget
 		own, result := s.collect(spec, labeller, &left)
@@ -102,6 +106,7 @@ func (r *renderings) render(s *scrape, specs []collectorSpec) (families metric.F
 		}
 		outcomes = append(outcomes, result)
 	}
+	r.sizes.Store(new(labeller.Sizes()))
 	return families.Sorted(), outcomes
 }
 

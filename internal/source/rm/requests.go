@@ -53,6 +53,13 @@ type requestLists struct{ reconcile.RequestLists }
 
 func (*requestLists) NonFiniteCounts() map[string]int { return nil }
 
+func (r *requestLists) Size() (bytes int64) {
+	for _, list := range r.Lists {
+		bytes += list.Size()
+	}
+	return bytes
+}
+
 // read returns the source's entry for a snapshot that has all the others.
 func (s *requestsSource) read(
 	ctx context.Context, from *cache.Cache, queues []string, whole bool, began time.Time,
@@ -109,7 +116,7 @@ func (s *requestsSource) fetchLists(ctx context.Context, from *activeCache, plan
 		case err == nil && ignoresFilter(list, queue):
 			return append(lists, list), nil
 		case err == nil:
-			lists, budget = append(lists, list), budget-list.Size
+			lists, budget = append(lists, list), budget-list.Size()
 		case errors.Is(err, jsonstream.ErrLimit):
 			s.noteOversize(queue)
 			return lists, nil

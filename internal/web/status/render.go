@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
@@ -79,7 +80,7 @@ func (p problem) view() view {
 }
 
 type renderer struct {
-	templates map[string]*template.Template
+	templates map[string]func() *template.Template
 	policy    string
 }
 
@@ -98,13 +99,16 @@ func newRenderer() renderer {
 		"splitAfter":      strings.SplitAfter,
 	}
 	r := renderer{
-		templates: map[string]*template.Template{},
+		templates: map[string]func() *template.Template{},
 		policy: "default-src 'none'; style-src " + digest(style) + "; script-src " + digest(script) +
 			"; connect-src 'self'; img-src data:; form-action 'self'; base-uri 'self'",
 	}
 	for _, name := range []string{"overview", "queue", "application", "search", "usage", "noledger", "problem"} {
 		files := []string{"assets/layout.html", "assets/partials/*.html", "assets/" + name + ".html"}
-		r.templates[name] = template.Must(template.New("layout.html").Funcs(functions).ParseFS(templateFiles, files...))
+		// A parsed page is thousands of objects for each collection of garbage to visit, and most pages are seldom opened.
+		r.templates[name] = sync.OnceValue(func() *template.Template {
+			return template.Must(template.New("layout.html").Funcs(functions).ParseFS(templateFiles, files...))
+		})
 	}
 	return r
 }

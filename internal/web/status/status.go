@@ -142,6 +142,6 @@ func (p *Pages) drawLayout(r *http.Request, code int, page layout) response {
 	parts := strings.Split(r.URL.EscapedPath(), "/")[1:]
 	page.Page, page.Base, page.Version = cmp.Or(parts[0], "overview"), strings.Repeat("../", len(parts)-1), p.options.Version
 	return newResponse(code, formatHTML, func(to io.Writer) error {
-		return p.renderer.templates[page.template].Execute(to, page)
+		return p.renderer.templates[page.template]().Execute(to, page)
 	})
 }

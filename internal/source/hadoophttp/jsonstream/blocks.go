@@ -30,6 +30,11 @@ const (
 		`"name":"([\w./-]+)","resourceType":"COUNTABLE","units":"(\w*)","value":(\d+)\}`
 )
 
+var (
+	blockEntry = regexp.MustCompile(entryPattern)
+	wholeBlock = regexp.MustCompile(`^` + headPattern + entryPattern + `(?:,` + entryPattern + `)*\]\}\}$`)
+)
+
 // Block is a resource block. Its slice is valid until the next one is read.
 type Block struct {
 	Memory, VCores int64
@@ -139,12 +144,12 @@ func (l *layouts) learn(text []byte) bool {
 	}
 	l.attempts++
 	block := string(text[:end+len(blockEnd)])
-	whole := regexp.MustCompile(`^` + headPattern + entryPattern + `(?:,` + entryPattern + `)*\]\}\}$`).FindStringSubmatchIndex(block)
+	whole := wholeBlock.FindStringSubmatchIndex(block)
 	if whole == nil {
 		return false
 	}
 	found, from := layout{around: []string{block[:whole[2]], block[whole[3]:whole[4]]}}, whole[5]
-	for _, at := range regexp.MustCompile(entryPattern).FindAllStringSubmatchIndex(block, -1) {
+	for _, at := range blockEntry.FindAllStringSubmatchIndex(block, -1) {
 		found.entries = append(found.entries, BlockEntry{Name: block[at[2]:at[3]], Units: block[at[4]:at[5]]})
 		found.around, from = append(found.around, block[from:at[6]]), at[7]
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"slices"
 )
 
 const (
@@ -28,7 +29,7 @@ type cutter struct {
 }
 
 func (c *cutter) cut(chunk []byte) []byte {
-	c.output = c.output[:0]
+	c.output = slices.Grow(c.output[:0], max(len(chunk), firstChunk))
 	for len(chunk) > 0 {
 		if c.inString {
 			chunk = c.readString(chunk)

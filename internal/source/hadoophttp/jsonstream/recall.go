@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"sync"
+	"unsafe"
 )
 
 // Memo remembers what the entries of a reply were decoded to, so that the next reply costs little where its text is
@@ -69,7 +70,8 @@ func (e *Entries[T]) Read(decode func() (value T, reusable bool)) T {
 	// The last chunk ended with the brace, so the next may be exactly the rest of the object.
 	before, nonFinite := entry[T]{size: f.size(), kept: r.kept, textBytes: r.textBytes}, r.nonFiniteTotal
 	text := f.next()
-	key := entryKey{maphash.Bytes(e.memo.seed, text), len(text), r.context}
+	// maphash.Bytes would take 128 bytes at a time, which is three times slower.
+	key := entryKey{maphash.Comparable(e.memo.seed, unsafe.String(unsafe.SliceData(text), len(text))), len(text), r.context}
 	if known, ok := e.earlier[key]; ok && r.textBytes <= textBudget {
 		f.ready, f.read, r.textBytes = []byte("}"), f.read+known.size, r.textBytes+known.textBytes
 		r.skip()

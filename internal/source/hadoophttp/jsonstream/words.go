@@ -2,8 +2,10 @@ package jsonstream
 
 import (
 	"bytes"
-	"strings"
+	"regexp"
 )
+
+var bareWord = regexp.MustCompile(`-?(?:INF|Infinity)|NaN`)
 
 // appendQuotingWords puts quotes around each bare INF, Infinity or NaN of a text that starts outside a string and has no
 // escaped quote. No tokenizer takes those words, and Hadoop writes them.
@@ -11,12 +13,14 @@ func appendQuotingWords(to, text []byte) []byte {
 	if !bytes.Contains(text, []byte("INF")) && !bytes.Contains(text, []byte("NaN")) && !bytes.Contains(text, []byte("Infinity")) {
 		return append(to, text...)
 	}
-	quoter := strings.NewReplacer("-INF", `"-INF"`, "INF", `"INF"`, "-Infinity", `"-Infinity"`, "Infinity", `"Infinity"`, "NaN", `"NaN"`)
-	parts := strings.Split(string(text), `"`)
-	for outside := 0; outside < len(parts); outside += 2 {
-		parts[outside] = quoter.Replace(parts[outside])
+	inString := false
+	for part := range bytes.SplitAfterSeq(text, []byte(`"`)) {
+		if !inString && bytes.ContainsAny(part, "IN") {
+			part = bareWord.ReplaceAll(part, []byte(`"$0"`))
+		}
+		to, inString = append(to, part...), !inString
 	}
-	return append(to, strings.Join(parts, `"`)...)
+	return to
 }
 
 // trailingWord finds where a run of letters that is short enough to be one of the words ends the text.

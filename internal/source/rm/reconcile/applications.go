@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -124,22 +125,29 @@ func resourceInfo(entry *reply.Application, translate translation) []cluster.Usa
 // leafIndex finds the leaf that an application names, by its path or, as releases before 3.3 do, by its last part.
 type leafIndex struct {
 	paths map[string]bool
-	// short is empty for a name that several leaves share.
-	short map[string]string
+	// short is made on first use. It is empty for a name that several leaves share.
+	short func() map[string]string
 	fifo  bool
 }
 
 func indexLeaves(root *cluster.Queue, scheduler cluster.Scheduler) leafIndex {
-	index := leafIndex{paths: map[string]bool{}, short: map[string]string{}, fifo: scheduler == cluster.FIFO}
-	for queue := range root.Leaves() {
-		name := queue.Path[strings.LastIndexByte(queue.Path, '.')+1:]
-		index.paths[queue.Path] = true
-		if _, taken := index.short[name]; taken {
-			index.short[name] = ""
-		} else {
-			index.short[name] = queue.Path
-		}
+	leaves := slices.Collect(root.Leaves())
+	index := leafIndex{paths: make(map[string]bool, len(leaves)), fifo: scheduler == cluster.FIFO}
+	for _, leaf := range leaves {
+		index.paths[leaf.Path] = true
 	}
+	index.short = sync.OnceValue(func() map[string]string {
+		short := make(map[string]string, len(leaves))
+		for _, leaf := range leaves {
+			name := leaf.Path[strings.LastIndexByte(leaf.Path, '.')+1:]
+			if _, taken := short[name]; taken {
+				short[name] = ""
+			} else {
+				short[name] = leaf.Path
+			}
+		}
+		return short
+	})
 	return index
 }
 
@@ -152,5 +160,5 @@ func (x leafIndex) resolve(name string) string {
 	case strings.Contains(name, ".") && x.paths[rootPath+"."+name]:
 		return rootPath + "." + name
 	}
-	return x.short[name]
+	return x.short()[name]
 }

@@ -26,8 +26,6 @@ type Applications struct {
 	Applications []Application
 	// Saving are those in NEW_SAVING, which DecodeApplications sets apart.
 	Saving []Application
-	// Size is that of a list, in bytes, without the excess of long strings.
-	Size int64
 }
 
 // Application is one entry of the reply, which is Hadoop's AppInfo.
@@ -132,16 +130,16 @@ func (a *Application) Ended() bool {
 
 func decodeApplications(body io.Reader, wanted detail, maxSize int64, keep func(*Application) bool) (*Applications, error) {
 	var applications Applications
+	var kept []*Application
 	header, err := decodeList(body, "apps", "app", func(d *decoder) {
 		d.LimitSize(maxSize)
 		application := d.application(wanted)
 		if application.ID != "" && keep(&application) {
 			d.ChargeMemory(int(unsafe.Sizeof(application)))
-			applications.Applications = append(applications.Applications, application)
+			kept = append(kept, &application)
 		}
-		applications.Size = d.Size()
 	})
-	applications.Header = header
+	applications.Header, applications.Applications = header, values(kept)
 	return ifWhole(&applications, err)
 }
 

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -24,6 +25,7 @@ var ErrUnexpected = errors.New("the reply is JSON of another kind")
 // Reply is any decoded reply.
 type Reply interface {
 	NonFiniteCounts() map[string]int
+	Size() int64
 }
 
 // Header is what every decoded reply has.
@@ -32,10 +34,14 @@ type Header struct {
 	Types resource.Types
 
 	nonFinite map[string]int
+	size      int64
 }
 
 // NonFiniteCounts counts the infinite and NaN numbers in the reply, by field.
 func (h *Header) NonFiniteCounts() map[string]int { return h.nonFinite }
+
+// Size is that of the reply in bytes, uncompressed and without the excess of long strings.
+func (h *Header) Size() int64 { return h.size }
 
 // Memo decodes the replies in which most entries stay the same from one to the next, and decodes those entries only once.
 // Each node's entry has the time of its last report, and each application's its age, so those would gain nothing.
@@ -49,6 +55,7 @@ type decoder struct {
 	*jsonstream.Reader
 	types   resource.Types
 	vectors map[string]resource.Vector
+	zeros   resource.Vector
 	leaves  *jsonstream.Entries[*Queue]
 	// text is the diagnostics of the application that is being read.
 	text []byte
@@ -77,7 +84,7 @@ func (d *decoder) decode(expected string, read func(d *decoder, key []byte) bool
 	case !empty || expected != "":
 		return Header{}, fmt.Errorf("%w: it has no %q", ErrUnexpected, cmp.Or(expected, "entries"))
 	}
-	return Header{Types: d.types, nonFinite: d.NonFinite()}, nil
+	return Header{Types: d.types, nonFinite: d.NonFinite(), size: d.Size()}, nil
 }
 
 // ifWhole returns nothing of a reply that has an error.
@@ -86,6 +93,16 @@ func ifWhole[R any](reply *R, err error) (*R, error) {
 		return nil, err
 	}
 	return reply, nil
+}
+
+// values returns what the pointers point to. A list of large entries is read as pointers, because growing it
+// by append makes four times its size in garbage.
+func values[T any](pointers []*T) []T {
+	list := slices.Grow([]T(nil), len(pointers))
+	for _, pointer := range pointers {
+		list = append(list, *pointer)
+	}
+	return list
 }
 
 // at reads the value at a path of members' names, if there is one.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"unsafe"
 
@@ -70,11 +71,25 @@ func (d *decoder) mbean(total *cluster.Health, users bool) (_ *QueueMBean, reusa
 	switch kind {
 	case queueMBean:
 		d.ChargeMemory(int(unsafe.Sizeof(queue)) + 5*8*len(d.types))
+		for _, amounts := range [...]*resource.Vector{&queue.Allocated, &queue.Reserved, &queue.Pending, &queue.Totals.Preempted, &queue.Totals.PreemptedSeconds} {
+			*amounts = d.shareZeros(*amounts)
+		}
 		return new(queue), true
 	case healthMBean:
 		*total = health
 	}
 	return nil, false
+}
+
+// shareZeros saves the memory of most of the MBeans' vectors.
+func (d *decoder) shareZeros(amounts resource.Vector) resource.Vector {
+	if !amounts.IsZero() {
+		return amounts
+	}
+	if len(d.zeros) < len(amounts) {
+		d.zeros = amounts
+	}
+	return slices.Clip(d.zeros[:len(amounts)])
 }
 
 func (d *decoder) queueAttribute(key []byte, mbean *QueueMBean) bool {

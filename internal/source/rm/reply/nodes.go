@@ -36,15 +36,14 @@ type Node struct {
 
 // DecodeNodes reads the reply to /ws/v1/cluster/nodes.
 func DecodeNodes(body io.Reader) (*Nodes, error) {
-	var nodes Nodes
+	var nodes []*Node
 	header, err := decodeList(body, "nodes", "node", func(d *decoder) {
 		if node := d.node(); node.ID != "" {
 			d.ChargeMemory(int(unsafe.Sizeof(node)))
-			nodes.Nodes = append(nodes.Nodes, node)
+			nodes = append(nodes, &node)
 		}
 	})
-	nodes.Header = header
-	return ifWhole(&nodes, err)
+	return ifWhole(&Nodes{Header: header, Nodes: values(nodes)}, err)
 }
 
 func (d *decoder) node() Node {
