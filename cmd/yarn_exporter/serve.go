@@ -37,7 +37,7 @@ func serveCommand(app *kingpin.Application) command {
 	flags := &serveFlags{connectionFlags: addConnectionFlags(clause)}
 	clause.Flag("hadoop.conf-dir", "Without --yarn.url, find this host's ResourceManager in this directory's yarn-site.xml. Defaults to $HADOOP_CONF_DIR; with neither, the URL is "+rm.DefaultURL+".").
 		PlaceHolder("DIR").StringVar(&flags.confDir)
-	clause.Flag("yarn.max-duty-cycle", "Share of the time that the ResourceManager may spend answering. "+
+	clause.Flag("yarn.max-duty-cycle", "Share of the time that the ResourceManager may spend answering, where 10 MB of replies count as a second at least. "+
 		"To stay within it, values are reused for up to a minute. 1 turns reuse off.").
 		Default(fmt.Sprint(rm.DefaultMaxDutyCycle)).Float64Var(&flags.maxDutyCycle)
 	clause.Flag("yarn.max-age", "How old the last good values may get while the ResourceManager is slow to answer.").

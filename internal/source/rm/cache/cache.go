@@ -5,6 +5,7 @@
 //   - Nothing is fetched unless a caller wants it, and a source has at most one fetch under way, which callers share.
 //   - A fetch belongs to the cache: it goes on when its caller leaves, until the timeout or the end of the cache.
 //   - A round that took T is followed by the next no sooner than T / MaxDutyCycle after its start, up to maxPause.
+//     T is at least what its replies take at bytesPerSecond.
 //     The exceptions are a reply that would otherwise expire before the next scrape, and Repeat.
 //   - A reply is served only until it is MaxAge old, and never after a later fetch of its source has failed.
 //   - A source that stalls holds up one scrape, and keeps no other source stale.
@@ -25,7 +26,11 @@ import (
 
 const (
 	// maxPause is the longest time from the start of one round to the start of the next.
-	maxPause = time.Minute
+	// It is under a minute, so that a scrape that comes a minute later is never just too early.
+	maxPause = 58 * time.Second
+	// bytesPerSecond makes a large tree rare by its size. A lower duty cycle would do that too, but would leave a small
+	// cluster stale after each slow reply, such as the first from a JVM.
+	bytesPerSecond = 10e6
 	// quickFailure is the time within which a failed fetch has cost so little that the next scrape may try again.
 	quickFailure = time.Second
 	// noRound is the round of a reply that is due to be fetched again.
@@ -219,7 +224,7 @@ func (c *Cache) fetchDue(last *fetch, parts cluster.Want, now time.Time) bool {
 	case last == nil:
 		return true
 	case last.err != nil:
-		return last.took < quickFailure || !now.Before(c.nextFetchAllowedAt(last))
+		return last.took < quickFailure || !now.Before(last.began.Add(c.pause(last.took)))
 	}
 	return last.round != c.round || !last.parts.Contains(parts) || !c.freshEnough(last, now)
 }
@@ -228,9 +233,29 @@ func (c *Cache) freshEnough(last *fetch, now time.Time) bool {
 	return last != nil && last.err == nil && now.Sub(last.began) <= c.policy.MaxAge
 }
 
-func (c *Cache) nextFetchAllowedAt(f *fetch) time.Time {
-	pause := min(float64(f.took)/c.policy.MaxDutyCycle, float64(maxPause))
-	return f.began.Add(time.Duration(pause))
+func (c *Cache) pause(took time.Duration) time.Duration {
+	return time.Duration(min(float64(took)/c.policy.MaxDutyCycle, float64(maxPause)))
+}
+
+// pauseEnd follows from the time that a fetch took, and from the size of its round's replies so far.
+func (c *Cache) pauseEnd(f *fetch) time.Time {
+	byTime := f.began.Add(c.pause(f.took))
+	if c.policy.MaxDutyCycle == 1 {
+		return byTime
+	}
+	began, size := f.began, 0.0
+	for _, s := range c.sources {
+		if last := s.last; last != nil && last.err == nil && last.round == f.round {
+			size += float64(last.reply.Size())
+			if last.began.Before(began) {
+				began = last.began
+			}
+		}
+	}
+	if bySize := began.Add(c.pause(time.Duration(size / bytesPerSecond * float64(time.Second)))); bySize.After(byTime) {
+		return bySize
+	}
+	return byTime
 }
 
 func (c *Cache) run(s *sourceState, f *fetch) {
@@ -250,7 +275,7 @@ func (c *Cache) run(s *sourceState, f *fetch) {
 		s.lastFailure = cluster.Some(cluster.Failure{Err: f.err, Time: time.Now()})
 		return
 	}
-	if allowed := c.nextFetchAllowedAt(f); allowed.After(c.nextRoundAllowedAt) {
+	if allowed := c.pauseEnd(f); allowed.After(c.nextRoundAllowedAt) {
 		c.nextRoundAllowedAt = allowed
 		// Rounds may have passed while it ran. Left in its old one, it would be fetched again inside its own pause.
 		f.round = c.round

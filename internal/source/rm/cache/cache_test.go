@@ -26,9 +26,17 @@ const (
 type fakeSource struct {
 	mutex   sync.Mutex
 	delay   time.Duration
+	size    int64
 	err     error
 	fetches []cluster.Want
 }
+
+type sized struct {
+	reply.Header
+	size int64
+}
+
+func (r *sized) Size() int64 { return r.size }
 
 func (s *fakeSource) set(delay time.Duration, err error) {
 	s.mutex.Lock()
@@ -43,7 +51,7 @@ func (s *fakeSource) fetch(ctx context.Context, parts cluster.Want) (reply.Reply
 	s.mutex.Unlock()
 	select {
 	case <-time.After(delay):
-		return &reply.Header{}, err
+		return &sized{size: s.size}, err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -119,7 +127,7 @@ func TestAFetchOutlivesACallerThatHangsUp(t *testing.T) {
 
 func TestDutyCycle(t *testing.T) {
 	for took, pause := range map[time.Duration]time.Duration{
-		20 * time.Millisecond: 200 * time.Millisecond, 2 * time.Second: 20 * time.Second, 8 * time.Second: time.Minute,
+		20 * time.Millisecond: 200 * time.Millisecond, 2 * time.Second: 20 * time.Second, 8 * time.Second: 58 * time.Second,
 	} {
 		onFakeClock(t, 0.1, func(f *fixture) {
 			f.scheduler.set(took, nil)
@@ -132,6 +140,36 @@ func TestDutyCycle(t *testing.T) {
 			f.expect(true, 2)
 		})
 	}
+}
+
+func TestLargeRepliesAreFetchedSeldomHoweverQuicklyTheyCome(t *testing.T) {
+	for _, c := range []struct {
+		dutyCycle float64
+		size      int64
+		pause     time.Duration
+	}{
+		{0.1, 1e6, 10 * time.Second}, // The time that it took counts for more.
+		{0.1, 15e6, 30 * time.Second},
+		{0.5, 15e6, 6 * time.Second},
+		{0.1, 300e6, 58 * time.Second},
+	} {
+		onFakeClock(t, c.dutyCycle, func(f *fixture) {
+			f.scheduler.set(time.Second, nil)
+			f.scheduler.size, f.apps.size = c.size, c.size
+			// A source that follows the others counts from the start of its round.
+			f.scrape(cluster.SourceScheduler)
+			f.expect(true, 1)
+			time.Sleep(c.pause - time.Second - time.Millisecond)
+			f.expect(true, 1)
+			time.Sleep(time.Millisecond)
+			f.expect(true, 2)
+		})
+	}
+	onFakeClock(t, 1, func(f *fixture) {
+		f.scheduler.size = 300e6
+		f.expect(true, 1)
+		f.expect(true, 2)
+	})
 }
 
 func TestAFailedFetchRemovesItsReply(t *testing.T) {
