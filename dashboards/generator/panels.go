@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/grafana/grafana-foundation-sdk/go/bargauge"
 	"github.com/grafana/grafana-foundation-sdk/go/cog"
@@ -41,7 +42,11 @@ func amount(legend, expr string) query {
 }
 
 func (q query) target(index int) *prometheus.DataqueryBuilder {
-	return prometheus.NewDataqueryBuilder().Datasource(datasource()).RefId(string(rune('A' + index))).Expr(q.expr).LegendFormat(q.legend)
+	target := prometheus.NewDataqueryBuilder().Datasource(datasource()).RefId(string(rune('A' + index))).Expr(q.expr).LegendFormat(q.legend)
+	if strings.Contains(q.expr, "$__rate_interval") {
+		target.Interval("1m") // A large cluster's counters move once a minute. A shorter window would draw spikes.
+	}
+	return target
 }
 
 func property(id string, value any) []dashboard.DynamicConfigValue {
