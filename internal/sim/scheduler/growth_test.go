@@ -59,13 +59,30 @@ func BenchmarkUsers(b *testing.B) {
 					for i := range count {
 						fmt.Fprintf(&steps, "- {at: %[3]ds, submit: {application: j%[1]d, user: u%[1]d, queue: "+queue+", %[2]s}}\n", i, growthJob, i*apart)
 					}
-					benchmarkGrowth(b, lab.Properties{
-						"maximum-applications": "100000", "root.b.auto-queue-creation-v2.enabled": "true",
-						"root.b.auto-queue-creation-v2.max-queues": "10000",
-					}, count+apart*(50-count), steps.String())
+					benchmarkGrowth(b, autoCreating(), count+apart*(50-count), steps.String())
 				})
 			}
 		}
+	}
+}
+
+// BenchmarkWaitingQueues creates a leaf each second, with more work than 50 nodes can do. Most leaves then wait at once.
+func BenchmarkWaitingQueues(b *testing.B) {
+	for _, count := range []int{500, 2000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			var steps strings.Builder
+			for i := range count {
+				fmt.Fprintf(&steps, "- {at: %[1]ds, submit: {application: j%[1]d, count: 4, user: u%[1]d, queue: root.b.u%[1]d, %[2]s}}\n", i, growthJob)
+			}
+			benchmarkGrowth(b, autoCreating(), 50, steps.String())
+		})
+	}
+}
+
+func autoCreating() lab.Properties {
+	return lab.Properties{
+		"maximum-applications": "100000", "root.b.auto-queue-creation-v2.enabled": "true",
+		"root.b.auto-queue-creation-v2.max-queues": "10000",
 	}
 }
 

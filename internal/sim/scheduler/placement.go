@@ -9,8 +9,26 @@ type bounds struct {
 }
 
 func (o *offer) newBounds(leaf *queue, ceiling vector) *bounds {
-	return &bounds{headroom: o.calc.Sub(ceiling, leaf.states[o.partition.index].used),
-		userLimit: o.userLimit(leaf, o.partition, o.borrows())}
+	state := leaf.states[o.partition.index]
+	// A leaf that has to wait is offered every node, and its users seldom change in between.
+	known, from := &state.offeredLimit, userLimitBasis{leaf.entitled, state.usersShare, leaf.askers, o.borrows()}
+	if known.limit == nil || known.from != from || !slices.Equal(known.contested, state.contested) {
+		*known = knownUserLimit{from, append(known.contested[:0], state.contested...), o.userLimit(leaf, o.partition, o.borrows())}
+	}
+	return &bounds{headroom: o.calc.Sub(ceiling, state.used), userLimit: known.limit}
+}
+
+// knownUserLimit is a user limit, and all that it was worked out from.
+type knownUserLimit struct {
+	from             userLimitBasis
+	contested, limit vector
+}
+
+type userLimitBasis struct {
+	generation uint64
+	usersShare int64
+	askers     int
+	borrows    bool
 }
 
 // toApplication offers the node to an application's first ask for the partition. Its later asks wait behind that one.

@@ -67,6 +67,8 @@ type partitionState struct {
 	// usersShare adds up the dominant shares of a leaf's users, in steps of 1/shareSteps. contested is what its askers use.
 	usersShare int64
 	contested  vector
+	// offeredLimit is the user limit of the latest offer.
+	offeredLimit knownUserLimit
 	// asking holds a leaf's active applications that have containers pending here.
 	asking   groups
 	neediest [accesses]needOrder
