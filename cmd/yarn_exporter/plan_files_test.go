@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,6 +35,23 @@ func TestASuggestionHasTheIncludedFiles(t *testing.T) {
 	into := t.TempDir()
 	got = p.ask(aMayWaitAnHour, "--suggest", into)
 	got.expect(t, strings.Contains(harness.ReadFile(t, filepath.Join(into, "parts", "queues.xml")), "maximum-capacity</name><value>100<"))
+}
+
+func TestASuggestionWorksAroundAKeyThatIsFinalOutsideTheDirectory(t *testing.T) {
+	for name, c := range map[string]struct{ settings, outside, key string }{
+		// root.a's maximum is a share of its parent's.
+		"a maximum":   {"root.queues=p,b root.p.queues=a root.p.capacity=25 root.p.maximum-capacity=50 root.p.a.capacity=100 root.p.a.user-limit-factor=9 root.b.capacity=75", "50", "root.p.a.maximum-capacity"},
+		"a guarantee": {"root.queues=p,b,c root.p.queues=a root.p.capacity=10 root.p.a.capacity=100 root.c.capacity=40", "50", "root.b.capacity"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir, key := plannedFiles(t, c.settings), "yarn.scheduler.capacity."+c.key
+			outside := harness.WriteFile(t, t.TempDir(), "fixed.xml", `<configuration><property name="`+key+`" value="`+c.outside+`" final="true"/></configuration>`)
+			files := harness.ReadFile(t, filepath.Join(dir, hadoopconf.CapacityFile))
+			harness.WriteFile(t, dir, hadoopconf.CapacityFile, strings.Replace(files, "<configuration>", `<configuration><include href="`+outside+`"/>`, 1))
+			got := plannerOf(t, dir, strings.Replace(fourAtOnce, "root.a", "root.p.a", 1)).ask("queues: {root.p.a: {wait_objective: 61m}}", "--suggest", t.TempDir())
+			got.expect(t, got.status == 0 && !strings.Contains(fmt.Sprint(got.Suggestion.Changes), key), "could not change "+key, outside+":1", "Every wait objective is met")
+		})
+	}
 }
 
 func TestASuggestionLiftsATemplatesMaximumBeforeItAsksForNodes(t *testing.T) {

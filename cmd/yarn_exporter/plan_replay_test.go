@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
@@ -91,7 +92,11 @@ type planner struct {
 }
 
 func newPlanner(t *testing.T, settings, played string) planner {
-	p := planner{t, filepath.Join(t.TempDir(), "ledger.db"), plannedFiles(t, settings)}
+	return plannerOf(t, plannedFiles(t, settings), played)
+}
+
+func plannerOf(t *testing.T, dir, played string) planner {
+	p := planner{t, filepath.Join(t.TempDir(), "ledger.db"), dir}
 	var log bytes.Buffer
 	if run(t.Context(), []string{"simulate", "--report", "--hadoop.conf-dir", p.dir, "--accounting.file", p.file,
 		"--scenario", harness.WriteFile(t, t.TempDir(), "s.yaml", played)}, &log, &log) != 0 {
@@ -284,4 +289,21 @@ func TestASearchThatRunsOutOfTimeClaimsNothing(t *testing.T) {
 	harness.Must(t, err)
 	got := plannedAnswer{Warnings: made.Warnings, Findings: made.Findings}
 	got.expect(t, made.Suggestion.Folder == "", "The search ran out of time", "nothing better in the time that it had", "Try --add-nodes _default=N")
+}
+
+func TestASearchThatRunsOutOfTimeGivesWhatItHasFound(t *testing.T) {
+	p, into := newPlanner(t, quarterForA, fourAtOnce), t.TempDir()
+	synctest.Test(t, func(t *testing.T) {
+		made, err := p.search(t.Context(), into, func(question *plan.Question) {
+			// The time is up when the first replays of the search have ended.
+			question.Progress = func(doing string, _ float64) {
+				if doing == "Searching" {
+					time.Sleep(searchTime)
+				}
+			}
+		})
+		harness.Must(t, err)
+		got := plannedAnswer{Warnings: made.Warnings, Findings: made.Findings}
+		got.expect(t, *made.Queues[0].Changed.P95 == 0, "The search ran out of time", "The suggestion changes 1 setting")
+	})
 }

@@ -154,20 +154,36 @@ func BenchmarkQuarter(b *testing.B) {
 	// A child's peak memory starts at its parent's.
 	debug.FreeOSMemory()
 	harness.Must(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
-	for _, name := range []string{"replay", "suggest"} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				command := planCommand(b, binary, dir, file)
-				if name == "suggest" {
-					command.Args = append(command.Args, "--suggest", b.TempDir())
-				}
-				got := runPlan(b, command)
-				if all, unseen := got.worst(); name == "suggest" {
-					b.Logf("%d changes. The worst wait in hours: %.1f, and on the unseen days %.1f", len(got.Suggestion.Changes), all, unseen)
-				}
-				b.ReportMetric((command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), "cpu-s")
-				b.ReportMetric(float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "MiB")
-			}
+	// Under the tight files no leaf may borrow, and many miss the objective.
+	for key := range settings {
+		if strings.Contains(key, ".l") && strings.HasSuffix(key, ".maximum-capacity") {
+			settings[key] = 5
+		}
+	}
+	tight := filepath.Join(dir, "tight")
+	writeCluster(b, filepath.Join(tight, "now"), settings)
+	objective := harness.WriteFile(b, tight, "policy.yaml", "version: 1\nqueues: {root: {wait_objective: 10m}}")
+	b.Run("replay", func(b *testing.B) { measure(b, func() *exec.Cmd { return planCommand(b, binary, dir, file) }) })
+	b.Run("suggest", func(b *testing.B) {
+		measure(b, func() *exec.Cmd { return planCommand(b, binary, dir, file, "--suggest", b.TempDir()) })
+	})
+	b.Run("tight_replay", func(b *testing.B) { measure(b, func() *exec.Cmd { return planCommand(b, binary, tight, file) }) })
+	b.Run("tight_suggest", func(b *testing.B) {
+		measure(b, func() *exec.Cmd {
+			return planCommand(b, binary, tight, file, "--suggest", b.TempDir(), "--queues.policy-file", objective)
 		})
+	})
+}
+
+func measure(b *testing.B, newCommand func() *exec.Cmd) {
+	for b.Loop() {
+		command := newCommand()
+		if got := runPlan(b, command); got.Suggestion != nil {
+			all, unseen := got.worst()
+			b.Logf("%d changes, cut short: %t. The worst wait in hours: %.1f, and on the unseen days %.1f. Shortfalls: %+v",
+				len(got.Suggestion.Changes), got.Suggestion.CutShort, all, unseen, got.Suggestion.Shortfalls)
+		}
+		b.ReportMetric((command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), "cpu-s")
+		b.ReportMetric(float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "MiB")
 	}
 }

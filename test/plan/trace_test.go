@@ -82,8 +82,15 @@ func writeCluster(tb testing.TB, dir string, settings map[string]any) string {
 
 // answer is what the tests read of plan's JSON.
 type answer struct {
-	Suggestion struct{ Changes []struct{ Key, New string } }
-	Queues     []struct {
+	Suggestion *struct {
+		Changes    []struct{ Key, New string }
+		CutShort   bool `json:"cut_short"`
+		Shortfalls []struct {
+			Queues []string
+			Nodes  int `json:"nodes_needed"`
+		}
+	}
+	Queues []struct {
 		Queue                       string
 		Recorded, Replayed, Changed *waits
 		Unseen                      *struct{ Replayed, Changed waits }

@@ -52,6 +52,16 @@ func (c *Config) CheckCopy(folder string) error {
 	return err
 }
 
+// FinalOutside returns the definition that makes a key final, if its file lies outside the directory. No copy can change that key.
+func (c *Config) FinalOutside(key string) hadoopconf.Property {
+	if final := c.reader.Final(key); final.IsSet() {
+		if _, within := c.nameOf(final.File); !within {
+			return final
+		}
+	}
+	return hadoopconf.Property{}
+}
+
 // WriteCopy copies the directory that the configuration was read from into an empty folder, with other values for some
 // keys. It reads the copy back, and leaves nothing behind unless that says what was meant.
 func (c *Config) WriteCopy(folder string, values map[string]string) (err error) {

@@ -31,6 +31,9 @@ func (p *Properties) WithValues(file string, values map[string]string) (*Propert
 	return &next, next.expandAll()
 }
 
+// Final returns the definition that made a key final. It is not set if none did.
+func (p *Properties) Final(key string) Property { return p.final[key] }
+
 // Edit returns a file with other values, and every other byte as it was. A property with a line is changed where it
 // is defined. One without is added at the end.
 func Edit(content []byte, changes []Property) ([]byte, error) {

@@ -55,6 +55,11 @@ func (r *replayer) suggest(ctx context.Context, before *replay.Result) (*replay.
 	if err != nil {
 		return nil, err
 	}
+	if len(found.Final) > 0 {
+		first := r.Today.FinalOutside(found.Final[0])
+		r.doubt("The search could not change %s, because a file outside the directory says final (%s:%d). A better split may need that file changed.",
+			wording.Abridge(found.Final), first.File, first.Line)
+	}
 	r.Suggestion = &Suggestion{UnseenFrom: r.workload.Start.Add(found.Unseen).In(r.Period.From.Location()),
 		CutShort: found.CutShort, heldBack: found.HeldBack}
 	if r.Suggestion.Shortfalls, err = suggest.Shortfalls(ctx, request, found); err != nil || len(found.Values) == 0 {

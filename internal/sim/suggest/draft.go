@@ -52,9 +52,17 @@ func (d *draft) get(key string) value {
 }
 
 func (d *draft) set(key string, to value) {
-	if d.values[key] = to.String(); d.values[key] == d.original(key).String() {
+	if d.values[key] = to.String(); d.values[key] == d.original(key).String() || !d.mayChange(key) {
 		delete(d.values, key)
 	}
+}
+
+// mayChange notes each key that it refuses.
+func (s *search) mayChange(key string) bool {
+	if s.Config.FinalOutside(key).IsSet() {
+		s.final[key] = true
+	}
+	return !s.final[key]
 }
 
 // share is a queue's guarantee as a share of its partition, and need its load.
@@ -102,7 +110,7 @@ func (d *draft) transfer(from, to seat, share float64) (moved float64) {
 			moved = max(moved, amount/perShare)
 		}
 	}
-	if moved == 0 {
+	if moved == 0 || !d.mayChange(from.key(capacitySetting)) || !d.mayChange(to.key(capacitySetting)) {
 		return 0
 	}
 	d.set(from.key(capacitySetting), given)

@@ -8,9 +8,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"runtime"
 	"slices"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
@@ -56,6 +59,8 @@ type Suggestion struct {
 	HeldBack bool
 	// CutShort is true if the time ran out before the search did.
 	CutShort bool
+	// Final has the keys that it would have tried to change, and that no copy of the files can.
+	Final []string
 }
 
 // candidate is a configuration, and how the jobs that the search sees fare under it.
@@ -71,17 +76,17 @@ type search struct {
 	seen  *replay.Workload
 	sizes map[string]resource.Vector
 	// load is by leaf and by each of its ancestors.
-	load        map[demand.Place]float64
-	today       *candidate
-	tried       map[string]bool
-	done, limit int
-	cutShort    bool
+	load         map[demand.Place]float64
+	today        *candidate
+	tried, final map[string]bool
+	done, limit  int
+	cutShort     bool
 }
 
 // Search sees the first two thirds of the jobs, and replays them all under what it finds.
 func Search(ctx context.Context, request Request) (*Suggestion, error) {
 	unseen := split(request.Workload)
-	s := &search{Request: request, seen: request.Workload.Until(unseen), tried: map[string]bool{},
+	s := &search{Request: request, seen: request.Workload.Until(unseen), tried: map[string]bool{}, final: map[string]bool{},
 		sizes: request.Workload.Sizes(request.Config.Types, request.Added)}
 	s.limit = min(max(effort/max(s.seen.Containers(), 1), fewestReplays), mostReplays)
 	s.load = withAncestors(s.seen.Load(s.Config.Types, s.Added))
@@ -91,33 +96,28 @@ func Search(ctx context.Context, request Request) (*Suggestion, error) {
 	}
 	s.today = &candidate{values: map[string]string{}, config: unchanged, entitled: s.entitle(s.Config)}
 	path, found := []*candidate{s.today}, &Suggestion{Config: s.Config, Result: s.Before, Unseen: unseen}
-	// Each stage leaves time for those after it, and for Shortfalls.
-	err = s.within(ctx, 0.45, func(ctx context.Context) error {
-		if err := s.play(ctx, s.today); err != nil {
-			return err
-		}
-		return s.descend(ctx, &path, s.limit*3/4, s.improvements)
-	})
-	if err == nil && len(path) > 1 {
-		err = s.within(ctx, 0.3, func(ctx context.Context) error { return s.descend(ctx, &path, s.limit, s.simplifications) })
+	if err = s.walk(ctx, &path); errors.Is(err, context.DeadlineExceeded) {
+		s.cutShort, err = true, ctx.Err()
 	}
-	if err == nil {
-		err = s.within(ctx, 1, func(ctx context.Context) error { return s.conclude(ctx, path[1:], found) })
+	if err != nil {
+		return nil, err
 	}
-	found.CutShort = s.cutShort
-	return found, err
+	found.CutShort, found.Final = s.cutShort, slices.Sorted(maps.Keys(s.final))
+	return found, s.conclude(ctx, path[1:], found)
 }
 
-// within gives a stage a share of the time that is left. To run out of it is no error.
-func (s *search) within(ctx context.Context, share float64, stage func(context.Context) error) error {
-	limited, cancel := context.WithTimeout(ctx, time.Duration(share*float64(time.Until(s.Deadline))))
+// walk improves on a path's start, and then drops the changes that gain nothing. It leaves time for conclude and Shortfalls.
+func (s *search) walk(ctx context.Context, path *[]*candidate) error {
+	began, left := time.Now(), time.Until(s.Deadline)
+	ctx, cancel := context.WithDeadline(ctx, began.Add(left*3/4))
 	defer cancel()
-	err := stage(limited)
-	if errors.Is(err, context.DeadlineExceeded) {
-		s.cutShort = true
-		return ctx.Err()
+	if err := s.play(ctx, s.today); err != nil {
+		return err
 	}
-	return err
+	if err := s.descend(ctx, path, s.limit*3/4, began.Add(left*2/5), s.improvements); err != nil || len(*path) == 1 {
+		return err
+	}
+	return s.descend(ctx, path, s.limit, began.Add(left*3/5), s.simplifications)
 }
 
 // split is when two thirds of the jobs have come: the midnight before, if that leaves the search a day.
@@ -134,19 +134,27 @@ func split(w *replay.Workload) time.Duration {
 }
 
 // descend adds to a path for as long as one of the changes to its last candidate does better.
-func (s *search) descend(ctx context.Context, path *[]*candidate, limit int, changes func(context.Context, *candidate) []map[string]string) error {
+// It stops at a number of replays, or at a time if it has found anything by then.
+func (s *search) descend(ctx context.Context, path *[]*candidate, limit int, until time.Time,
+	changes func(context.Context, *candidate) []map[string]string,
+) error {
 	last := (*path)[len(*path)-1]
-	for untried := changes(ctx, last); len(untried) > 0 && s.done < limit; {
+	for untried := changes(ctx, last); len(untried) > 0 && s.done < limit && ctx.Err() == nil; {
+		if last != s.today && time.Now().After(until) {
+			s.cutShort = true
+			break
+		}
 		var batch []*candidate
 		for ; len(untried) > 0 && len(batch) < atOnce && ctx.Err() == nil; untried = untried[1:] {
 			if next := s.prepare(untried[0]); next != nil {
 				batch = append(batch, next)
 			}
 		}
-		if err := s.playAll(ctx, batch); err != nil {
+		// The replays that ended in time still count.
+		if err := s.playAll(ctx, batch); err != nil && ctx.Err() == nil {
 			return err
 		}
-		batch = slices.DeleteFunc(batch, func(c *candidate) bool { return c.harms(s.today.standing, s.Policy) })
+		batch = slices.DeleteFunc(batch, func(c *candidate) bool { return c.standing == nil || c.harms(s.today.standing, s.Policy) })
 		slices.SortStableFunc(batch, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
 		if len(batch) > 0 && batch[0].score() < last.score()-leastGain {
 			last = batch[0]
@@ -197,16 +205,17 @@ func losesAll(before, after resource.Vector) bool {
 	return false
 }
 
+// playAll starts no more replays at once than there are cores, so that the most promising end first.
 func (s *search) playAll(ctx context.Context, batch []*candidate) error {
-	var playing sync.WaitGroup
-	errs := make([]error, len(batch))
-	for i, c := range batch {
-		playing.Go(func() { errs[i] = s.play(ctx, c) })
+	var playing errgroup.Group
+	playing.SetLimit(runtime.GOMAXPROCS(0))
+	for _, c := range batch {
+		playing.Go(func() error { return s.play(ctx, c) })
 	}
-	playing.Wait()
+	err := playing.Wait()
 	s.done += len(batch)
 	s.Progress("Searching", min(float64(s.done)/float64(s.limit), 1))
-	return cmp.Or(ctx.Err(), errors.Join(errs...))
+	return err
 }
 
 func (s *search) play(ctx context.Context, c *candidate) error {
@@ -218,6 +227,7 @@ func (s *search) play(ctx context.Context, c *candidate) error {
 }
 
 // conclude takes the last of the steps that harms nobody on the unseen days either.
+// A replay that it has begun is not cut short, since the whole search would be lost.
 func (s *search) conclude(ctx context.Context, steps []*candidate, found *Suggestion) error {
 	for _, c := range slices.Backward(steps[max(len(steps)-mostSteps, 0):]) {
 		result, err := s.Workload.Play(ctx, c.config, s.Added, func(share float64) { s.Progress("Replaying under the suggestion", share) })
@@ -231,7 +241,10 @@ func (s *search) conclude(ctx context.Context, steps []*candidate, found *Sugges
 			found.Values, found.Config, found.Result = c.values, c.config, result
 			return nil
 		}
-		found.HeldBack = true
+		if found.HeldBack = true; time.Now().After(s.Deadline) {
+			found.CutShort = true
+			break
+		}
 	}
 	return nil
 }
