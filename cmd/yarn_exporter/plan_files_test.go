@@ -61,6 +61,19 @@ func TestASuggestionLiftsATemplatesMaximumBeforeItAsksForNodes(t *testing.T) {
 	got.expect(t, len(got.Suggestion.Changes) == 1 && strings.HasSuffix(got.Suggestion.Changes[0].Key, key), "Every wait objective is met")
 }
 
+func TestASuggestionRaisesATemplatesGuaranteeAsFarAsAllItsLeavesFit(t *testing.T) {
+	const key = "root.u.leaf-queue-template.capacity"
+	others := ""
+	for _, leaf := range []string{"b", "c"} {
+		others += "  - {submit: {application: " + leaf + ", queue: root.u." + leaf + ", requests: [{runs: 1m, resources: {memory: 1Gi, vcores: 1}}]}}\n"
+	}
+	// A user gets no more than the guarantee. Three leaves can have 30% each, and that lets two jobs run at once.
+	got := newPlanner(t, "root.queues=u root.u.capacity=100 root.u.auto-create-child-queue.enabled=true maximum-am-resource-percent=1 "+key+"=10",
+		strings.Replace(fourAtOnce, "root.a", "root.u.a", 1)+others).ask("queues: {root.u.a: {wait_objective: 1m}}", "--suggest", t.TempDir())
+	got.expect(t, fmt.Sprint(got.Suggestion.Changes) == "[{yarn.scheduler.capacity."+key+" 30}]" && got.Queues[0].Changed.P95 == 3600,
+		"no limit on users or ApplicationMasters, and root.u.a mostly waited at one", "root.u has room for 3 auto-created queues at once")
+}
+
 func TestAnObjectiveIsNotMetByRejectingTheJobs(t *testing.T) {
 	got := newPlanner(t, quarterForA, fourAtOnce+sixAfterThem).under(plannedFiles(t, "root.queues=b root.b.capacity=100")).
 		ask("queues: {root: {wait_objective: 1m}}", "--suggest", t.TempDir())

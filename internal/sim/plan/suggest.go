@@ -7,11 +7,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
+	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
+	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
+	"github.com/yarnexporter/yarn_exporter/internal/diagnose/wait"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/replay"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/suggest"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
@@ -90,6 +95,7 @@ func (r *replayer) judgeSuggestion() {
 	case s.Folder != "":
 		r.find("The suggestion changes %s, and is in %s.", wording.Plural(len(s.Changes), "setting"), s.Folder)
 		r.judgeOnUnseenDays()
+		r.judgeTemplates()
 	case s.heldBack:
 		r.find("There is no suggestion: what the search found makes a critical queue worse, or has jobs rejected, on the days that it did not see. Nothing was written.")
 	case s.CutShort:
@@ -99,9 +105,27 @@ func (r *replayer) judgeSuggestion() {
 	}
 	for _, own := range s.Shortfalls {
 		r.find("No split that was tried meets the wait objective of %s. %s", wording.Abridge(own.Queues), r.cureOf(own))
+		if held := slices.DeleteFunc(slices.Clone(own.Queues), func(queue string) bool {
+			reason := r.Queue(demand.Place{Queue: queue, Partition: own.Partition}).recorded().MainReason().Name
+			return reason != wait.ReasonUserLimit && reason != wait.ReasonAMLimit
+		}); len(held) > 0 {
+			r.find("The search changes no limit on users or ApplicationMasters, and %s mostly waited at one. Before you add nodes, try a higher limit with --compare.",
+				wording.Abridge(held))
+		}
 	}
 	if len(s.Shortfalls) == 0 {
 		r.judgeObjectives()
+	}
+}
+
+// judgeTemplates names the price of a larger guarantee in a legacy template, which no replay of the past shows.
+func (r *replayer) judgeTemplates() {
+	for _, change := range r.Suggestion.Changes {
+		parent, setting, isTemplate := strings.Cut(strings.TrimPrefix(change.Key, capacity.Prefix), ".leaf-queue-template.")
+		if percent, err := strconv.ParseFloat(change.New, 64); err == nil && isTemplate && !strings.HasSuffix(setting, "maximum-capacity") {
+			r.find("With %s%% each, %s has room for %s at once. A further one gets no guarantee until another is idle.",
+				change.New, parent, wording.Plural(int(100/percent), "auto-created queue"))
+		}
 	}
 }
 

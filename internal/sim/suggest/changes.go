@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
-	"github.com/yarnexporter/yarn_exporter/internal/conf/capacity"
 )
 
 // mostSingles is for how many of the worst queues a change is tried that helps that one alone.
@@ -38,7 +37,7 @@ func (s *search) improvements(ctx context.Context, from *candidate) (changes []m
 		try(seats, func(d *draft, q seat) { d.scaleMaximum(q, 1.5) })
 	}
 	waiting := from.waiting()
-	changes = append(changes, s.withTemplatesLifted(from, waiting))
+	changes = s.templateChanges(from, waiting)
 	tryAll(s.seatsOf(waiting))
 	tryAll(s.seatsOf(waiting[:len(waiting)/4]))
 	for i := range min(len(waiting), mostSingles) {
@@ -60,20 +59,6 @@ func (s *search) improvements(ctx context.Context, from *candidate) (changes []m
 		}
 	}
 	return changes
-}
-
-// withTemplatesLifted takes away the percentages that are the maximums of some auto-created queues.
-func (s *search) withTemplatesLifted(from *candidate, places []demand.Place) map[string]string {
-	d, grown := s.newDraft(from), s.Config.Clone()
-	for _, place := range places {
-		_, _ = grown.AddQueue(place.Queue) // It may exist.
-		for q := grown.Queue(place.Queue); q != nil && q.AutoCreated; q = q.Parent {
-			if key := grown.Setting(q, capacity.PartitionKey(place.Partition, maximumSetting)).Key; d.get(key).isPercentage() {
-				d.set(key, parseValue("100"))
-			}
-		}
-	}
-	return d.values
 }
 
 // waiting lists the places that miss their objective, or wait a good part of the longest wait.
@@ -104,13 +89,15 @@ func (s *search) seatsOf(places []demand.Place) (seats []seat) {
 }
 
 // simplifications lists the candidate without some of its changes: all maximums that no job needed,
-// then each maximum, and each family's guarantees.
+// then each maximum, each family's guarantees, and each value of a template.
 func (s *search) simplifications(_ context.Context, from *candidate) []map[string]string {
 	unneeded, groups := maps.Clone(from.values), map[string][]string{}
-	needed := s.passedMaximums(from)
+	needed, ofTemplates := s.passedMaximums(from), maps.Clone(from.values)
 	for q := range s.Config.Root.All() {
 		for _, partition := range q.Partitions() {
 			own := seat{q, partition}
+			delete(ofTemplates, own.key(maximumSetting))
+			delete(ofTemplates, own.key(capacitySetting))
 			if key := own.key(maximumSetting); from.values[key] != "" {
 				groups[key] = []string{key}
 				raised := from.entitled[q.Path].Partitions[partition].Max.Exceeds(s.today.entitled[q.Path].Partitions[partition].Max)
@@ -123,6 +110,9 @@ func (s *search) simplifications(_ context.Context, from *candidate) []map[strin
 				groups[family] = append(groups[family], key)
 			}
 		}
+	}
+	for key := range ofTemplates {
+		groups[key] = []string{key}
 	}
 	changes := []map[string]string{unneeded}
 	for _, name := range slices.SortedFunc(maps.Keys(groups), func(a, b string) int {

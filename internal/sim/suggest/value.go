@@ -43,6 +43,8 @@ func (v value) isLike(other value) bool {
 
 func (v value) isPercentage() bool { return slices.Equal(v.around, []string{"", ""}) }
 
+func (v value) isWeight() bool { return slices.Equal(v.around, []string{"", "w"}) }
+
 // grain is the largest round number up to a limit: a power of two for an amount, and otherwise 1 or 5 times one of ten.
 func (v value) grain(position int, limit float64) float64 {
 	after := v.around[position+1]
