@@ -64,7 +64,7 @@ func (s *Scheduler) allocate(a *ask, n *node) {
 	s.want(a, -1)
 	if a.runs > 0 {
 		// A node reports that a container has completed in its next heartbeat.
-		c.ends = roundUp(s.now+a.runs, cmp.Or(s.options.Pace, heartbeatInterval))
+		c.ends = s.heartbeatFrom(s.now + a.runs)
 		heap.Push(&s.endings, c)
 	}
 	if a.isAM() {
@@ -122,11 +122,24 @@ func (s *Scheduler) releaseOldest(app *application, count int) {
 func (s *Scheduler) completeContainers() {
 	for s.endings.next() <= s.now {
 		c := heap.Pop(&s.endings).(*container)
-		s.unbook(c)
-		c.vacate()
-		if c.ask.app.isIdle() && !s.lingers(c.ask.app) {
-			s.end(c.ask.app, outcome.Succeeded)
+		if s.options.Pace > 0 && !c.ask.isAM() {
+			s.exited = insertSorted(s.exited, c, byNode)
+			s.changed()
+		} else {
+			s.complete(c)
+			s.endIfDone(c.ask.app)
 		}
+	}
+}
+
+func (s *Scheduler) complete(c *container) {
+	s.unbook(c)
+	c.vacate()
+}
+
+func (s *Scheduler) endIfDone(app *application) {
+	if app.isIdle() && !s.lingers(app) {
+		s.end(app, outcome.Succeeded)
 	}
 }
 

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -24,6 +25,8 @@ type heartbeats struct {
 	replies []func()
 	// A node hears in one heartbeat that it is to stop a container, and reports in the next that it has.
 	toStop, stopping []*container
+	// exited are the containers that their nodes will report in the next round, in the order of the nodes.
+	exited []*container
 	// starved holds the asks that, in the latest round, had reservations and could not reserve another node.
 	starved []*ask
 
@@ -76,6 +79,7 @@ func (s *Scheduler) round() {
 	if slices.ContainsFunc(s.root.states,
 		func(all *partitionState) bool { return all.containers[pending]+all.containers[reserved] > 0 }) {
 		for _, n := range s.running {
+			s.reportExited(n.index)
 			if n.reservedFor != nil {
 				s.revisit(n)
 			} else {
@@ -83,6 +87,7 @@ func (s *Scheduler) round() {
 			}
 		}
 	}
+	s.reportExited(math.MaxInt)
 	for len(s.replies) > 0 {
 		reply := s.replies[0]
 		s.replies = s.replies[1:]

@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -8,14 +9,18 @@ import (
 // A node takes one container in a heartbeat. So where heartbeats take time, a burst of jobs piles up and the neediest
 // queue is served first. Where they take none, each job is served before the next one comes.
 
-func roundUp(at, step time.Duration) time.Duration { return (at + step - 1).Truncate(step) }
+// heartbeatFrom is the time of the first heartbeat at or after a time.
+func (s *Scheduler) heartbeatFrom(at time.Duration) time.Duration {
+	step := cmp.Or(s.options.Pace, heartbeatInterval)
+	return (at - s.options.Phase + step - 1).Truncate(step) + s.options.Phase
+}
 
 // nextRound is never, unless heartbeats take time and have something to do.
 func (s *Scheduler) nextRound() time.Duration {
 	if s.options.Pace == 0 || s.isSettled() {
 		return never
 	}
-	return roundUp(max(s.now, s.pacedUntil), s.options.Pace)
+	return s.heartbeatFrom(max(s.now, s.pacedUntil))
 }
 
 func (s *Scheduler) roundIfDue() {
@@ -30,3 +35,18 @@ func (s *Scheduler) roundIfDue() {
 		s.settled = s.version
 	}
 }
+
+// reportExited completes the containers of the nodes up to an index. The nodes before one do not know what it frees.
+func (s *Scheduler) reportExited(index int) {
+	for ; len(s.exited) > 0 && s.exited[0].node.index <= index; s.exited = s.exited[1:] {
+		c := s.exited[0]
+		if c.gone {
+			continue
+		}
+		if s.complete(c); c.ask.app.isIdle() {
+			s.afterRound(c.ask.app, func() { s.endIfDone(c.ask.app) })
+		}
+	}
+}
+
+func byNode(a, b *container) int { return cmp.Or(byIndex(a.node, b.node), byAge(a, b)) }

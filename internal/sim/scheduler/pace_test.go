@@ -1,11 +1,14 @@
 package scheduler
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
 	"github.com/yarnexporter/yarn_exporter/test/lab"
 )
 
@@ -27,5 +30,25 @@ func TestHeartbeatsThatTakeTimeServeABurstByNeed(t *testing.T) {
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("at a pace of %s: %s", pace, diff)
 		}
+	}
+}
+
+// A queue at its maximum has room again only when the small node reports. The large one has had its turn by then.
+func TestANodeIsTheFirstToBeOfferedWhatItFrees(t *testing.T) {
+	const steps = `
+- join: {name: small, resources: {memory: 12Gi, vcores: 12}}
+- {submit: {application: b1, queue: b, requests: [{runs: 10s, resources: {memory: 18Gi}}]}}
+- {at: 1s, submit: {application: a1, queue: a, requests: [{runs: 60s, resources: {memory: 10Gi}}]}}
+- {at: 2s, submit: {application: a2, queue: a, requests: [{runs: 60s, resources: {memory: 10Gi}}]}}
+- {at: 70s, submit: {application: b2, queue: b, requests: [{runs: 10s, resources: {memory: 18Gi}}]}}`
+	settings := lab.Properties{"maximum-am-resource-percent": "1", "root.a.capacity": "40", "root.a.maximum-capacity": "40", "root.b.capacity": "60"}
+	dir := writeCluster(t, settings, steps)
+	must(t, os.WriteFile(filepath.Join(dir, hadoopconf.YarnSiteFile), lab.Properties{hadoopconf.MaximumMemoryKey: "18432"}.XML(), 0o644))
+	options, got := strict(t), map[string]int64{}
+	options.Pace, options.Phase = time.Second, 250*time.Millisecond
+	options.Ended = func(name string, waited time.Duration) { got[name] = waited.Milliseconds() }
+	load(t, dir, options).RunUntil(time.Hour)
+	if diff := cmp.Diff(map[string]int64{"b1": 250, "a1": 250, "a2": 59_250, "b2": 250}, got); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -41,6 +41,8 @@ type Options struct {
 	Ended func(name string, waited time.Duration)
 	// Pace is the time from one round of heartbeats to the next. With 0 they take no time.
 	Pace time.Duration
+	// Phase is the time of the first round. It is less than Pace.
+	Phase time.Duration
 }
 
 // Scheduler plays a scenario. It is a cluster.Provider, and safe for concurrent use.
