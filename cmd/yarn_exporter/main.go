@@ -50,8 +50,15 @@ func (c command) runInterruptibly(ctx context.Context, stdout, stderr io.Writer)
 	if c.mustShutDown {
 		return c.run(ctx, stdout, stderr)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- c.run(ctx, stdout, stderr) }()
+	ended, interrupted := make(chan error, 1), &exitError{cmp.Or(c.interruptedStatus, exitFailed), errInterrupted}
+	go func() {
+		err := c.run(ctx, stdout, stderr)
+		// What was reading at that moment fails in words of its own.
+		if _, hasStatus := errors.AsType[*exitError](err); err != nil && !hasStatus && ctx.Err() != nil {
+			err = interrupted
+		}
+		ended <- err
+	}()
 	select {
 	case err := <-ended:
 		return err
@@ -61,7 +68,7 @@ func (c command) runInterruptibly(ctx context.Context, stdout, stderr io.Writer)
 	case err := <-ended:
 		return err
 	case <-time.After(interruptGrace):
-		return &exitError{cmp.Or(c.interruptedStatus, exitFailed), errInterrupted}
+		return interrupted
 	}
 }
 
