@@ -75,7 +75,7 @@ func (f *replayFlags) question() (q plan.Question, err error) {
 	return q, nil
 }
 
-// replayAndWrite still writes the recorded part where the ledger or the scheduler allow no more.
+// replayAndWrite still writes what the plan has where the ledger, the scheduler or the folder allow no more.
 func (f *replayFlags) replayAndWrite(ctx context.Context, made *plan.Plan, question plan.Question, stderr io.Writer, write func() error) error {
 	if question.Today == nil {
 		return write()
@@ -89,7 +89,7 @@ func (f *replayFlags) replayAndWrite(ctx context.Context, made *plan.Plan, quest
 		return errInterrupted
 	case err == nil:
 		return write()
-	case !errors.Is(err, plan.ErrNeedsCapacity) && !errors.Is(err, plan.ErrTooShort) && !errors.Is(err, replay.ErrNoNodes):
+	case !errors.Is(err, plan.ErrNeedsCapacity) && !errors.Is(err, plan.ErrTooShort) && !errors.Is(err, plan.ErrNotWritten) && !errors.Is(err, replay.ErrNoNodes):
 		return err
 	case f.asksForChange():
 		return errors.Join(write(), err)

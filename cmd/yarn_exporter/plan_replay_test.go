@@ -58,6 +58,7 @@ type plannedWaits struct {
 	Jobs      int
 	Mean      float64            `json:"wait_mean_seconds"`
 	P95       float64            `json:"wait_p95_seconds"`
+	MeanRange [2]float64         `json:"wait_mean_range_seconds"`
 	Preempted map[string]float64 `json:"preempted_seconds"`
 }
 
@@ -185,6 +186,8 @@ func TestAReplaySaysFirstWhereItCannotBeTrusted(t *testing.T) {
 	got.expect(t, strings.Contains(got.Warnings[0], "Not modelled: yarn.scheduler.capacity.root.a.priority") && !strings.Contains(got.Warnings[1], "mapp"))
 	got = p.ask("", "--compare", plannedFiles(t, "root.queues=a root.a.capacity=100"))
 	got.expect(t, got.Queues[1].Changed.Jobs == 0, "would reject 12 jobs of root.b", "Losers: root.b")
+	got = p.under(plannedFiles(t, "root.queues=c root.c.capacity=100")).ask("", "--add-nodes", "_default=1")
+	got.expect(t, strings.Count(fmt.Sprint(got.Warnings), "would reject") == 1 && !strings.Contains(fmt.Sprint(got.Findings), "difference"), "no jobs that can be replayed")
 
 	fair := p.under(plannedFiles(t, "yarn.resourcemanager.scheduler.class=org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler"))
 	got = fair.ask("")

@@ -116,7 +116,7 @@ func (q *Queue) effect() string {
 }
 
 func (r *replayer) findWinnersAndLosers() {
-	if r.History.Short {
+	if r.History.Short || !slices.ContainsFunc(r.Queues, func(q *Queue) bool { return q.Replayed != nil }) {
 		return
 	}
 	size := func(q *Queue) float64 {

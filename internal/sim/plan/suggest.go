@@ -28,9 +28,12 @@ const fewestJobs = 15
 // ErrTooShort is for a history from which no suggestion would mean anything.
 var ErrTooShort = errors.New("the history is too short for a suggestion")
 
+// ErrNotWritten is for a suggestion that the plan has, and its folder does not.
+var ErrNotWritten = errors.New("the suggestion could not be written")
+
 // Suggestion is what a search has found.
 type Suggestion struct {
-	// Folder is empty if nothing better was found, and so nothing written.
+	// Folder is empty if nothing was written.
 	Folder  string                `json:"folder,omitzero"`
 	Changes []capacityconf.Change `json:"changes"`
 	// UnseenFrom is when the jobs begin that the search did not see. Gains is true if those are better off.
@@ -73,14 +76,18 @@ func (r *replayer) suggest(ctx context.Context, before *replay.Result) (*replay.
 	for _, key := range slices.Sorted(maps.Keys(found.Values)) {
 		r.Suggestion.Changes = append(r.Suggestion.Changes, capacityconf.Change{Key: key, Today: hadoopconf.Trim(r.Today.Lookup(key).Value), New: found.Values[key]})
 	}
-	after := found.Result.Waits(found.Unseen)
-	for place, waits := range before.Waits(found.Unseen) {
-		if len(after[place]) > 0 {
-			r.Queue(place).Unseen = &Unseen{waits.Summary(), after[place].Summary()}
+	after := found.Result.WaitsFrom(found.Unseen)
+	for place, waits := range before.WaitsFrom(found.Unseen) {
+		if after[place].Jobs > 0 {
+			r.Queue(place).Unseen = &Unseen{waits.WaitSummary, after[place].WaitSummary}
 		}
 	}
-	r.Suggestion.Folder = r.SuggestInto
-	return found.Result, r.Today.WriteCopy(r.SuggestInto, found.Values)
+	if err := r.Today.WriteCopy(r.SuggestInto, found.Values); err != nil {
+		r.unwritten = fmt.Errorf("%w: %w", ErrNotWritten, err)
+	} else {
+		r.Suggestion.Folder = r.SuggestInto
+	}
+	return found.Result, nil
 }
 
 func (r *replayer) judgeSuggestion() {
@@ -92,8 +99,12 @@ func (r *replayer) judgeSuggestion() {
 		r.doubt("The search ran out of time, so a better split may exist. It gets further on a shorter period: pass --from.")
 	}
 	switch {
-	case s.Folder != "":
-		r.find("The suggestion changes %s, and is in %s.", wording.Plural(len(s.Changes), "setting"), s.Folder)
+	case len(s.Changes) > 0:
+		where := "is in " + s.Folder
+		if s.Folder == "" {
+			where = "could not be written"
+		}
+		r.find("The suggestion changes %s, and %s.", wording.Plural(len(s.Changes), "setting"), where)
 		r.judgeOnUnseenDays()
 		r.judgeTemplates()
 	case s.heldBack:
@@ -157,7 +168,7 @@ func (r *replayer) cureOf(own suggest.Shortfall) string {
 		return fmt.Sprintf("Nor do %d times as many nodes in %s, so another limit blocks the jobs.", suggest.MostGrowth+1, own.Partition)
 	}
 	add := "add"
-	if r.Suggestion.Folder != "" || len(r.Added) > 0 {
+	if len(r.Suggestion.Changes) > 0 || len(r.Added) > 0 {
 		add = "also add"
 	}
 	_, cost := r.costOfNodes(own.Partition, own.Nodes)

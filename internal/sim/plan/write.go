@@ -12,6 +12,7 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/ledger"
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
+	"github.com/yarnexporter/yarn_exporter/internal/sim/replay"
 	"github.com/yarnexporter/yarn_exporter/internal/wording"
 )
 
@@ -104,7 +105,7 @@ func (p *Plan) WriteCSV(to io.Writer) error {
 			guard.Text(q.Queue), guard.Text(q.Partition), string(recorded.Verdict),
 			report.Number(new(rounded(recorded.WaitingShare()))), string(recorded.MainReason().Name),
 		}
-		for _, side := range []*Outcome{{WaitSummary: recorded.Waits}, q.Replayed, q.Changed}[:len(sides)] {
+		for _, side := range []*Outcome{{Waits: replay.Waits{WaitSummary: recorded.Waits}}, q.Replayed, q.Changed}[:len(sides)] {
 			cells = append(cells, waitCells(side)...)
 		}
 		lines = append(lines, append(cells, p.amountCells(recorded)...))

@@ -51,7 +51,7 @@ func beforeAndAfter(before, after string) string {
 }
 
 func (p *Plan) writeChanged(table report.Table) {
-	_ = table.Row("queue", "partition", "wait_median", "wait_p95", "preempted_hours", "effect")
+	_ = table.Row("queue", "partition", "wait_mean", "wait_median", "wait_p95", "preempted_hours", "effect")
 	for _, q := range p.Queues {
 		if q.Replayed == nil && q.Changed == nil {
 			continue
@@ -62,7 +62,8 @@ func (p *Plan) writeChanged(table report.Table) {
 		if len(before.Preempted)+len(after.Preempted) > 0 {
 			preempted = beforeAndAfter(lost(before), lost(after)) + " " + kind.Name
 		}
-		_ = table.Row(q.Queue, q.Partition, beforeAndAfter(waitInWords(before.Median), waitInWords(after.Median)),
+		_ = table.Row(q.Queue, q.Partition, beforeAndAfter(waitInWords(before.Mean), waitInWords(after.Mean)),
+			beforeAndAfter(waitInWords(before.Median), waitInWords(after.Median)),
 			beforeAndAfter(waitInWords(before.P95), waitInWords(after.P95)), preempted, q.Effect)
 	}
 	_ = table.Flush()

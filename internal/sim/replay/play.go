@@ -5,59 +5,63 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/yarnexporter/yarn_exporter/internal/accounting/demand"
-	"github.com/yarnexporter/yarn_exporter/internal/accounting/report"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/capacityconf"
 	"github.com/yarnexporter/yarn_exporter/internal/conf/hadoopconf"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scenario"
 	"github.com/yarnexporter/yarn_exporter/internal/sim/scheduler"
-	"github.com/yarnexporter/yarn_exporter/internal/sim/summary"
 )
-
-// Result is how the jobs fared in one replay.
-type Result struct {
-	jobs  []Job
-	types resource.Types
-	// waits has an entry for each job, which is negative if it was refused.
-	waits []time.Duration
-	// Refused has the jobs that Hadoop would reject, by queue.
-	Refused map[string]*Refusal
-	// Stuck counts by queue the jobs that still waited long after the period.
-	Stuck map[string]int
-	// Queues is each queue's limits and preempted work at the end of the period.
-	Queues []summary.Row
-	// Use is by partition, within the period.
-	Use        map[string]scheduler.Use
-	Unmodelled []hadoopconf.Property
-}
-
-// Refusal is a number of jobs, and why the first was refused.
-type Refusal struct {
-	Jobs  int
-	First error
-}
 
 // player is one replay under way.
 type player struct {
 	*Workload
 	*Result
 	scheduler *scheduler.Scheduler
+	waits     []time.Duration
 	// quitters are the jobs that give up, in the order in which they do.
 	quitters []int
 	next     int
 	progress func(share float64)
 }
 
-// Play replays the jobs under a configuration, with further nodes. progress may be nil.
-func (w *Workload) Play(ctx context.Context, config *capacityconf.Config, added Added, progress func(share float64)) (*Result, error) {
-	result := &Result{jobs: w.Jobs, types: config.Types, waits: make([]time.Duration, len(w.Jobs)), Refused: map[string]*Refusal{}, Stuck: map[string]int{}}
-	p := &player{Workload: w, Result: result, progress: progress}
+// A prediction takes up to mostDraws replays, as long as they have no more than drawEffort containers together.
+const mostDraws, drawEffort = 9, 250_000
+
+// Predict replays the jobs several times where that is quick, with the heartbeats at other moments.
+// Which job of a burst starts first depends on where they fall, and much can follow from that.
+func (w *Workload) Predict(ctx context.Context, config *capacityconf.Config, added Added, progress func(share float64)) (result *Result, _ error) {
+	draws := 1
+	if w.pace(config) > 0 {
+		draws = min(max(drawEffort/max(w.Containers(), 1), 1), mostDraws)
+	}
+	for i := range draws {
+		next, err := w.draw(ctx, config, added, w.phase(i, draws), func(share float64) {
+			progress((float64(i) + share) / float64(draws))
+		})
+		switch {
+		case err != nil:
+			return nil, err
+		case result == nil:
+			result = next
+		default:
+			result.draws = append(result.draws, next.draws...)
+		}
+	}
+	return result, nil
+}
+
+// Play replays the jobs once under a configuration, with further nodes.
+func (w *Workload) Play(ctx context.Context, config *capacityconf.Config, added Added) (*Result, error) {
+	return w.draw(ctx, config, added, w.phase(0, 1), func(float64) {})
+}
+
+func (w *Workload) draw(ctx context.Context, config *capacityconf.Config, added Added, phase float64, progress func(share float64)) (*Result, error) {
+	waits := make([]time.Duration, len(w.Jobs))
+	result := &Result{jobs: w.Jobs, types: config.Types, draws: [][]time.Duration{waits}, Refused: map[string]*Refusal{}, Stuck: map[string]int{}}
+	p := &player{Workload: w, Result: result, waits: waits, progress: progress}
 	for _, kind := range w.kinds {
 		if _, err := named(kind.size, w.types).Vector(config.Types); err != nil {
 			return nil, fmt.Errorf("these are not the files of the ledger's cluster: %w", err)
@@ -74,6 +78,7 @@ func (w *Workload) Play(ctx context.Context, config *capacityconf.Config, added 
 		Refused:    func(err error) { refusal = cmp.Or(refusal, errors.Unwrap(err), err) },
 		Ended:      func(name string, waited time.Duration) { p.noteWait(name, waited) },
 		Pace:       w.pace(config),
+		Phase:      time.Duration(phase * float64(w.pace(config))),
 	})
 	if err != nil {
 		return nil, err
@@ -130,9 +135,7 @@ func (p *player) playUntil(ctx context.Context, end time.Duration) {
 		if p.scheduler.Heartbeat(); at == end {
 			return
 		}
-		if p.progress != nil {
-			p.progress(float64(p.next) / float64(len(p.Jobs)))
-		}
+		p.progress(float64(p.next) / float64(len(p.Jobs)))
 	}
 }
 
@@ -155,28 +158,6 @@ func (p *player) submit(i int) {
 
 func (p *player) noteWait(name string, waited time.Duration) *Job {
 	i, _ := strconv.Atoi(name)
-	p.waits[i] = p.Jobs[i].waitedBefore + waited
+	p.waits[i] = waited
 	return &p.Jobs[i]
-}
-
-// Waits returns those of the jobs that came from a time on, by where they count. Refused jobs are left out.
-func (r *Result) Waits(from time.Duration) map[demand.Place]report.Waits {
-	waits := map[demand.Place]report.Waits{}
-	for i := range r.jobs {
-		if job := &r.jobs[i]; job.Counts && job.At >= from && r.waits[i] >= 0 {
-			waits[job.Place] = append(waits[job.Place], r.waits[i].Seconds())
-		}
-	}
-	return waits
-}
-
-// Utilization is the share of each of a partition's resources that was allocated.
-func (r *Result) Utilization(partition string) map[string]float64 {
-	shares := map[string]float64{}
-	for i, offered := range r.Use[partition].Offered {
-		if offered > 0 {
-			shares[r.types[i].Name] = math.Round(r.Use[partition].Allocated[i]/offered*1e4) / 1e4
-		}
-	}
-	return shares
 }

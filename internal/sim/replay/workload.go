@@ -28,6 +28,8 @@ type Workload struct {
 
 	// simulated is true for a simulation's ledger, whose heartbeats took no time and whose queues were never refreshed.
 	simulated bool
+	// phases tell where in a heartbeat's interval each master was launched, as shares of it and in order.
+	phases []float64
 	hardware
 }
 
@@ -37,8 +39,8 @@ type Job struct {
 	Place  demand.Place
 	Counts bool
 	At     time.Duration
-	// Recorded is its wait by the ledger, of which it had waitedBefore behind it at At.
-	Recorded, waitedBefore time.Duration
+	// Recorded is its wait by the ledger, of which it had WaitedBefore behind it at At.
+	Recorded, WaitedBefore time.Duration
 
 	user     string
 	master   scenario.Containers
@@ -61,12 +63,16 @@ func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, c
 		return nil, err
 	}
 	shapes.noteLimits(limits, w.exclusive)
+	var launches []time.Time
 	for app, err := range reader.Applications(ctx, ledger.Selection{From: history.From, To: history.To, Details: true}) {
 		if err != nil {
 			return nil, err
 		}
 		if !app.DaysOnly && !app.Submitted.IsZero() && !report.WasRejected(app) {
 			w.add(app, history, shapes)
+			if !app.Launched.IsZero() && !app.Unmanaged {
+				launches = append(launches, app.Launched)
+			}
 		}
 	}
 	slices.SortStableFunc(w.Jobs, func(a, b Job) int { return cmp.Compare(a.At, b.At) })
@@ -75,7 +81,25 @@ func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, c
 	if len(w.Jobs) > 0 && w.Jobs[0].At < 0 {
 		w.startEarlier((time.Second - w.Jobs[0].At).Truncate(time.Second))
 	}
+	w.notePhases(launches, shapes.heartbeat)
 	return w, ctx.Err()
+}
+
+func (w *Workload) notePhases(launches []time.Time, heartbeat time.Duration) {
+	for _, at := range launches {
+		w.phases = append(w.phases, float64(max(at.Sub(w.Start), 0)%heartbeat)/float64(heartbeat))
+	}
+	slices.Sort(w.phases)
+}
+
+// phase is where the heartbeats fall in one of some replays. They fall as the launches did, which follow a heartbeat.
+// On a large cluster that is evenly, and so it is where no launch is known.
+func (w *Workload) phase(draw, draws int) float64 {
+	share := (float64(draw) + 0.5) / float64(draws)
+	if len(w.phases) == 0 {
+		return share
+	}
+	return w.phases[int(share*float64(len(w.phases)))]
 }
 
 func (w *Workload) pace(config *capacityconf.Config) time.Duration {
@@ -91,8 +115,8 @@ func (w *Workload) add(app *ledger.Application, history *demand.History, shapes 
 	job.Place.Queue = cmp.Or(job.Place.Queue, app.Queue)
 	if job.At < 0 {
 		// The jobs that it waited for have ended before the period, so it comes when that wait was over.
-		job.waitedBefore = min(job.Recorded, -job.At)
-		job.At += job.waitedBefore
+		job.WaitedBefore = min(job.Recorded, -job.At)
+		job.At += job.WaitedBefore
 	}
 	last := lastSeen(app)
 	job.lasts = max(last.Sub(app.Submitted)-job.Recorded, time.Second)

@@ -36,7 +36,7 @@ func Shortfalls(ctx context.Context, request Request, found *Suggestion) (shortf
 			added := replay.Added{}
 			maps.Copy(added, request.Added)
 			added[partition] += next
-			result, err := request.Workload.Play(ctx, found.Config, added, func(share float64) {
+			result, err := request.Workload.Predict(ctx, found.Config, added, func(share float64) {
 				request.Progress("Replaying with "+wording.Plural(next, "more node"), share)
 			})
 			if own.CutShort = errors.Is(err, context.DeadlineExceeded); own.CutShort {

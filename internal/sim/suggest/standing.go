@@ -47,9 +47,8 @@ func newStanding(result *replay.Result, from time.Duration, rules *policy.Policy
 	for _, refusal := range result.Refused {
 		s.refused += refusal.Jobs
 	}
-	for place, waits := range result.Waits(from) {
-		sum := waits.Summary()
-		own := placeStanding{Place: place, mean: *sum.Mean, p95: *sum.P95}
+	for place, waits := range result.WaitsFrom(from) {
+		own := placeStanding{Place: place, mean: *waits.Mean, p95: *waits.P95}
 		if objective := rules.Of(place.Queue).WaitObjective.Seconds(); objective > 0 && own.p95 > objective {
 			own.miss = missCost + math.Log(own.p95/objective)
 		}

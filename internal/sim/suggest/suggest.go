@@ -219,7 +219,7 @@ func (s *search) playAll(ctx context.Context, batch []*candidate) error {
 }
 
 func (s *search) play(ctx context.Context, c *candidate) error {
-	result, err := s.seen.Play(ctx, c.config, s.Added, nil)
+	result, err := s.seen.Play(ctx, c.config, s.Added)
 	if err == nil {
 		c.standing = newStanding(result, 0, s.Policy)
 	}
@@ -230,7 +230,7 @@ func (s *search) play(ctx context.Context, c *candidate) error {
 // A replay that it has begun is not cut short, since the whole search would be lost.
 func (s *search) conclude(ctx context.Context, steps []*candidate, found *Suggestion) error {
 	for _, c := range slices.Backward(steps[max(len(steps)-mostSteps, 0):]) {
-		result, err := s.Workload.Play(ctx, c.config, s.Added, func(share float64) { s.Progress("Replaying under the suggestion", share) })
+		result, err := s.Workload.Predict(ctx, c.config, s.Added, func(share float64) { s.Progress("Replaying under the suggestion", share) })
 		if err != nil {
 			return err
 		}
