@@ -1,7 +1,7 @@
 package explain
 
 import (
-	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -72,14 +72,17 @@ func (v *leafView) contested(a candidate) bool {
 	if a.Need == nil || !v.Nodes.Known {
 		return false
 	}
-	var free []resource.Vector
-	for _, node := range v.healthyNodes(a.Partition) {
-		free = append(free, node.Free)
+	nodes := v.healthyNodes(a.Partition)
+	free, byRoom := make([]resource.Vector, len(nodes)), map[int64][]resource.Vector{}
+	for i, node := range nodes {
+		room := v.timesFitting(a.Need, node.Free, math.MaxInt64)
+		free[i], byRoom[room] = node.Free, append(byRoom[room], node.Free)
 	}
 	// Where the rivals go depends on the order of the heartbeats, so both a dense and an even placement are tried.
-	roomiestFirst := slices.SortedStableFunc(slices.Values(free), func(x, y resource.Vector) int {
-		return cmp.Compare(v.timesFitting(a.Need, y, math.MaxInt64), v.timesFitting(a.Need, x, math.MaxInt64))
-	})
+	roomiestFirst := make([]resource.Vector, 0, len(nodes))
+	for _, room := range slices.Backward(slices.Sorted(maps.Keys(byRoom))) {
+		roomiestFirst = append(roomiestFirst, byRoom[room]...)
+	}
 	return !v.fitsAfterRivals(a, free, math.MaxInt64) || !v.fitsAfterRivals(a, roomiestFirst, 1)
 }
 
