@@ -65,7 +65,7 @@ func (h *health) holdBack() bool {
 	if h.lastWrite.IsZero() || h.fileErr != nil {
 		return false
 	}
-	h.pollErr, h.lastFed = nil, time.Now()
+	h.pollErr, h.lastFed, h.dueFrom = nil, time.Now(), time.Now()
 	return true
 }
 

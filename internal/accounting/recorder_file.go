@@ -12,10 +12,10 @@ import (
 
 const (
 	// A write costs as much for one reading as for several. So with more than busyRows, up to busyReadings share one,
-	// which comes after busyDelay at the latest.
+	// which comes after busyDelay at the latest. That is long enough for the next reading of the largest cluster.
 	busyRows     = 300
 	busyReadings = 3
-	busyDelay    = 45 * time.Second
+	busyDelay    = maxPause + 10*time.Second
 	// reopenPause is how many times as long as a failed attempt took passes before the next. Checking a large file is slow.
 	reopenPause = 5
 )
@@ -62,7 +62,7 @@ func (r *recorder) writeSoon() {
 	if r.heldBack++; r.heldBack >= busyReadings || r.unwritten.Len() <= busyRows || !r.health.holdBack() {
 		r.write()
 	} else if r.writeDue == nil {
-		r.writeDue = time.After(min(busyReadings*r.Interval, busyDelay))
+		r.writeDue = time.After(min((busyReadings+1)*r.Interval, busyDelay))
 	}
 }
 
