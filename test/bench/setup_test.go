@@ -76,7 +76,7 @@ func BenchmarkSetUp(b *testing.B) {
 	b.Run("with_a_ledger", func(b *testing.B) {
 		b.ReportMetric(watchOurs(b, withLedger(b, ours(binary, ""))).exporter/plain.exporter, "exporter/no-ledger")
 	})
-	b.Run("lean", func(b *testing.B) { watchOurs(b, ours(binary, omitIdle+" --yarn.max-duty-cycle=0.01")) })
+	b.Run("idle_left_out", func(b *testing.B) { watchOurs(b, ours(binary, omitIdle)) })
 }
 
 // watch measures one set-up, after a minute in which Prometheus takes in the new series.
