@@ -12,6 +12,8 @@ type Partition struct {
 	Exclusive Optional[bool]
 	// Capacity is the size of the partition's schedulable nodes together.
 	Capacity resource.Vector
+	// Resized is true if its nodes have changed since the read before, perhaps between two replies of this one.
+	Resized bool
 }
 
 // Partition finds a partition by name, or returns nil.

@@ -26,6 +26,7 @@ type activeCache struct {
 	store          atomic.Pointer[learnedStore]
 	// finishingSince is on the ResourceManager's clock, in milliseconds since 1970.
 	finishingSince atomic.Int64
+	someFinishing  atomic.Bool
 	attempts       attemptStarts
 	switches       siteSwitches
 	memory         atomic.Pointer[reconcile.Memory]

@@ -25,6 +25,9 @@ func (r *reading) settleDoubts(ctx context.Context, want cluster.Want) {
 	if len(r.doubts.Containers) > 0 && r.replies.Nodes != nil {
 		r.addContainers(ctx)
 	}
+	if r.doubts.NodesAgain {
+		r.addNodesAgain(ctx)
+	}
 	if r.doubts.Motion && len(slices.Collect(r.snapshot.Root.All())) <= maxQueuesToRepeat {
 		r.repeatQueues(ctx)
 	}
@@ -36,6 +39,7 @@ func (r *reading) settleDoubts(ctx context.Context, want cluster.Want) {
 
 func (r *reading) addFinishing(ctx context.Context) {
 	r.replies.Finishing = r.active.finishing(ctx)
+	r.replies.Unfiltered = r.doubts.Amounts && r.doubts.Finishing && r.active.listsAll(ctx)
 	r.reconcile()
 }
 
@@ -82,6 +86,14 @@ func (r *reading) addContainers(ctx context.Context) {
 		// After a failure the application stays unplaced.
 		r.replies.Containers[id], _ = hadoophttp.GetJSON(ctx, r.active.client, target, reply.DecodeContainers)
 	}
+	r.reconcile()
+}
+
+func (r *reading) addNodesAgain(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
+	defer cancel()
+	// After a failure the applications stay unplaced.
+	r.replies.NodesAgain, _ = hadoophttp.GetJSON(ctx, r.active.client, "/ws/v1/cluster/nodes", reply.DecodeNodes)
 	r.reconcile()
 }
 

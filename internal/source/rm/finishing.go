@@ -18,7 +18,10 @@ func (a *activeCache) finishing(ctx context.Context) *reply.Applications {
 	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
 	defer cancel()
 	now := time.Now().Add(a.client.ClockAhead())
-	since := max(a.finishingSince.Load(), now.Add(-maxFinishing).UnixMilli())
+	since := a.finishingSince.Load()
+	if !a.someFinishing.Load() { // One that is known to linger is followed for as long as it does.
+		since = max(since, now.Add(-maxFinishing).UnixMilli())
+	}
 	// The end of the period changes nothing, except that Hadoop's cache has no list for it.
 	target := fmt.Sprintf("/ws/v1/cluster/apps?states=FINISHED&finishedTimeBegin=%d&finishedTimeEnd=%d&deSelects=%s",
 		since, now.Add(time.Hour).UnixMilli(), "timeouts,appNodeLabelExpression")
@@ -31,5 +34,6 @@ func (a *activeCache) finishing(ctx context.Context) *reply.Applications {
 		next = min(next, max(listed.Applications[i].Account.FinishedTime.Value, since))
 	}
 	a.finishingSince.Store(next)
+	a.someFinishing.Store(len(listed.Applications) > 0)
 	return listed
 }

@@ -28,8 +28,7 @@ func (a *activeCache) confirmFiltered(ctx context.Context, snapshot *cluster.Sna
 	}
 	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
 	defer cancel()
-	if a.switches.off(ctx, a.client, "yarn.acl.enable") ||
-		a.switches.off(ctx, a.client, "yarn.webapp.filter-entity-list-by-user") {
+	if a.listsAll(ctx) {
 		reconcile.ClearFiltered(snapshot.Root)
 		return
 	}
@@ -37,6 +36,14 @@ func (a *activeCache) confirmFiltered(ctx context.Context, snapshot *cluster.Sna
 	if ended, err := getEnded(ctx, a.client, now.Add(-maxFinishing)); err == nil {
 		reconcile.DiscountFinishing(snapshot, ended, now.Add(-justEnded))
 	}
+}
+
+// listsAll reports whether the ResourceManager says that it filters no list. It is asked once.
+func (a *activeCache) listsAll(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
+	defer cancel()
+	return a.switches.off(ctx, a.client, "yarn.acl.enable") ||
+		a.switches.off(ctx, a.client, "yarn.webapp.filter-entity-list-by-user")
 }
 
 // siteSwitches remembers settings of yarn-site.xml, which hold for as long as the ResourceManager runs.

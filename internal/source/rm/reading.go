@@ -83,6 +83,7 @@ func (r *reading) addRequests(ctx context.Context, whole bool) {
 func (r *reading) reconcile() {
 	replies := join(r.entries)
 	replies.Finishing, replies.Containers, replies.SchedulerKind = r.replies.Finishing, r.replies.Containers, r.replies.SchedulerKind
+	replies.NodesAgain, replies.Unfiltered = r.replies.NodesAgain, r.replies.Unfiltered
 	r.replies = replies
 	memory := *r.active.memory.Load()
 	r.snapshot, r.doubts, memory = reconcile.Cluster(replies, memory)

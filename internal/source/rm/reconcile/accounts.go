@@ -25,8 +25,8 @@ type leafAccount struct {
 	listed int64
 	users  map[string]bool
 	usage  []cluster.Usage
-	// accepted counts those that do not run yet. Only they can be pending.
-	accepted int64
+	// held is what resourceInfo has allocated on all partitions together, which is known even where its place is not.
+	held resource.Vector
 	// reserved is memory and vcores on all partitions together, which the list has even without resourceInfo.
 	reserved resource.Vector
 	// allocated and containers are likewise. Opportunistic containers are counted, but are in no amount.
@@ -34,6 +34,8 @@ type leafAccount struct {
 	containers int64
 	// suspect is true if an application's resourceInfo may have its containers on the wrong partition.
 	suspect bool
+	// mastersDrifted is true if one has a negative ApplicationMaster on some partition, and so too much on another.
+	mastersDrifted bool
 }
 
 // withFinishing appends the finishing applications as running ones, which they are to the scheduler.
@@ -70,8 +72,10 @@ func readAccounts(listed *reply.Applications, known *drift, snapshot *cluster.Sn
 		}
 		leaf := result.leaves[path]
 		leaf.listed++
-		if entry.State == cluster.ApplicationAccepted {
-			leaf.accepted++
+		if entry.Usages != nil {
+			for _, usage := range known.booked[entry.ID] {
+				leaf.held = leaf.held.Or(resource.Zero()).Add(usage.Allocated)
+			}
 		}
 		leaf.users[entry.User] = true
 		leaf.usage = cluster.AddUsage(leaf.usage, resourceInfo(entry, translate)...)
@@ -84,6 +88,7 @@ func readAccounts(listed *reply.Applications, known *drift, snapshot *cluster.Sn
 		leaf.allocated = leaf.allocated.Add(resource.Vector(entry.Allocated[:]).Max(resource.Zero()))
 		leaf.containers += max(entry.RunningContainers.Value, 0)
 		leaf.suspect = leaf.suspect || !known.applications[entry.ID].suspected.IsZero()
+		leaf.mastersDrifted = leaf.mastersDrifted || slices.ContainsFunc(entry.Usages, negativeMaster)
 		leaf.reserved = leaf.reserved.Add(resource.Vector(entry.Reserved[:]).Max(resource.Zero()))
 		result.listed++
 		result.users[entry.User] = true
@@ -95,6 +100,8 @@ func readAccounts(listed *reply.Applications, known *drift, snapshot *cluster.Sn
 	result.detailed = result.detailed || result.listed == 0 && !slices.ContainsFunc(slices.Collect(root.Leaves()), inUse)
 	return result
 }
+
+func negativeMaster(usage reply.Usage) bool { return usage.AMUsed.Any(negative) }
 
 // of returns a leaf's account, which is empty if none of its applications is listed.
 func (a *accounts) of(leaf *cluster.Queue) *leafAccount {
@@ -111,6 +118,26 @@ func (a *accounts) suspectUnder(queue *cluster.Queue) bool {
 		}
 	}
 	return false
+}
+
+// lackSome reports whether some leaf counts, uses or asks for more than its listed applications. The counts alone
+// would not do, since a new application can hide one that is finishing.
+func (a *accounts) lackSome(root *cluster.Queue) bool {
+	for leaf := range root.Leaves() {
+		if more := a.unlisted(leaf); countedApplications(leaf).Value > a.of(leaf).listed || more.Used.Any(positive) || more.Pending.Any(positive) {
+			return true
+		}
+	}
+	return false
+}
+
+// unlisted is a leaf's books less its applications' resourceInfo, on all partitions together. No drift changes that.
+func (a *accounts) unlisted(leaf *cluster.Queue) cluster.Books {
+	more, _ := sumPartitions(leaf)
+	for _, usage := range a.of(leaf).usage {
+		more = more.Add(negate(usage))
+	}
+	return more.Books()
 }
 
 // matches reports whether the list shows as many applications in a leaf as the scheduler, and of the same users.

@@ -47,24 +47,29 @@ func (t *tree) setPartitionBooked(queue *cluster.Queue, part *cluster.QueueParti
 	impossible := given.Used.Any(negative) || given.Reserved.Any(negative) || given.Pending.Any(negative)
 	switch {
 	case drifted && queue.Path == rootPath && given.Used == nil:
-		part.Booked = t.rootBooks(queue, part.Partition)
+		part.Booked = t.rootBooks(queue, part)
 	case drifted || impossible:
 		part.Booked = &cluster.Books{Used: given.Used, Reserved: given.Reserved, Pending: given.Pending}
 	}
 	if !drifted && given.Used.Any(negative) || drifted && used(&off).Any(nonZero) {
 		t.correctRatios(part)
 	}
-	if part.AMUsed.Any(negative) {
+	// What is negative on one partition is too much on another.
+	if part.AMUsed.Any(negative) || slices.ContainsFunc(t.listed[queue].Usages, negativeMaster) || t.accounts.of(queue).mastersDrifted {
 		part.AMUsed = nil
 	}
 }
 
-// rootBooks adds up the children's, since Hadoop does not publish root's own.
-func (t *tree) rootBooks(root *cluster.Queue, partition string) *cluster.Books {
+// rootBooks adds up the children's, since Hadoop publishes root's own only as a percentage. A sum that does not give
+// that percentage is of several moments.
+func (t *tree) rootBooks(root *cluster.Queue, part *cluster.QueuePartition) *cluster.Books {
 	books := &cluster.Books{Used: resource.Zero(), Reserved: resource.Zero(), Pending: resource.Zero()}
 	for _, child := range root.Children {
-		given := t.capacityUsage(t.listed[child], child.Path, partition)
+		given := t.capacityUsage(t.listed[child], child.Path, part.Partition)
 		books.Used, books.Reserved, books.Pending = books.Used.Add(given.Used), books.Reserved.Add(given.Reserved), books.Pending.Add(given.Pending)
+	}
+	if t.deviationFromPercentage(part, books.Used.Max(resource.Zero())) > 0 {
+		books.Used = nil
 	}
 	return books
 }

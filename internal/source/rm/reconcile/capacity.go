@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"math"
 	"slices"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
@@ -130,6 +131,32 @@ func (t *tree) setCapacity(part *cluster.QueuePartition, listed *reply.Queue, pa
 	if memory, _ := part.Max.At(resource.Memory); memory > 0 && part.AbsoluteMaxRatio.Value == 0 {
 		part.AbsoluteMaxRatio = cluster.Optional[float64]{}
 	}
+}
+
+// alignLimits gives the limits below a queue for the size that root has. A node can join, leave or change label between
+// Hadoop's reads of root and of another queue, and a maximum of 100% would then seem to be a limit.
+// Below a queue that is configured in amounts, the percentages do not give the limits.
+func alignLimits(parent *cluster.Queue, partition cluster.Partition) {
+	size, _ := partition.Capacity.At(resource.Memory)
+	for _, queue := range parent.Children {
+		part := queue.Partition(partition.Name)
+		if part == nil || part.Settings.Amounts != nil || part.Settings.MaxAmounts != nil {
+			continue
+		}
+		guaranteed, _ := part.Guaranteed.At(resource.Memory)
+		most, known := part.Max.At(resource.Memory)
+		share, mostShare := part.AbsoluteRatio.Value, part.AbsoluteMaxRatio.Value
+		// Both limits have to be of one other size, which no mix of percentages by resource would give.
+		if known && size > 0 && mostShare > 0 && !isShare(most, mostShare, float64(size)) && isShare(guaranteed, share, float64(most)/mostShare) {
+			part.Guaranteed, part.Max = limits.Part(partition.Capacity, float32(share)), limits.Part(partition.Capacity, float32(mostShare))
+		}
+		alignLimits(queue, partition)
+	}
+}
+
+// isShare allows for Hadoop's single precision, and for its rounding at each level of the tree.
+func isShare(memory int64, share, size float64) bool {
+	return math.Abs(float64(memory)-share*size) <= 16+size*1e-6
 }
 
 func ratio(percent cluster.Optional[float64]) cluster.Optional[float64] {

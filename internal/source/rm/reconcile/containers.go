@@ -30,33 +30,36 @@ func (t *tree) setCapacityContainers(queue *cluster.Queue, addsUp bool) {
 		queue.Containers = own
 	}
 	if t.listComplete {
-		queue.ActiveApplications = t.activeUnder(queue)
+		t.countApplications(queue)
 	}
 }
 
-// activeUnder counts a parent's active applications. The leaves count one that moves twice, or not at all, and the list
-// has it once. But the list is from another moment, so what it has more or less may be a pending application.
-func (t *tree) activeUnder(parent *cluster.Queue) cluster.Optional[int64] {
-	active, surplus, mayBePending := cluster.Some[int64](0), int64(0), false
+// countApplications corrects a parent's sums. The leaves count an application that moves twice, or not at all, and the
+// list has it once. But the list does not say which are pending, and a move can change that.
+func (t *tree) countApplications(parent *cluster.Queue) {
+	active, waiting, surplus, mayBePending := cluster.Some[int64](0), cluster.Some[int64](0), int64(0), false
 	for leaf := range parent.Leaves() {
-		account, pending := t.accounts.of(leaf), leaf.PendingApplications.Value
-		more := account.listed - countedApplications(leaf).Value
-		active, surplus = cluster.Sum(active, leaf.ActiveApplications), surplus+more
-		mayBePending = mayBePending || more < 0 && pending > 0 || more > 0 && account.accepted > pending
+		more, pending := t.accounts.of(leaf).listed-countedApplications(leaf).Value, leaf.PendingApplications.Value
+		active, waiting = cluster.Sum(active, leaf.ActiveApplications), cluster.Sum(waiting, leaf.PendingApplications)
+		surplus += more
+		mayBePending = mayBePending || more > 0 || more < 0 && pending > 0
 	}
 	// On a large cluster some application always comes or goes, so the leaves' sum stands unless a move was seen.
-	// A new pending application can hide one that moves, so a surplus of 0 alone proves nothing.
-	if surplus == 0 && !mayBePending || mayBePending && t.accounts.listed > fewApplications && !t.memory.moved() {
-		return active
+	if mayBePending && t.accounts.listed > fewApplications && !t.memory.moved() {
+		surplus, mayBePending = 0, false
 	}
-	// With the pending ones, the value is the list's total even where it is not known. The wait reasons need only that.
-	return cluster.Optional[int64]{Value: max(active.Value+surplus, 0), Known: active.Known && !mayBePending}
+	// Together the values are the list's total even where they are not known. The wait reasons need only that.
+	parent.ActiveApplications = cluster.Optional[int64]{Value: max(active.Value+surplus, 0), Known: active.Known && !mayBePending}
+	parent.PendingApplications = cluster.Optional[int64]{Value: waiting.Value, Known: waiting.Known && !mayBePending}
 }
 
 // leafContainers takes each count from a source that has the leaf's settled amount. A count from another moment
 // would lose the containers of an application that has moved in between, or have them twice.
 func (t *tree) leafContainers(leaf *cluster.Queue) cluster.Containers {
 	total, onLabels := sumPartitions(leaf)
+	if t.listComplete {
+		total.Allocated = total.Allocated.Or(t.accounts.of(leaf).held)
+	}
 	held := t.listed[leaf].HeldContainers
 	held.Known = held.Known && heldStill(leaf, used(&total))
 	counts := cluster.Containers{Allocated: t.runningContainers(leaf, total.Allocated), Pending: t.pendingContainersOf(leaf)}

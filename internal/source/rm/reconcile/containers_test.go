@@ -51,6 +51,18 @@ func TestAReservedCountAfterABorrowersMove(t *testing.T) {
 	}
 }
 
+// The leaf's pending application is a running one, which has moved in. The list also has a new one.
+func TestANewApplicationIsNotTakenForTheLeafsPendingOne(t *testing.T) {
+	queues := queuesOf(t, leafOf("a", 0, usageOf("", 0, 0, 0)))
+	queues.Root.Children[0].PendingApplications = cluster.Some[int64](1)
+	list := listOf(t, 1, "root.a", "RUNNING", usageOf("", 0, 0, 0))
+	list.Applications = append(list.Applications, listOf(t, 2, "root.a", "ACCEPTED", usageOf("", 0, 0, 0)).Applications...)
+	snapshot, _, _ := Cluster(Replies{Scheduler: queues, Applications: list}, Memory{})
+	if got := snapshot.Root.ActiveApplications; got.Known && got.Value != 0 {
+		t.Errorf("root has %v active, and none was", got)
+	}
+}
+
 func TestANewPendingApplicationDoesNotHideOneThatMoves(t *testing.T) {
 	queues := queuesOf(t, leafOf("a", 0, usageOf("", 0, 0, 0)), leafOf("b", 0, usageOf("", 0, 0, 0)))
 	queues.Root.Children[1].PendingApplications = cluster.Some[int64](1)

@@ -76,6 +76,9 @@ func (d leafDrift) note(measured []cluster.Usage, read time.Time, evident bool) 
 	return d
 }
 
+// inDispute reports whether the latest measurement speaks against what is believed.
+func (d leafDrift) inDispute() bool { return d.measured != nil && !sameUsage(d.measured, d.believed) }
+
 // measureDrift updates the leaves' drift, and reports whether some leaf's is still to be measured.
 func (t *tree) measureDrift(root *cluster.Queue) (unsure bool) {
 	recheck := t.memory.drift.relabelled != nil || t.memory.drift.leaves == nil && t.labelled() && !t.matchesNodes(root)

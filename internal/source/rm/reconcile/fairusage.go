@@ -88,6 +88,9 @@ func (t *tree) settleFair(root *cluster.Queue) {
 	ofLeaves := cluster.UsageOn(cluster.SumUsage(slices.Collect(root.Leaves())), cluster.DefaultPartition)
 	counted := countedUnder(root)
 	t.rollUpFair(root, counted > t.accounts.listed || t.excessOverNodes(&ofLeaves) > 0)
+	for _, parent := range t.torn {
+		t.doubtApplicationCounts(parent)
+	}
 	// FairScheduler takes a moving application from one leaf and its ancestors before it gives it to the other.
 	// Meanwhile all sums agree, and are too low.
 	if t.accounts.listed > counted {
@@ -117,10 +120,11 @@ func (t *tree) rollUpFair(queue *cluster.Queue, mayCountTwice bool) {
 	if len(queue.Children) == 0 {
 		return
 	}
+	torn := false
 	// A parent's own value is never too high. It is too low only during a move, which a sum then counts at most once.
 	ownIsBetter := func(own, sum resource.Vector) bool {
 		unequal := deviation(own, sum) > 0
-		t.doubts.Motion = t.doubts.Motion || unequal
+		torn = torn || unequal
 		return unequal && (mayCountTwice || own.Exceeds(sum))
 	}
 	ownCountIsBetter := func(own, sum cluster.Optional[int64]) bool {
@@ -149,5 +153,8 @@ func (t *tree) rollUpFair(queue *cluster.Queue, mayCountTwice bool) {
 	}
 	if ownCountIsBetter(ownCounts.Reserved, counts.Reserved) {
 		counts.Reserved = ownCounts.Reserved
+	}
+	if torn {
+		t.doubts.Motion, t.torn = true, append(t.torn, queue)
 	}
 }

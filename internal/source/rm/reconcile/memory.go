@@ -47,6 +47,8 @@ type findings struct {
 	unlisted map[string]bool
 	// stale has the queues of the Fair Scheduler whose present MBeans are out of date.
 	stale map[string]bool
+	// sizes has each partition's memory, by the queues and by the nodes.
+	sizes map[string][2]int64
 }
 
 // noteReplies takes in those that are new.

@@ -58,6 +58,28 @@ func (r *reconciler) partitions() []cluster.Partition {
 	return result
 }
 
+// noteSizes marks the partitions that have another size than at the previous read, by the queues or by the nodes.
+func (r *reconciler) noteSizes() {
+	if r.replies.Scheduler == nil || r.replies.Nodes == nil {
+		return
+	}
+	onNodes, sizes := map[string]int64{}, map[string][2]int64{}
+	for i := range r.snapshot.Nodes.Value {
+		if node := &r.snapshot.Nodes.Value[i]; node.State.Scheduled() {
+			memory, _ := node.Capacity.At(resource.Memory)
+			onNodes[node.Partition] += memory
+		}
+	}
+	for i := range r.snapshot.Partitions {
+		partition := &r.snapshot.Partitions[i]
+		memory, _ := partition.Capacity.At(resource.Memory)
+		sizes[partition.Name] = [2]int64{memory, onNodes[partition.Name]}
+		before, seen := r.memory.previous.sizes[partition.Name]
+		partition.Resized = seen && before != sizes[partition.Name]
+	}
+	r.memory.latest.sizes = sizes
+}
+
 func (s partitionSet) addMentioned(queue *reply.Queue) {
 	for i := range queue.Usages {
 		s.add(queue.Usages[i].Partition, nil)

@@ -10,8 +10,8 @@ import (
 )
 
 // When a node changes label, an application's resourceInfo drifts as its leaf's books do. Its total stays right.
-// This file finds out on which partitions that total is: from the nodes where they leave one answer, and otherwise
-// from the application's containers.
+// This file finds out on which partitions that total is: from the application's containers, or from the nodes where
+// they leave one answer (nodesums.go). Both join replies of different moments, so a new drift takes a second witness.
 
 const (
 	// suspicionLasts ends the requests about an application that has shown no fault and is too busy to be cleared.
@@ -25,11 +25,15 @@ type applicationDrift struct {
 	off []cluster.Usage
 	// suspected is the latest read that gave a reason to doubt off. It is zero without one.
 	suspected time.Time
-	// gained is when it was seen to gain on a partition whose nodes had just changed.
-	gained time.Time
+	// refuted is true once off has left the application with less than nothing. A new container can hide that again.
+	refuted bool
+	// exposed is when it was seen to hold something on a partition that a node had just left or joined.
+	exposed time.Time
 	// guess is another off, which the nodes suggested at guessed and have yet to confirm.
 	guess   []cluster.Usage
 	guessed time.Time
+	// unlisted is the read at which the list lacked it, or zero.
+	unlisted time.Time
 }
 
 // placement is one application while it is being placed.
@@ -51,34 +55,6 @@ func (p *placement) impossible() bool { return slices.ContainsFunc(p.usage(), be
 
 func (p *placement) prove(truth []cluster.Usage) {
 	p.applicationDrift, p.proven, p.unknown = applicationDrift{off: subtract(p.booked, truth)}, true, false
-}
-
-// infer is prove for what follows from the nodes, which were read at another moment. That may be all that there is
-// to it, unless the application's own amounts were impossible.
-func (p *placement) infer(truth []cluster.Usage, read time.Time) {
-	evident := p.impossible()
-	p.prove(truth)
-	p.inferred = !evident
-	if !evident && !sameUsage(p.off, nil) {
-		p.suspected = read
-	}
-}
-
-// awaitSecondRead holds back what the nodes suggest of an application whose containers are hidden, until later replies
-// agree. Between two replies a node can change label, or one container leave its node and an equal one start elsewhere.
-func (p *placement) awaitSecondRead(before applicationDrift, reads []time.Time) {
-	if p.suspected.IsZero() {
-		p.guess, p.guessed = nil, time.Time{}
-	}
-	if !p.inferred || !hidden(p.entry) || sameUsage(p.off, before.off) {
-		return
-	}
-	if before.guessed.IsZero() || !sameUsage(p.off, before.guess) {
-		before.guess, before.guessed = p.off, slices.MaxFunc(reads, time.Time.Compare)
-	}
-	if !slices.MinFunc(reads, time.Time.Compare).After(before.guessed) {
-		p.applicationDrift, p.unknown = before, true
-	}
 }
 
 // partitionsAmong lists the partitions that the application has an entry for, and that pass a test.
@@ -116,23 +92,21 @@ func (r *reconciler) placeApplications() {
 			p.awaitSecondRead(d.applications[p.entry.ID], reads)
 		}
 	}
+	d.keepUnlisted(placements, replies.Finishing == nil, now)
 	if now.After(d.relabelledAt) && (replies.Scheduler != nil || d.leaves == nil) {
 		d.relabelled = nil
 	}
-	d.applications, d.booked = map[string]applicationDrift{}, make(map[string][]cluster.Usage, len(placements))
 	corrected := map[string]*placement{}
 	for _, p := range placements {
-		impossible := p.impossible()
+		p.refuted = p.refuted || p.impossible()
 		d.booked[p.entry.ID] = p.booked
-		// Access control hides its containers, and the nodes have not confirmed it yet.
-		unchecked := hidden(p.entry) && !p.suspected.IsZero() &&
-			(now.Sub(p.gained) < nodesReportWithin || now.Sub(p.guessed) < suspicionLasts)
-		if p.unknown = p.unknown || impossible || unchecked; p.unknown {
+		unchecked := !p.suspected.IsZero() && (now.Sub(p.exposed) < nodesReportWithin || !p.guessed.IsZero())
+		if p.unknown = p.unknown || p.refuted || unchecked; p.unknown {
 			p.suspected = now
 		}
 		switch {
 		case hidden(p.entry) || p.suspected.IsZero():
-		case impossible:
+		case p.refuted:
 			r.doubts.Containers = slices.Insert(r.doubts.Containers, 0, p.entry.ID)
 		default:
 			r.doubts.Containers = append(r.doubts.Containers, p.entry.ID)
@@ -142,6 +116,37 @@ func (r *reconciler) placeApplications() {
 		}
 	}
 	r.replies.Applications = withPlacements(listed, corrected, snapshot.Types)
+}
+
+// keepUnlisted starts the memory anew. While the finishing applications are still to be read, it keeps what it has of
+// those that the list lacks, for this one read.
+func (d *drift) keepUnlisted(placements []*placement, finishingUnread bool, now time.Time) {
+	known, booked := d.applications, d.booked
+	d.applications, d.booked = map[string]applicationDrift{}, make(map[string][]cluster.Usage, len(placements))
+	if !finishingUnread {
+		return
+	}
+	listed := make(map[string]bool, len(placements))
+	for _, p := range placements {
+		listed[p.entry.ID] = true
+	}
+	keep := func(id string) {
+		p := known[id]
+		if listed[id] || !p.unlisted.IsZero() && !p.unlisted.Equal(now) {
+			return
+		}
+		if d.relabelled != nil {
+			p.suspected, p.exposed = now, now
+		}
+		p.unlisted = now
+		d.applications[id], d.booked[id] = p, booked[id]
+	}
+	for id := range known {
+		keep(id)
+	}
+	for id := range booked {
+		keep(id)
+	}
 }
 
 func (r *reconciler) readPlacements() (placements []*placement) {
@@ -156,127 +161,68 @@ func (r *reconciler) readPlacements() (placements []*placement) {
 			amounts := translate(usage.Used)
 			p.booked, p.total = append(p.booked, holding(usage.Partition, amounts)), p.total.Add(amounts)
 		}
-		if now.Sub(p.suspected) > suspicionLasts {
+		p.unlisted = time.Time{}
+		if now.Sub(p.suspected) > suspicionLasts && p.guessed.IsZero() {
 			p.suspected = time.Time{}
 		}
 		if len(p.partitionsAmong(func(partition string) bool { return d.relabelled[partition] })) > 1 {
 			p.suspected = now
+			if slices.ContainsFunc(p.booked, func(usage cluster.Usage) bool { return d.relabelled[usage.Partition] && !usage.Idle() }) {
+				p.exposed = now
+			}
 		}
-		if before, seen := d.booked[entry.ID]; seen {
-			p.noteChange(subtract(p.booked, before), d.relabelled, now)
+		// A node's new label can be read a scrape later than the shift that it makes.
+		if before := d.booked[entry.ID]; before != nil && !hidden(entry) && isShift(subtract(p.booked, before)) {
+			p.suspected = now
 		}
 		if p.total.IsZero() {
 			p.prove(nil)
 		} else if containers := replies.Containers[entry.ID]; containers != nil {
-			p.placeByContainers(containers, snapshot)
 			p.unknown = p.suspected.Equal(now)
+			r.placeByContainers(p, containers)
 		}
 		placements = append(placements, p)
 	}
 	return placements
 }
 
-// noteChange also suspects a shift from one partition to another, since a node's new label can be read a scrape later.
-func (p *placement) noteChange(changes []cluster.Usage, relabelled map[string]bool, now time.Time) {
-	for _, change := range changes {
-		if !change.Allocated.Exceeds(resource.Zero()) {
-			continue
-		}
-		if relabelled[change.Partition] {
-			p.gained = now
-		}
-		if slices.ContainsFunc(changes, belowZero) && !hidden(p.entry) {
-			p.suspected = now
-		}
-	}
+// isShift reports whether changes are a gain on one partition and a loss on another.
+func isShift(changes []cluster.Usage) bool {
+	return slices.ContainsFunc(changes, aboveZero) && slices.ContainsFunc(changes, belowZero)
 }
+
+func aboveZero(usage cluster.Usage) bool { return usage.Allocated.Any(positive) }
 
 // placeByContainers needs them to add up to the total. Otherwise the application has changed since it was listed.
-func (p *placement) placeByContainers(listed *reply.Containers, snapshot *cluster.Snapshot) {
-	partitions := make(map[string]string, len(snapshot.Nodes.Value))
-	for i := range snapshot.Nodes.Value {
-		partitions[snapshot.Nodes.Value[i].ID] = snapshot.Nodes.Value[i].Partition
-	}
+// A new drift also needs the nodes once more, since one that changes label after it was read looks just like it.
+func (r *reconciler) placeByContainers(p *placement, listed *reply.Containers) {
+	labels := partitionsOfNodes(r.replies.Nodes)
+	later, held := partitionsOfNodes(r.replies.NodesAgain), true
 	var truth []cluster.Usage
 	left := p.total
-	for _, container := range Containers(listed, snapshot) {
-		if partition, known := partitions[container.Node]; known {
+	for _, container := range Containers(listed, r.snapshot) {
+		if partition, known := labels[container.Node]; known {
 			truth, left = cluster.AddUsage(truth, holding(partition, container.Resources)), left.Sub(container.Resources)
+			held = held && later[container.Node] == partition
 		}
 	}
-	if left.IsZero() {
+	switch {
+	case !left.IsZero():
+	case held || sameUsage(truth, p.usage()):
 		p.prove(truth)
+	default:
+		p.unknown, r.doubts.NodesAgain = true, true
 	}
 }
 
-// placeByNodes works only while the nodes hold as much as the applications in all. At other times they also hold
-// containers that were released, or whose application is not listed.
-func placeByNodes(placements []*placement, onNodes map[string]resource.Vector, read time.Time) {
-	excess, balanced := excessOfApplications(placements, onNodes)
-	isOff := func(partition string) bool { return cluster.UsageOn(excess, partition).Allocated.Any(nonZero) }
-	if !balanced {
-		// A drift would show on one of the application's own partitions.
-		for _, p := range placements {
-			if len(p.partitionsAmong(isOff)) == 0 {
-				p.suspected = time.Time{}
-			}
-		}
-		return
-	}
-	if !sameUsage(excess, nil) {
-		for _, p := range placements {
-			possible := p.partitionsAmong(func(partition string) bool { return onNodes[partition].Any(nonZero) })
-			if !p.proven && len(possible) == 1 {
-				p.infer([]cluster.Usage{holding(possible[0], p.total)}, read)
-			}
-		}
-		excess, _ = excessOfApplications(placements, onNodes)
-	}
-	var suspects, impossible []*placement
-	for _, p := range placements {
-		switch {
-		case p.proven:
-		case p.impossible():
-			suspects, impossible = append(suspects, p), append(impossible, p)
-		case len(p.partitionsAmong(isOff)) > 1 && slices.ContainsFunc(p.usage(), func(usage cluster.Usage) bool {
-			return !usage.Idle() && cluster.UsageOn(excess, usage.Partition).Allocated.Exceeds(resource.Zero())
-		}):
-			suspects = append(suspects, p)
-		default:
-			p.suspected = time.Time{}
+func partitionsOfNodes(listed *reply.Nodes) map[string]string {
+	partitions := map[string]string{}
+	if listed != nil {
+		for i := range listed.Nodes {
+			partitions[listed.Nodes[i].ID] = listed.Nodes[i].Partition
 		}
 	}
-	if len(impossible) == 1 && impossible[0].absorb(excess, read) || len(suspects) == 1 && suspects[0].absorb(excess, read) {
-		return
-	}
-	for _, p := range suspects {
-		p.unknown, p.suspected = true, read
-	}
-}
-
-// absorb puts the whole excess down to this application, if it has that much.
-func (p *placement) absorb(excess []cluster.Usage, read time.Time) bool {
-	truth := subtract(p.usage(), excess)
-	if slices.ContainsFunc(truth, belowZero) {
-		return false
-	}
-	p.infer(truth, read)
-	return true
-}
-
-// excessOfApplications is what they hold beyond the nodes, by partition. It is balanced if that adds up to nothing.
-func excessOfApplications(placements []*placement, onNodes map[string]resource.Vector) (excess []cluster.Usage, balanced bool) {
-	for _, p := range placements {
-		excess = cluster.AddUsage(excess, p.usage()...)
-	}
-	for partition, amounts := range onNodes {
-		excess = cluster.AddUsage(excess, negate(holding(partition, amounts)))
-	}
-	total := resource.Zero()
-	for _, usage := range excess {
-		total = total.Add(usage.Allocated)
-	}
-	return excess, total.IsZero()
+	return partitions
 }
 
 func withPlacements(listed *reply.Applications, corrected map[string]*placement, types resource.Types) *reply.Applications {

@@ -22,7 +22,10 @@ type Replies struct {
 	// These settle the Doubts of the same names.
 	Finishing     *reply.Applications
 	Containers    map[string]*reply.Containers
+	NodesAgain    *reply.Nodes
 	SchedulerKind cluster.Scheduler
+	// Unfiltered comes with Finishing. It is true if the ResourceManager says that it lists every application.
+	Unfiltered bool
 }
 
 // Doubts say which further replies would make a snapshot right or more complete.
@@ -38,6 +41,8 @@ type Doubts struct {
 	Finishing bool
 	// Containers has the applications whose containers would show on which partition they run, most urgent first.
 	Containers []string
+	// NodesAgain is true if those containers show a new drift, provided that their nodes have not changed label.
+	NodesAgain bool
 	// SchedulerKind is true if nodes have labels, which only the Capacity Scheduler heeds, and the scheduler is not known.
 	SchedulerKind bool
 }
@@ -66,6 +71,7 @@ func Cluster(replies Replies, memory Memory) (*cluster.Snapshot, Doubts, Memory)
 		r.doubts.SchedulerKind = memory.scheduler == "" && slices.ContainsFunc(snapshot.Nodes.Value, labelled)
 	}
 	snapshot.Partitions = r.partitions()
+	r.noteSizes()
 	r.replies.Applications = withFinishing(replies.Applications, replies.Finishing)
 	r.placeApplications()
 	mbeans := indexMBeans(replies.MBeans, r.mbeansRenewed(), snapshot.Types)

@@ -108,7 +108,7 @@ func WaitingQueues(listed *reply.Applications, snapshot *cluster.Snapshot) []str
 
 func mayWait(leaf *cluster.Queue) bool {
 	for i := range leaf.Partitions {
-		if leaf.Partitions[i].Pending.Any(func(amount int64) bool { return amount > 0 }) {
+		if leaf.Partitions[i].Pending.Any(positive) {
 			return true
 		}
 	}

@@ -26,7 +26,7 @@ func (t *tree) partitionSettings(settings cluster.PartitionSettings) cluster.Par
 }
 
 func (t *tree) configuredAmounts(amounts resource.Vector) resource.Vector {
-	if !amounts.Any(func(amount int64) bool { return amount > 0 }) {
+	if !amounts.Any(positive) {
 		return nil
 	}
 	return t.translate(amounts)

@@ -13,12 +13,13 @@ const fewApplications = 200
 // settleCapacity turns the Capacity Scheduler's values, as Hadoop gave them, into right ones. They stand unless there
 // is a doubt: sums that do not fit, or a reservation. The applications' own resourceInfo then decides.
 func (t *tree) settleCapacity(root *cluster.Queue) {
+	t.doubts.Finishing = t.accounts.detailed && t.accounts.lackSome(root)
 	unsure := t.measureDrift(root)
 	t.subtractDrift(root)
 	asGiven := t.checkSums(root, nil)
 	t.findMisplacedReservations(root)
 	inDoubt := unsure || slices.ContainsFunc(slices.Collect(root.Leaves()), unexplained) ||
-		asGiven.total() > 0 || t.memory.moved() || t.reservationsInDoubt(root) || t.applicationCountsDiffer(root)
+		asGiven.total() > 0 || t.memory.moved() || t.reservationsInDoubt(root) || t.listDiffers(root)
 	unequal, addsUp := asGiven.unequal, asGiven.fromParents == 0
 	if inDoubt {
 		account, whole := t.chooseAccount(root)
@@ -30,9 +31,15 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 		t.doubts.Motion = t.doubts.Motion || !whole && asGiven.fromParents > 0
 	}
 	t.setCapacityContainers(root, addsUp)
+	if !addsUp {
+		t.doubtApplicationCounts(root)
+	}
 	t.rollUpCapacity(root, unequal)
 	t.setBooked(root)
 	capped := t.capToPartitions(root)
+	if t.accounts.listed > 0 && t.accounts.listed >= countedUnder(root) {
+		t.memory.listedAllFor = listedAllMemory
+	}
 	t.doubts.Amounts = inDoubt || capped
 	t.doubts.Motion = t.doubts.Motion || capped
 }
@@ -52,9 +59,9 @@ func (t *tree) reservationsInDoubt(root *cluster.Queue) bool {
 	return false
 }
 
-// applicationCountsDiffer notices the move of an application that root's percentage does not show.
+// listDiffers notices the move of an application that root's percentage does not show.
 // On a large cluster some leaf's count always differs, so only the total is compared there.
-func (t *tree) applicationCountsDiffer(root *cluster.Queue) bool {
+func (t *tree) listDiffers(root *cluster.Queue) bool {
 	if t.accounts.listed == 0 {
 		return false
 	}
@@ -63,6 +70,10 @@ func (t *tree) applicationCountsDiffer(root *cluster.Queue) bool {
 	}
 	for leaf := range root.Leaves() {
 		if countedApplications(leaf).Value != t.accounts.of(leaf).listed {
+			return true
+		}
+		// Two moves can cancel in the counts.
+		if more := t.accounts.unlisted(leaf); t.accounts.detailed && (more.Used.Any(nonZero) || more.Pending.Any(nonZero)) {
 			return true
 		}
 	}
@@ -74,9 +85,21 @@ func (t *tree) complete(root *cluster.Queue) bool {
 	return t.accounts.unfiltered || t.memory.listedAllFor > 0 || t.accounts.listed >= countedUnder(root)
 }
 
+// listHasAll reports whether the list is sure to have every application. The finishing ones are read after the live
+// ones, so one that ends in between is in either.
+func (t *tree) listHasAll(root *cluster.Queue) bool {
+	if !t.accounts.lackSome(root) {
+		return true
+	}
+	// A shortfall that lasts is no skew between two replies, whatever the settings are.
+	passing := t.memory.listedAllFor > 0 || t.accounts.listed >= countedUnder(root)
+	return t.replies.Finishing != nil && (t.accounts.unfiltered || t.replies.Unfiltered) && passing
+}
+
 // chooseAccount reports whether the account that it returns is the applications' as a whole, whose sums are sound.
+// A list that has all applications is taken as it is. It counts each once, however they move, and has no leaf's drift.
 //
-// A leaf can count an application that the list lacks there. If that has moved, keeping the leaf's own value would
+// Another list can lack an application that a leaf counts. If that has moved, keeping the leaf's own value would
 // count it twice. If it is filtered out, or has ended but still holds its containers, the list's value is too low.
 // The account that fits Hadoop's sums better tells the two apart.
 func (t *tree) chooseAccount(root *cluster.Queue) (account leafUsage, whole bool) {
@@ -89,11 +112,14 @@ func (t *tree) chooseAccount(root *cluster.Queue) (account leafUsage, whole bool
 			listed[leaf] = t.accounts.of(leaf).usage
 		}
 		for _, usage := range cautious[leaf] {
-			gaps = gaps || usage.Reserved == nil || belowZero(usage)
+			gaps = gaps || usage.Reserved == nil || belowZero(usage) || t.memory.drift.leaves[leaf.Path].inDispute()
 		}
 	}
 	if !t.accounts.detailed || t.accounts.leaves[""] != nil {
 		return cautious, false
+	}
+	if t.listHasAll(root) {
+		return listed, true
 	}
 	ofCautious := t.checkSums(root, cautious).total()
 	if complete && (gaps || ofCautious > 0) || t.checkSums(root, listed).total() <= ofCautious {

@@ -47,6 +47,8 @@ func countsDiffer(a, b cluster.Optional[int64]) bool { return a.Known && b.Known
 
 func negative(amount int64) bool { return amount < 0 }
 
+func positive(amount int64) bool { return amount > 0 }
+
 func nonZero(amount int64) bool { return amount != 0 }
 
 // used is what the Capacity Scheduler calls so: allocated and reserved together.
@@ -103,16 +105,31 @@ func (t *tree) checkSums(root *cluster.Queue, account leafUsage) sumCheck {
 // deviationFromRoot compares a sum with all that the Capacity Scheduler says of root's usage, which is a percentage.
 // That is of memory or of the dominant resource, by a calculator that the reply does not name.
 func (t *tree) deviationFromRoot(root *cluster.Queue, part *cluster.QueuePartition, sum *cluster.Usage) float64 {
-	size, amounts := t.snapshot.Partition(part.Partition).Capacity, used(sum)
+	amounts := used(sum)
 	if off, drifted := t.drifted[queuePartition{root, part.Partition}]; drifted {
 		amounts = amounts.Add(used(&off))
 	}
+	return t.deviationFromPercentage(part, amounts)
+}
+
+func (t *tree) deviationFromPercentage(part *cluster.QueuePartition, amounts resource.Vector) float64 {
+	size := t.snapshot.Partition(part.Partition).Capacity
 	memory, _ := size.At(resource.Memory)
 	if !part.UsedRatio.Known || part.AbsoluteRatio != cluster.Some(1.0) || memory <= 0 || !amounts.Complete() {
 		return 0
 	}
 	share := shares(amounts, size)
 	return min(relativeDifference(share[0], part.UsedRatio.Value), relativeDifference(share[1], part.UsedRatio.Value))
+}
+
+// doubtApplicationCounts is for a parent whose queues changed while Hadoop read them. Its counts of applications are
+// only sums, and so stand only if the list has as many in each leaf. The wait reasons keep the values.
+func (t *tree) doubtApplicationCounts(parent *cluster.Queue) {
+	for leaf := range parent.Leaves() {
+		if countedApplications(leaf).Value != t.accounts.of(leaf).listed {
+			parent.ActiveApplications.Known, parent.PendingApplications.Known = false, false
+		}
+	}
 }
 
 // allocatedOnNodes adds up the nodes by partition. A move between queues does not change these sums.

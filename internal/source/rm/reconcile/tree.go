@@ -31,6 +31,8 @@ type tree struct {
 	listComplete bool
 	// pendingFromList is true once every leaf has its applications' pending amounts, whose sums are sound.
 	pendingFromList bool
+	// torn has the parents of the Fair Scheduler whose children do not add up to them.
+	torn []*cluster.Queue
 	// misplaced marks the partitions on which REST has left a reservation on the wrong queue.
 	misplaced map[string]bool
 	// drifted has what was subtracted from the books.
@@ -62,6 +64,9 @@ func (r *reconciler) buildTree(mbeans *mbeanIndex) *cluster.Queue {
 		return root
 	default:
 		root := t.capacityQueue(scheduler.Root, rootPath)
+		for _, partition := range r.snapshot.Partitions {
+			alignLimits(root, partition)
+		}
 		t.readOtherAccounts(root)
 		t.settleCapacity(root)
 		return root

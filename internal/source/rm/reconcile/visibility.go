@@ -42,7 +42,8 @@ func (r *reconciler) setVisibility() {
 	}
 	visit(snapshot.Root)
 	snapshot.Root.Visibility.Masked += masked[""]
-	r.memory.latest.unlisted, r.doubts.Finishing = unlisted, snapshot.Root.Visibility.Unlisted > 0 || r.memory.finishing
+	r.memory.latest.unlisted = unlisted
+	r.doubts.Finishing = r.doubts.Finishing || snapshot.Root.Visibility.Unlisted > 0 || r.memory.finishing
 	if snapshot.Root.Visibility.Unlisted == 0 && len(snapshot.Applications.Value) > 0 {
 		r.memory.listedAllFor = listedAllMemory
 	}
