@@ -26,6 +26,8 @@ type demand struct {
 	unreserved bool
 	// mayBorrow is true if some of the demand may start on non-exclusive partitions.
 	mayBorrow bool
+	// byBooks is true where it matters what the scheduler does, even by totals that have drifted.
+	byBooks bool
 	// imagined is true for a request that nobody has made, and that so has no reservation and no place in line.
 	imagined bool
 }

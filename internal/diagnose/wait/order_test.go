@@ -87,6 +87,7 @@ func TestWaitsForAReservedNode(t *testing.T) {
 		s.request(1, amounts(1, 1, 1))
 	}, []waitCase{
 		{"no other node could be the reserved one", "nodes_reserved", nil},
+		{"the reserved one may just have left", "unknown", func(s site) { s.Partition(unlabelled).Resized = true }},
 		{"another could", "unknown", func(s site) { s.node(unlabelled, amounts(16, 16, 0), stranger, amounts(15, 1, 0)) }},
 		{"another could, and has room by now", "unknown", func(s site) { s.node(unlabelled, amounts(16, 16, 0), stranger, resource.Zero()) }},
 		{"another has room", "unknown", func(s site) { s.node(unlabelled, amounts(2, 2, 1), stranger, resource.Zero()) }},

@@ -130,7 +130,7 @@ func (a *analyzer) stopper(leaf *cluster.Queue, part *cluster.QueuePartition, he
 		if request == nil || mayBeInactive || a.fitsHeadroom(request, application, leaf, headroom) {
 			continue
 		}
-		d := &demand{QueuePartition: part, leaf: leaf, application: application, unreserved: true}
+		d := &demand{QueuePartition: part, leaf: leaf, application: application, unreserved: true, byBooks: true}
 		if !a.userLimit(d, a.spaces.of(part.Partition)).proved() {
 			return application
 		}

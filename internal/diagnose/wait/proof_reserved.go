@@ -99,7 +99,8 @@ func (a *analyzer) reservedNodes(partition string) map[*cluster.Node]bool {
 	}
 	amount, reserved := partitionOf(a.Root, partition).Reserved, map[*cluster.Node]bool{}
 	a.reservations[partition] = reserved
-	if !amount.Any(isPositive) {
+	// A reservation ends when its node leaves, and the amount may be from before that.
+	if !amount.Any(isPositive) || a.Partition(partition) == nil || a.Partition(partition).Resized {
 		return reserved
 	}
 	var nodes []*cluster.Node

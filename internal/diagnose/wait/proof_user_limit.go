@@ -41,6 +41,9 @@ func (a *analyzer) userLimit(d *demand, own *partitionSpace) Obstacle {
 // another partition's.
 func (a *analyzer) overUserLimit(d *demand, user *cluster.User, own *partitionSpace) Obstacle {
 	used := user.Used[d.Partition]
+	if len(a.Partitions) > 1 && !d.byBooks {
+		used = a.borneOut(d, user)
+	}
 	if !used.Complete() || !d.Guaranteed.Complete() || !own.size.Complete() || !a.spaces.clusterSize.Complete() {
 		return Obstacle{}
 	}
@@ -62,6 +65,26 @@ func (a *analyzer) overUserLimit(d *demand, user *cluster.User, own *partitionSp
 		return a.userObstacle(d, user, held, limit)
 	}
 	return Obstacle{}
+}
+
+// borneOut is what a user's books have on a partition, as far as the user's applications or else the leaf hold it.
+// The books drift when a node changes label. Negative ones lower the limit of all the leaf's users.
+func (a *analyzer) borneOut(d *demand, user *cluster.User) resource.Vector {
+	if slices.ContainsFunc(d.leaf.Users, func(other cluster.User) bool { return resource.Zero().Exceeds(other.Used[d.Partition]) }) {
+		return nil
+	}
+	if a.holdings == nil {
+		a.holdings = map[[2]string][]cluster.Usage{}
+		for _, holder := range a.Users() {
+			a.holdings[[2]string{holder.Queue, holder.User}] = holder.Usage
+		}
+	}
+	held := d.Usage
+	if usages := a.holdings[[2]string{d.leaf.Path, user.Name}]; usages != nil && a.applicationsAgree {
+		held = cluster.UsageOn(usages, d.Partition)
+	}
+	booked := user.Used[d.Partition]
+	return booked.Sub(booked.Sub(held.Books().Used).Max(resource.Zero()))
 }
 
 // userObstacle names the resource that decides the comparison: of those in which the user is over the limit, the one

@@ -136,3 +136,13 @@ func TestWaitsAtTheLimitOnApplications(t *testing.T) {
 		{"Fair's diagnostics have outlasted the limit", "unknown", underFair(func(s site) { s.Applications.Value[1].HeldByAppLimit = true })},
 	})
 }
+
+// It ran in another leaf, and has moved into one that is at its AM limit.
+func TestAPendingApplicationThatAsksForNothingDoesNotWait(t *testing.T) {
+	s := newSite(cluster.Capacity)
+	s.node(unlabelled, amounts(16, 16, 0), asker, amounts(2, 2, 0))
+	s.queues[asker].PendingApplications, s.queues[asker].NonRunnableApplications = cluster.Some[int64](1), cluster.Some[int64](0)
+	if got := wait.Analyze(s.Snapshot); len(got) > 0 {
+		t.Errorf("it waits: %+v", got)
+	}
+}

@@ -58,6 +58,8 @@ type analyzer struct {
 	calc       *limits.Calculator
 	step       limits.Vector
 	placements map[string][]*cluster.Node
+	// holdings are the applications' sums, by leaf and user.
+	holdings map[[2]string][]cluster.Usage
 	// These are by partition.
 	turns        map[string]map[*cluster.Queue]turn
 	reservations map[string]map[*cluster.Node]bool
@@ -135,7 +137,10 @@ func (a *analyzer) note(wait *Wait, d *demand, found Obstacle) {
 // eachWaitingPartition visits the partitions on which a leaf has pending demand or waiting applications.
 func (a *analyzer) eachWaitingPartition(leaf *cluster.Queue, visit func(*cluster.QueuePartition)) {
 	var amPartitions []string
-	waits := a.likeCapacity && leaf.PendingApplications.Value > 0
+	// A running application that moves into a leaf at its AM limit is pending there, and need not ask for anything.
+	asksNothing := leaf.NonRunnableApplications == cluster.Some[int64](0) &&
+		!slices.ContainsFunc(leaf.Partitions, func(part cluster.QueuePartition) bool { return !part.Pending.IsZero() })
+	waits := a.likeCapacity && leaf.PendingApplications.Value > 0 && !asksNothing
 	// Without JMX, only its count of containers shows that a Fair leaf waits.
 	waits = waits || !a.likeCapacity && leaf.Containers.Pending.Value > 0
 	for _, application := range a.applications[leaf.Path] {

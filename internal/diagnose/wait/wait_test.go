@@ -186,6 +186,9 @@ func TestWaitsAtTheUserLimit(t *testing.T) {
 	factor := func(value float64) func(site) {
 		return func(s site) { s.queues[asker].Settings.UserLimitFactor = cluster.Some(value) }
 	}
+	held := func(amount resource.Vector) cluster.Usage {
+		return cluster.Usage{Partition: unlabelled, Allocated: amount, Reserved: resource.Zero()}
+	}
 	// Two users ask, so each may have half of what they hold together, and at least a quarter of the leaf's.
 	shared := func(published resource.Vector) func(site) {
 		return func(s site) {
@@ -212,6 +215,18 @@ func TestWaitsAtTheUserLimit(t *testing.T) {
 		{"no guarantee, so only the maximum counts", "unknown", func(s site) { s.queuePartition(asker, unlabelled).Guaranteed = resource.Zero() }},
 		{"in GPUs", "user_limit yarn.io/gpu", func(s site) { user(s).Used[unlabelled] = amounts(17, 4, 3) }},
 		{"over it in a resource that does not dominate", "unknown", func(s site) { s.queuePartition(asker, unlabelled).Guaranteed = amounts(16, 32, 2) }},
+		{"by books that a change of label has left too high", "unknown", func(s site) {
+			s.label("x", cluster.Some(true))
+			s.Applications.Value = []cluster.Application{{Queue: asker, Usage: []cluster.Usage{held(amounts(9, 2, 1))}}}
+		}},
+		{"by books that the user's applications bear out", "user_limit memory", func(s site) {
+			s.label("x", cluster.Some(true))
+			s.Applications.Value = []cluster.Application{{Queue: asker, Usage: []cluster.Usage{held(amounts(17, 4, 1))}}}
+		}},
+		{"by books with GPUs that the leaf does not hold", "user_limit memory", func(s site) {
+			s.label("x", cluster.Some(true))
+			user(s).Used[unlabelled] = amounts(17, 4, 3)
+		}},
 		{"over it only by a reservation", "unknown", func(s site) { s.reserve(asker, amounts(1, 1, 0)) }},
 		{"over an equal share", "user_limit memory", shared(amounts(9, 3, 1))},
 		{"which Hadoop has yet to work out", "unknown", shared(amounts(18, 18, 3))},
