@@ -124,7 +124,6 @@ func (s *Scheduler) completeContainers() {
 		c := heap.Pop(&s.endings).(*container)
 		if s.options.Pace > 0 && !c.ask.isAM() {
 			s.exited = insertSorted(s.exited, c, byNode)
-			s.changed()
 		} else {
 			s.complete(c)
 			s.endIfDone(c.ask.app)

@@ -43,7 +43,9 @@ func (s *Scheduler) afterRound(app *application, reply func()) {
 	})
 }
 
-func (s *Scheduler) isSettled() bool { return s.version == s.settled && len(s.replies) == 0 }
+func (s *Scheduler) isSettled() bool {
+	return s.version == s.settled && len(s.replies)+len(s.exited) == 0
+}
 
 func (s *Scheduler) heartbeatUntilQuiet() {
 	s.update()
