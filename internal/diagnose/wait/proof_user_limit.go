@@ -60,6 +60,10 @@ func (a *analyzer) overUserLimit(d *demand, user *cluster.User, own *partitionSp
 	if !agrees || !slices.ContainsFunc(users, func(other limits.User) bool { return other.Asking }) {
 		return Obstacle{}
 	}
+	// More than the whole partition is of another moment than its size, as when a node has just brought the first GPUs.
+	if a.first(ReasonUserLimit, func(position int) bool { return held[position] > leaf.Partition[position] }).proved() {
+		return Obstacle{}
+	}
 	leaf.Max = leaf.Partition
 	if limit := leaf.UserLimit(users, weight); leaf.IsOverUserLimit(held, limit) {
 		return a.userObstacle(d, user, held, limit)

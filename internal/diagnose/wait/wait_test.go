@@ -227,6 +227,10 @@ func TestWaitsAtTheUserLimit(t *testing.T) {
 			s.label("x", cluster.Some(true))
 			user(s).Used[unlabelled] = amounts(17, 4, 3)
 		}},
+		{"with GPUs of a node that came after the size was read", "unknown", func(s site) {
+			factor(-1)(s)
+			user(s).Asking, user(s).Used[unlabelled] = cluster.Some(true), amounts(17, 4, 12)
+		}},
 		{"over it only by a reservation", "unknown", func(s site) { s.reserve(asker, amounts(1, 1, 0)) }},
 		{"over an equal share", "user_limit memory", shared(amounts(9, 3, 1))},
 		{"which Hadoop has yet to work out", "unknown", shared(amounts(18, 18, 3))},
