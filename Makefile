@@ -74,7 +74,7 @@ real-bill:
 	go test -tags integration -timeout 30m ./test/accounting -run BillOfRealJobs -v -real-bill
 
 churn:
-	go test -tags integration -timeout 30m ./test/churn -run TestChurn -v -parallel 4 -scrapes 1000
+	go test -tags integration -timeout 30m ./test/churn -run TestChurn -v -parallel 4 -scrapes 1000 $(CHURN_FLAGS)
 
 bench-plan:
 	go test -tags integration -timeout 30m ./test/plan -v -run '^$$' -bench . -benchtime 1x
