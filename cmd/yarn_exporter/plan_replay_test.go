@@ -239,7 +239,7 @@ func TestASuggestionSparesACriticalQueueAndCountsTheNodesInstead(t *testing.T) {
 	got := p.ask("queues: {root.a: {wait_objective: 1m}, root.b: {class: critical}}", "--suggest", into)
 	// A quarter of four nodes holds all four jobs.
 	written, _ := os.ReadDir(into)
-	got.expect(t, len(written) == 0 && got.Suggestion.Shortfalls[0].Nodes == 3, "no suggestion", "3 nodes")
+	got.expect(t, len(written) == 0 && got.Suggestion.Shortfalls[0].Nodes == 3, "no suggestion", "makes a critical queue worse", "3 nodes")
 
 	// Here the critical queue's work begins on the days that the search does not see.
 	got = newPlanner(t, quarterForA, fourAtOnce+strings.Replace(sixAfterThem, "1m", "60h1m", 1)).ask("queues: {root.b: {class: critical}}", "--suggest", into)

@@ -27,6 +27,7 @@ var (
 	seeds     = flag.Int("seeds", 0, "slices of a trace to play. With 0, a few jobs of a fixed pattern")
 	firstSeed = flag.Int("first-seed", 1, "seed of the first slice")
 	span      = flag.Duration("span", 4*time.Minute, "time to which a slice is compressed")
+	stagger   = flag.Bool("stagger", false, "let a slice's two nodes report half a heartbeat apart, and not in step")
 	keep      = flag.String("keep", "", "folder in which to leave the ledger and the two configurations")
 )
 
@@ -105,7 +106,11 @@ func play(t *testing.T, manager *lab.RM, all []slice, round string) map[string][
 	}
 	waiting, waited, due := map[string]submission{}, map[string][]float64{}, arrivals(all, round)
 	began, latest := time.Now(), time.Duration(0)
-	for beat, busy := heartbeat, true; busy; beat += heartbeat {
+	step := heartbeat
+	if *stagger {
+		step /= 2
+	}
+	for beat, busy := step, true; busy; beat += step {
 		for ; len(due) > 0 && due[0].at < beat; due = due[1:] {
 			time.Sleep(due[0].at - time.Since(began))
 			waiting[due[0].Application] = submission{due[0].Queue, time.Now()}
@@ -113,7 +118,7 @@ func play(t *testing.T, manager *lab.RM, all []slice, round string) map[string][
 		}
 		time.Sleep(beat - time.Since(began))
 		latest = max(latest, time.Since(began)-beat)
-		harness.Must(t, manager.Heartbeat(t.Context()))
+		sendHeartbeats(t, manager, all, int(beat/step))
 		containers, err := manager.Containers(t.Context())
 		harness.Must(t, err)
 		for _, c := range containers {
@@ -128,6 +133,17 @@ func play(t *testing.T, manager *lab.RM, all []slice, round string) map[string][
 	}
 	t.Logf("%s: heartbeats were at most %.1f s late", round, latest.Seconds())
 	return waited
+}
+
+func sendHeartbeats(t *testing.T, manager *lab.RM, all []slice, turn int) {
+	if !*stagger {
+		harness.Must(t, manager.Heartbeat(t.Context()))
+		return
+	}
+	for i, s := range all {
+		harness.Must(t, manager.Offer(t.Context(), fmt.Sprint(s.name, "n", (turn+i)%2)))
+	}
+	harness.Must(t, manager.HeartbeatApplications(t.Context()))
 }
 
 type arrival struct {

@@ -108,7 +108,7 @@ func (r *replayer) judgeSuggestion() {
 		r.judgeOnUnseenDays()
 		r.judgeTemplates()
 	case s.heldBack:
-		r.find("There is no suggestion: what the search found makes a critical queue worse, or has jobs rejected, on the days that it did not see. Nothing was written.")
+		r.find("There is no suggestion: what the search found makes a critical queue worse, or has jobs rejected. Nothing was written.")
 	case s.CutShort:
 		r.find("There is no suggestion: the search found nothing better in the time that it had. Nothing was written.")
 	default:

@@ -123,7 +123,7 @@ func (r *replayer) judgeSteadiness() {
 		}
 	}
 	if len(names) > 0 {
-		r.doubt("The waits of %s are unsteady: they depend on which job happens to start first. %s The tables have the middle of several replays.",
+		r.doubt("The waits of %s are unsteady: they depend on which job happens to start first, and on which node. %s The tables have the middle of several replays.",
 			wording.Abridge(names), example)
 	}
 }

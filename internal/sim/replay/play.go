@@ -31,14 +31,14 @@ type player struct {
 const mostDraws, drawEffort = 9, 250_000
 
 // Predict replays the jobs several times where that is quick, with the heartbeats at other moments.
-// Which job of a burst starts first depends on where they fall, and much can follow from that.
+// They decide which job of a burst starts first and on which node, and much can follow from that.
 func (w *Workload) Predict(ctx context.Context, config *capacityconf.Config, added Added, progress func(share float64)) (result *Result, _ error) {
 	draws := 1
 	if w.pace(config) > 0 {
 		draws = min(max(drawEffort/max(w.Containers(), 1), 1), mostDraws)
 	}
 	for i := range draws {
-		next, err := w.draw(ctx, config, added, w.phase(i, draws), func(share float64) {
+		next, err := w.draw(ctx, config, added, i, draws, func(share float64) {
 			progress((float64(i) + share) / float64(draws))
 		})
 		switch {
@@ -55,12 +55,13 @@ func (w *Workload) Predict(ctx context.Context, config *capacityconf.Config, add
 
 // Play replays the jobs once under a configuration, with further nodes.
 func (w *Workload) Play(ctx context.Context, config *capacityconf.Config, added Added) (*Result, error) {
-	return w.draw(ctx, config, added, w.phase(0, 1), func(float64) {})
+	return w.draw(ctx, config, added, 0, 1, func(float64) {})
 }
 
-func (w *Workload) draw(ctx context.Context, config *capacityconf.Config, added Added, phase float64, progress func(share float64)) (*Result, error) {
+func (w *Workload) draw(ctx context.Context, config *capacityconf.Config, added Added, draw, draws int, progress func(share float64)) (*Result, error) {
 	waits := make([]time.Duration, len(w.Jobs))
-	result := &Result{jobs: w.Jobs, types: config.Types, draws: [][]time.Duration{waits}, Refused: map[string]*Refusal{}, Stuck: map[string]int{}}
+	result := &Result{jobs: w.Jobs, types: config.Types, draws: [][]time.Duration{waits}, Heartbeat: w.pace(config),
+		Refused: map[string]*Refusal{}, Stuck: map[string]int{}}
 	p := &player{Workload: w, Result: result, waits: waits, progress: progress}
 	for _, kind := range w.kinds {
 		if _, err := named(kind.size, w.types).Vector(config.Types); err != nil {
@@ -78,7 +79,8 @@ func (w *Workload) draw(ctx context.Context, config *capacityconf.Config, added 
 		Refused:    func(err error) { refusal = cmp.Or(refusal, errors.Unwrap(err), err) },
 		Ended:      func(name string, waited time.Duration) { p.noteWait(name, waited) },
 		Pace:       w.pace(config),
-		Phase:      time.Duration(phase * float64(w.pace(config))),
+		Phase:      time.Duration(w.phases.share(draw, draws) * float64(w.pace(config))),
+		Stagger:    w.phases.stagger(draw),
 	})
 	if err != nil {
 		return nil, err

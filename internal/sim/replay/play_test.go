@@ -13,21 +13,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/test/harness"
 )
 
-func TestHeartbeatsFallAsTheLaunchesDid(t *testing.T) {
-	w := &Workload{Start: time.Unix(1e9, 0)}
-	if got := w.phase(1, 4); got != 0.375 {
-		t.Errorf("without launches, the second of four is at %v", got)
-	}
-	var launches []time.Time
-	for _, milliseconds := range []time.Duration{9500, 500, 2500, 6500, 100_500, 4500} {
-		launches = append(launches, w.Start.Add(milliseconds*time.Millisecond))
-	}
-	w.notePhases(launches, 2*time.Second)
-	if got := [...]float64{w.phase(0, 1), w.phase(4, 6), w.phase(5, 6)}; got != [...]float64{0.25, 0.25, 0.75} {
-		t.Errorf("got %v, want five of six at a quarter of the interval", got)
-	}
-}
-
 // A real ResourceManager served root.s4.b before root.s4.a once it had been refreshed.
 func TestEqualSiblingsAreServedAsAfterARefresh(t *testing.T) {
 	const home = cluster.DefaultPartition

@@ -19,6 +19,8 @@ type Result struct {
 	types resource.Types
 	// draws has each job's wait in each replay, which is negative if it was refused.
 	draws [][]time.Duration
+	// Heartbeat is the least by which two waits can be told apart. It is 0 where heartbeats take no time.
+	Heartbeat time.Duration
 	// Refused has the jobs that Hadoop would reject, by queue.
 	Refused map[string]*Refusal
 	// Stuck counts by queue the jobs that still waited long after the period.

@@ -28,8 +28,7 @@ type Workload struct {
 
 	// simulated is true for a simulation's ledger, whose heartbeats took no time and whose queues were never refreshed.
 	simulated bool
-	// phases tell where in a heartbeat's interval each master was launched, as shares of it and in order.
-	phases []float64
+	phases    phases
 	hardware
 }
 
@@ -81,25 +80,8 @@ func Read(ctx context.Context, reader *ledger.Reader, history *demand.History, c
 	if len(w.Jobs) > 0 && w.Jobs[0].At < 0 {
 		w.startEarlier((time.Second - w.Jobs[0].At).Truncate(time.Second))
 	}
-	w.notePhases(launches, shapes.heartbeat)
+	w.phases = phasesOf(launches, w.Start, shapes.heartbeat)
 	return w, ctx.Err()
-}
-
-func (w *Workload) notePhases(launches []time.Time, heartbeat time.Duration) {
-	for _, at := range launches {
-		w.phases = append(w.phases, float64(max(at.Sub(w.Start), 0)%heartbeat)/float64(heartbeat))
-	}
-	slices.Sort(w.phases)
-}
-
-// phase is where the heartbeats fall in one of some replays. They fall as the launches did, which follow a heartbeat.
-// On a large cluster that is evenly, and so it is where no launch is known.
-func (w *Workload) phase(draw, draws int) float64 {
-	share := (float64(draw) + 0.5) / float64(draws)
-	if len(w.phases) == 0 {
-		return share
-	}
-	return w.phases[int(share*float64(len(w.phases)))]
 }
 
 func (w *Workload) pace(config *capacityconf.Config) time.Duration {

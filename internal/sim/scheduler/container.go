@@ -123,7 +123,7 @@ func (s *Scheduler) completeContainers() {
 	for s.endings.next() <= s.now {
 		c := heap.Pop(&s.endings).(*container)
 		if s.options.Pace > 0 && !c.ask.isAM() {
-			s.exited = insertSorted(s.exited, c, byNode)
+			c.node.exited, s.exited = append(c.node.exited, c), append(s.exited, c.node)
 		} else {
 			s.complete(c)
 			s.endIfDone(c.ask.app)

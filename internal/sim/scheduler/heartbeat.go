@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -25,8 +24,8 @@ type heartbeats struct {
 	replies []func()
 	// A node hears in one heartbeat that it is to stop a container, and reports in the next that it has.
 	toStop, stopping []*container
-	// exited are the containers that their nodes will report in the next round, in the order of the nodes.
-	exited []*container
+	// exited are the nodes that have the end of a container to report in the next round.
+	exited []*node
 	// starved holds the asks that, in the latest round, had reservations and could not reserve another node.
 	starved []*ask
 
@@ -80,16 +79,21 @@ func (s *Scheduler) round() {
 	}
 	if slices.ContainsFunc(s.root.states,
 		func(all *partitionState) bool { return all.containers[pending]+all.containers[reserved] > 0 }) {
-		for _, n := range s.running {
-			s.reportExited(n.index)
-			if n.reservedFor != nil {
-				s.revisit(n)
-			} else {
-				s.offerNode(n)
+		first := s.firstNode()
+		for _, nodes := range [...][]*node{s.running[first:], s.running[:first]} {
+			for _, n := range nodes {
+				if s.reportExited(n); n.reservedFor != nil {
+					s.revisit(n)
+				} else {
+					s.offerNode(n)
+				}
 			}
 		}
 	}
-	s.reportExited(math.MaxInt)
+	for _, n := range s.exited {
+		s.reportExited(n)
+	}
+	s.exited = s.exited[:0]
 	for len(s.replies) > 0 {
 		reply := s.replies[0]
 		s.replies = s.replies[1:]

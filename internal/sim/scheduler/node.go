@@ -45,6 +45,8 @@ type node struct {
 	reservedFor *ask
 	// gpus has the holder of each device as of the latest snapshot, by minor number.
 	gpus []*container
+	// exited are the containers whose end it has yet to report.
+	exited []*container
 }
 
 func (s *Scheduler) defaultPartition() *partition { return s.partitions[0] }

@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"math/rand/v2"
 	"slices"
 	"time"
 )
@@ -36,10 +37,18 @@ func (s *Scheduler) roundIfDue() {
 	}
 }
 
-// reportExited completes the containers of the nodes up to an index. The nodes before one do not know what it frees.
-func (s *Scheduler) reportExited(index int) {
-	for ; len(s.exited) > 0 && s.exited[0].node.index <= index; s.exited = s.exited[1:] {
-		c := s.exited[0]
+// firstNode is the position among the running nodes at which this round begins. It follows from the time alone,
+// so that two replays differ only where their settings make them.
+func (s *Scheduler) firstNode() int {
+	if s.options.Stagger == 0 || len(s.running) == 0 {
+		return 0
+	}
+	return rand.New(rand.NewPCG(uint64(s.now), s.options.Stagger)).IntN(len(s.running))
+}
+
+// reportExited completes a node's containers in its own heartbeat. The nodes before it did not know what it frees.
+func (s *Scheduler) reportExited(n *node) {
+	for _, c := range n.exited {
 		if c.gone {
 			continue
 		}
@@ -47,6 +56,5 @@ func (s *Scheduler) reportExited(index int) {
 			s.afterRound(c.ask.app, func() { s.endIfDone(c.ask.app) })
 		}
 	}
+	n.exited = nil
 }
-
-func byNode(a, b *container) int { return cmp.Or(byIndex(a.node, b.node), byAge(a, b)) }

@@ -43,6 +43,8 @@ type Options struct {
 	Pace time.Duration
 	// Phase is the time of the first round. It is less than Pace.
 	Phase time.Duration
+	// Stagger is the seed by which each round begins at a random node. With 0 it begins at the one that joined first.
+	Stagger uint64
 }
 
 // Scheduler plays a scenario. It is a cluster.Provider, and safe for concurrent use.

@@ -30,6 +30,8 @@ type standing struct {
 	places  []placeStanding
 	queues  []summary.Row
 	refused int
+	// grain is the seconds by which a wait can differ for no reason but the heartbeats.
+	grain float64
 }
 
 type placeStanding struct {
@@ -43,7 +45,7 @@ type placeStanding struct {
 func (p placeStanding) pain() float64 { return p.p95 + p.mean/4 }
 
 func newStanding(result *replay.Result, from time.Duration, rules *policy.Policy) *standing {
-	s := &standing{queues: result.Queues}
+	s := &standing{queues: result.Queues, grain: result.Heartbeat.Seconds()}
 	for _, refusal := range result.Refused {
 		s.refused += refusal.Jobs
 	}
@@ -78,7 +80,7 @@ func (s *standing) harms(before *standing, rules *policy.Policy) bool {
 			continue
 		}
 		i := slices.IndexFunc(before.places, func(was placeStanding) bool { return was.Place == now.Place })
-		if i >= 0 && (now.p95 > before.places[i].p95 || now.mean > before.places[i].mean) {
+		if i >= 0 && (now.p95 > before.places[i].p95+s.grain || now.mean > before.places[i].mean+s.grain) {
 			return true
 		}
 	}

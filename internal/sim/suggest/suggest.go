@@ -55,7 +55,7 @@ type Suggestion struct {
 	// Result is the whole workload's replay. The search did not see the jobs that came from Unseen on.
 	Result *replay.Result
 	Unseen time.Duration
-	// HeldBack is true if a better result was dropped, as it made a critical queue worse on those days.
+	// HeldBack is true if a better result was dropped, as it made a critical queue worse or had jobs rejected.
 	HeldBack bool
 	// CutShort is true if the time ran out before the search did.
 	CutShort bool
@@ -76,11 +76,11 @@ type search struct {
 	seen  *replay.Workload
 	sizes map[string]resource.Vector
 	// load is by leaf and by each of its ancestors.
-	load         map[demand.Place]float64
-	today        *candidate
-	tried, final map[string]bool
-	done, limit  int
-	cutShort     bool
+	load               map[demand.Place]float64
+	today              *candidate
+	tried, final       map[string]bool
+	done, limit        int
+	cutShort, heldBack bool
 }
 
 // Search sees the first two thirds of the jobs, and replays them all under what it finds.
@@ -102,7 +102,7 @@ func Search(ctx context.Context, request Request) (*Suggestion, error) {
 	if err != nil {
 		return nil, err
 	}
-	found.CutShort, found.Final = s.cutShort, slices.Sorted(maps.Keys(s.final))
+	found.CutShort, found.HeldBack, found.Final = s.cutShort, s.heldBack, slices.Sorted(maps.Keys(s.final))
 	return found, s.conclude(ctx, path[1:], found)
 }
 
@@ -154,14 +154,25 @@ func (s *search) descend(ctx context.Context, path *[]*candidate, limit int, unt
 		if err := s.playAll(ctx, batch); err != nil && ctx.Err() == nil {
 			return err
 		}
-		batch = slices.DeleteFunc(batch, func(c *candidate) bool { return c.standing == nil || c.harms(s.today.standing, s.Policy) })
-		slices.SortStableFunc(batch, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
-		if len(batch) > 0 && batch[0].score() < last.score()-leastGain {
-			last = batch[0]
+		if best := s.bestOf(batch, last); best != nil {
+			last = best
 			*path, untried = append(*path, last), changes(ctx, last)
 		}
 	}
 	return ctx.Err()
+}
+
+// bestOf returns nil if no candidate that was replayed does better than the last one and harms nobody.
+func (s *search) bestOf(batch []*candidate, last *candidate) *candidate {
+	batch = slices.DeleteFunc(batch, func(c *candidate) bool { return c.standing == nil || c.score() >= last.score()-leastGain })
+	slices.SortStableFunc(batch, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
+	for _, c := range batch {
+		if !c.harms(s.today.standing, s.Policy) {
+			return c
+		}
+		s.heldBack = true
+	}
+	return nil
 }
 
 // prepare returns nil for values that have been tried, that Hadoop would refuse, or that take what must not be taken.

@@ -180,10 +180,10 @@ final class Application {
     followNextAttempt();
   }
 
-  /** Their nodes report it in their next heartbeat. */
-  void exitWorkers() {
+  /** Ends the workers on a node whose time is over. The node reports it in its next heartbeat. */
+  void exitWorkers(Node node) {
     for (Holding worker : new ArrayList<>(held.values())) {
-      if (exits && worker.isDone()) {
+      if (exits && worker.node == node && worker.isDone()) {
         held.remove(worker.container.getId());
         worker.node.finish(worker.container.getId(), 0, "");
         workerExited = true;

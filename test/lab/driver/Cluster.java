@@ -108,6 +108,7 @@ final class Cluster {
         heartbeatApplications();
         break;
       case "offer":
+        exitWorkers(find(nodes, command, "node"));
         find(nodes, command, "node").heartbeat();
         break;
       case "preempt":
@@ -156,6 +157,10 @@ final class Cluster {
     applications.put(command.text("application"), new Application(manager, nodesById::get, id, command));
   }
 
+  private void exitWorkers(Node node) {
+    applications.values().forEach(application -> application.exitWorkers(node));
+  }
+
   private void heartbeatApplications() throws Exception {
     for (Application application : applications.values()) {
       application.heartbeat();
@@ -174,7 +179,7 @@ final class Cluster {
   private Fields heartbeat() throws Exception {
     StringBuilder state = new StringBuilder();
     if (!nodes.isEmpty()) {
-      applications.values().forEach(Application::exitWorkers);
+      nodes.values().forEach(this::exitWorkers);
       for (Node node : nodes.values()) {
         node.heartbeat();
       }
