@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
-	"github.com/yarnexporter/yarn_exporter/internal/resource"
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp/jsonstream"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/cache"
@@ -43,7 +42,7 @@ type requestsSource struct {
 	// whole is true if it is for sums, which only one list of all queues keeps right while applications move.
 	whole bool
 	// reservable is the latest fetch's RequestLists.Reservable.
-	reservable map[string][]resource.Vector
+	reservable map[string]reconcile.Reservable
 	// oversize says when each list last broke the budget.
 	oversize map[string]time.Time
 }

@@ -16,8 +16,8 @@ type RequestLists struct {
 	Lists []*reply.Applications
 	// Whole is true for one list of all queues, which no application can leave by a move.
 	Whole bool
-	// Reservable has, by application, the sizes that its reserved containers can have.
-	Reservable map[string][]resource.Vector
+	// Reservable is by application.
+	Reservable map[string]Reservable
 }
 
 // requested is the sum of some applications' requests. An amount that they do not prove is unknown.
@@ -87,7 +87,7 @@ func confirmedBy(sum requested, leaf *cluster.Queue) requested {
 	return sum
 }
 
-func (t *tree) requestedBy(entry *reply.Application, types resource.Types, reservable []resource.Vector) requested {
+func (t *tree) requestedBy(entry *reply.Application, types resource.Types, reservable Reservable) requested {
 	sum := nothingRequested()
 	for _, request := range Requests(entry.Requests, types, t.snapshot) {
 		sum.pending = sum.pending.Add(request.Size.Map(func(_ int, amount int64) int64 { return amount * request.Containers }))
@@ -96,8 +96,11 @@ func (t *tree) requestedBy(entry *reply.Application, types resource.Types, reser
 	translate := translateREST(types, t.snapshot.Types)
 	// The same search counts the containers, if each has 1 of a further resource.
 	var sizes, counted []resource.Vector
-	for _, size := range reservable {
+	for _, size := range reservable.sizes {
 		sizes, counted = append(sizes, translate(size)), append(counted, append(slices.Clip(builtIn(size)), 1))
+	}
+	if readAt(entry) < reservable.unseenUntil {
+		sizes = nil
 	}
 	sum.reserved = reservedOfSizes(entry.Reserved, sizes).Or(onlyBuiltIn(entry.Reserved, t.snapshot.Types))
 	sum.reservedContainers.Value, sum.reservedContainers.Known = reservedOfSizes(entry.Reserved, counted).At(resource.FirstCustom)
@@ -140,33 +143,6 @@ func reservedOfSizes(reserved [resource.FirstCustom]int64, sizes []resource.Vect
 		return nil
 	}
 	return found
-}
-
-// maxReservableSizes keeps a long-lived application that asks for ever new sizes from growing without end.
-const maxReservableSizes = 32
-
-// ReservableSizes gives RequestLists.Reservable, from the lists and its previous value. A reservation can outlast
-// its request, until its node's next heartbeat, so the earlier sizes count while an application has one.
-func ReservableSizes(lists []*reply.Applications, earlier map[string][]resource.Vector) map[string][]resource.Vector {
-	result := map[string][]resource.Vector{}
-	for _, list := range lists {
-		for i := range list.Applications {
-			entry := &list.Applications[i]
-			var sizes []resource.Vector
-			if entry.Reserved[resource.Memory] > 0 && len(earlier[entry.ID]) <= maxReservableSizes {
-				sizes = slices.Clone(earlier[entry.ID])
-			}
-			for _, request := range entry.Requests {
-				if !slices.ContainsFunc(sizes, func(size resource.Vector) bool { return agree(size, request.Capability) }) {
-					sizes = append(sizes, request.Capability)
-				}
-			}
-			if len(sizes) > 0 {
-				result[entry.ID] = sizes
-			}
-		}
-	}
-	return result
 }
 
 // applyRequested gives a queue and those below it what the requests prove, and returns the queue's sum.

@@ -92,8 +92,9 @@ func (t *tree) settleFair(root *cluster.Queue) {
 		t.doubtApplicationCounts(parent)
 	}
 	// FairScheduler takes a moving application from one leaf and its ancestors before it gives it to the other.
-	// Meanwhile all sums agree, and are too low.
-	if t.accounts.listed > counted {
+	// Meanwhile all sums agree, and are too low. A finishing application in another leaf hides that from the total.
+	listsMore := func(leaf *cluster.Queue) bool { return t.accounts.of(leaf).listed > countedApplications(leaf).Value }
+	if t.accounts.listed > counted || t.accounts.listed <= fewApplications && slices.ContainsFunc(slices.Collect(root.Leaves()), listsMore) {
 		t.doubts.Motion = true
 	}
 	for queue := range root.All() {

@@ -115,3 +115,42 @@ func TestMastersAreAbsentBesideOneThatIsNegative(t *testing.T) {
 		}
 	}
 }
+
+// The listed application is between two leaves. The one that a counts is finishing, and so is not listed.
+func TestAFinishingApplicationDoesNotHideAFairMove(t *testing.T) {
+	const leaf = `{"type":"fairSchedulerLeafQueueInfo","queueName":"root.%s","numActiveApps":%d,"numPendingApps":0}`
+	for inB, again := range []bool{true, false} {
+		queues := decoded(t, new(reply.Memo).DecodeScheduler, `{"scheduler":{"schedulerInfo":{"type":"fairScheduler","rootQueue":{
+			"queueName":"root","childQueues":{"queue":[`+fmt.Sprintf(leaf, "a", 1)+","+fmt.Sprintf(leaf, "b", inB)+`]}}}}}`)
+		if _, doubts, _ := Cluster(Replies{Scheduler: queues, Applications: listOf(t, 1, "root.b", "RUNNING")}, Memory{}); doubts.Motion != again {
+			t.Errorf("with %d in b, Motion is %v", inB, doubts.Motion)
+		}
+	}
+}
+
+// The application asked for three containers of 5 GiB with 2 GPUs. It now holds 5 GiB more, and has as much reserved.
+func TestAReservationMayBeForARequestThatNoListHad(t *testing.T) {
+	types := resource.NewTypes(resource.Type{Name: "yarn.io/gpu"})
+	listing := func(seconds, asks, gibibytes int64) []*reply.Applications {
+		held := [resource.FirstCustom]int64{1024 * gibibytes, 2 * gibibytes / 5}
+		return []*reply.Applications{{Applications: []reply.Application{{
+			ID: "application_1_0001", ElapsedTime: cluster.Some(1000 * seconds), Allocated: held, Reserved: held,
+			Requests: []reply.ResourceRequest{{ResourceName: anyLocation, Containers: asks, Capability: resource.Vector{5120, 2, 2}}},
+		}}}}
+	}
+	within := &tree{reconciler: &reconciler{snapshot: &cluster.Snapshot{Types: types}}}
+	for name, c := range map[string]struct {
+		asks  int64
+		known []bool
+	}{"one of the three has started": {2, []bool{true, true, true}}, "all three still wait": {3, []bool{false, false, true}}} {
+		reservable := ReservableSizes(listing(0, 3, 0), nil)
+		for i, known := range c.known {
+			lists := listing(10+2*int64(i), c.asks, 5)
+			reservable = ReservableSizes(lists, reservable)
+			entry := &lists[0].Applications[0]
+			if gpus, ok := within.requestedBy(entry, types, reservable[entry.ID]).reserved.At(resource.FirstCustom); ok != known || ok && gpus != 2 {
+				t.Errorf("%s: after %d s, %d GPUs are reserved (known: %v)", name, 2*i, gpus, ok)
+			}
+		}
+	}
+}

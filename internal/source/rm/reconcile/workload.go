@@ -36,7 +36,7 @@ func Workload(listed *reply.Applications, snapshot *cluster.Snapshot) []Attempt 
 		attempt := Attempt{
 			ID: entry.ID, User: entry.User, Type: entry.Type, Queue: leaves.resolve(entry.Queue),
 			Priority: entry.Priority, Masked: hidden(entry),
-			ReadAt:        entry.StartedTime.Value + entry.ElapsedTime.Value,
+			ReadAt:        readAt(entry),
 			HeldByAMLimit: entry.Diagnostics.AMLimitExceeded,
 			Usage:         resourceInfo(entry, translate),
 			Requests:      Requests(entry.Requests, listed.Types, snapshot),
