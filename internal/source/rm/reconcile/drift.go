@@ -95,7 +95,8 @@ func (t *tree) measureDrift(root *cluster.Queue) (unsure bool) {
 		if drift.unsure || !sameUsage(drift.believed, nil) {
 			leaves[leaf.Path] = drift
 		}
-		unsure = unsure || drift.unsure
+		// The books of a leaf that cannot be measured may have drifted unseen.
+		unsure = unsure || drift.unsure || t.accounts.detailed && t.accounts.of(leaf).suspect
 	}
 	t.memory.drift.leaves = leaves
 	return unsure

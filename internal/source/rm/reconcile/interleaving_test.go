@@ -154,3 +154,17 @@ func TestAReservationMayBeForARequestThatNoListHad(t *testing.T) {
 		}
 	}
 }
+
+// An application has moved from a to b with its reservation. Only the drift of the empty leaf is known.
+func TestOneLeafsDriftDoesNotHideAReservation(t *testing.T) {
+	queues := queuesOf(t, leafOf("a", 0, usageOf("", 0, 0, 0)), leafOf("b", 1, usageOf("", 1, 1, 0)))
+	queues.Root.Children[0].Usages[0].Reserved = resource.Vector{1024, 1}
+	left := []cluster.Usage{{Partition: cluster.DefaultPartition, Allocated: resource.Vector{-1024, -1}, Reserved: resource.Vector{1024, 1}, Pending: resource.Zero()}}
+	memory := Memory{drift: drift{leaves: map[string]leafDrift{"root.a": {believed: left, measured: left}}}}
+	list := listOf(t, 1, "root.b", "RUNNING")
+	list.Applications[0].Usages = nil
+	replies := Replies{Scheduler: queues, Applications: list}
+	if _, doubts, _ := Cluster(replies, memory); !doubts.Amounts {
+		t.Error("nothing is reserved, and there is no doubt")
+	}
+}

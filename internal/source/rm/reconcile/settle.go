@@ -46,7 +46,11 @@ func (t *tree) settleCapacity(root *cluster.Queue) {
 
 // reservationsInDoubt spares a large cluster the cost of resourceInfo while the plain list confirms the reservations.
 func (t *tree) reservationsInDoubt(root *cluster.Queue) bool {
-	if len(t.misplaced) > 0 {
+	// A move changes no partition's reserved total. So if the known drifts do, some leaf's is not known.
+	unbalanced := func(part cluster.QueuePartition) bool {
+		return t.drifted[queuePartition{root, part.Partition}].Reserved.Any(nonZero)
+	}
+	if len(t.misplaced) > 0 || slices.ContainsFunc(root.Partitions, unbalanced) {
 		return true
 	}
 	for leaf := range root.Leaves() {
