@@ -82,7 +82,10 @@ func (s *Scheduler) round() {
 		first := s.firstNode()
 		for _, nodes := range [...][]*node{s.running[first:], s.running[:first]} {
 			for _, n := range nodes {
-				if s.reportExited(n); n.reservedFor != nil {
+				if len(n.exited) > 0 {
+					s.reportExited(n)
+				}
+				if n.reservedFor != nil {
 					s.revisit(n)
 				} else {
 					s.offerNode(n)
