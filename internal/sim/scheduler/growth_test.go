@@ -72,7 +72,8 @@ func BenchmarkWaitingQueues(b *testing.B) {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			var steps strings.Builder
 			for i := range count {
-				fmt.Fprintf(&steps, "- {at: %[1]ds, submit: {application: j%[1]d, count: 4, user: u%[1]d, queue: root.b.u%[1]d, %[2]s}}\n", i, growthJob)
+				job := strings.Replace(growthJob, "20s", fmt.Sprint(20+i%7, "s"), 1)
+				fmt.Fprintf(&steps, "- {at: %[1]ds, submit: {application: j%[1]d, count: 4, user: u%[1]d, queue: root.b.u%[1]d, %[2]s}}\n", i, job)
 			}
 			benchmarkGrowth(b, autoCreating(), 50, steps.String())
 		})
