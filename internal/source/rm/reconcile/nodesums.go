@@ -31,7 +31,10 @@ func placeByNodes(placements []*placement, onNodes map[string]resource.Vector, r
 		for _, p := range placements {
 			possible := p.partitionsAmong(func(partition string) bool { return onNodes[partition].Any(nonZero) })
 			if !p.proven && len(possible) == 1 {
+				// Books that are below zero, beside nodes that hold nothing, are a second witness already.
+				evident := p.impossible()
 				p.infer([]cluster.Usage{holding(possible[0], p.total)})
+				p.inferred = !evident
 			}
 		}
 		excess, _ = excessOfApplications(placements, onNodes)
