@@ -3,6 +3,7 @@ package rm
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/yarnexporter/yarn_exporter/internal/cluster"
 	"github.com/yarnexporter/yarn_exporter/internal/source/hadoophttp"
@@ -11,6 +12,9 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reconcile"
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
+
+// recoveryTime is how long nodes may go on rejoining after a failover. Until they have, usage between readings can be lost.
+const recoveryTime = 15 * time.Minute
 
 // activeCache is the cache of one ResourceManager, from one promotion until the next change of state.
 type activeCache struct {
@@ -69,7 +73,8 @@ func (p *Provider) follow(election ha.Election) *activeCache {
 	}
 	p.followedPoll = election.Poll
 
-	if p.active != nil && p.active.supersededBy(election) {
+	superseded := p.active != nil && p.active.supersededBy(election)
+	if superseded {
 		p.active.end()
 		p.active = nil
 	}
@@ -83,7 +88,11 @@ func (p *Provider) follow(election ha.Election) *activeCache {
 		return nil
 	}
 	if p.active == nil {
-		p.active = p.newActiveCache(election.Best, best.Info)
+		policy := p.config.Cache
+		if superseded || wasStandby {
+			policy.SizeCountsFrom = time.Now().Add(recoveryTime)
+		}
+		p.active = p.newActiveCache(election.Best, best.Info, policy)
 		p.config.Logger.Info("Reading the active ResourceManager", "address", address, "hadoop", best.Info.Version)
 	}
 	return p.active
@@ -97,7 +106,7 @@ func (a *activeCache) supersededBy(election ha.Election) bool {
 	return own != nil && (!own.Active || own.StartedOn != a.startedOn)
 }
 
-func (p *Provider) newActiveCache(member int, info *reply.Info) *activeCache {
+func (p *Provider) newActiveCache(member int, info *reply.Info, policy cache.Policy) *activeCache {
 	active := &activeCache{client: p.clients[member], member: member, startedOn: info.StartedOn, keys: newListKeys()}
 	active.memory.Store(&reconcile.Memory{})
 	active.shared.turn = make(chan struct{}, 1)
@@ -109,7 +118,7 @@ func (p *Provider) newActiveCache(member int, info *reply.Info) *activeCache {
 		}
 		sources = append(sources, cache.Source{ID: source.id, Name: source.name, Parts: source.parts, Fetch: fetch})
 	}
-	active.Cache = cache.New(active.lifetime, p.config.Cache, sources...)
+	active.Cache = cache.New(active.lifetime, policy, sources...)
 	return active
 }
 

@@ -97,6 +97,26 @@ func TestAChangeOfStateDropsWhatIsHeld(t *testing.T) {
 	})
 }
 
+func TestALargeClusterIsReadOftenOnlyWhileItRecoversFromAFailover(t *testing.T) {
+	onFakeClock(t, 1, func(b fixture, rm *slowRM) {
+		// With 3 MB more, the pause is over 3 s.
+		rm.Edit(b.T, "scheduler", `{"scheduler":`, `{"padding":[`+strings.Repeat(`"1234567",`, 300_000)+`0],"scheduler":`)
+		twoScrapes := func(fetches ...int) {
+			for _, want := range fetches {
+				b.expect(rm, true, want)
+				time.Sleep(2 * time.Second)
+			}
+		}
+		twoScrapes(1, 1)
+		rm.setState(b.T, "ACTIVE", "STANDBY")
+		b.expect(rm, false, 1)
+		rm.setState(b.T, "STANDBY", "ACTIVE")
+		twoScrapes(2, 3)
+		time.Sleep(15 * time.Minute)
+		twoScrapes(4, 4)
+	})
+}
+
 func TestTheExporterFollowsTheActive(t *testing.T) {
 	onFakeClock(t, 2, func(b fixture, first *slowRM) {
 		second := b.rms[1]

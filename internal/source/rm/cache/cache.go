@@ -48,6 +48,8 @@ type Policy struct {
 	MaxAge time.Duration
 	// MaxDutyCycle is the share of the time that may be spent fetching. At 1, nothing is reused.
 	MaxDutyCycle float64
+	// SizeCountsFrom is the time before which only the duration of a round decides its pause.
+	SizeCountsFrom time.Time
 }
 
 // Source is one request that the cache can make.
@@ -240,7 +242,7 @@ func (c *Cache) pause(took time.Duration) time.Duration {
 // pauseEnd follows from the time that a fetch took, and from the size of its round's replies so far.
 func (c *Cache) pauseEnd(f *fetch) time.Time {
 	byTime := f.began.Add(c.pause(f.took))
-	if c.policy.MaxDutyCycle == 1 {
+	if c.policy.MaxDutyCycle == 1 || f.began.Before(c.policy.SizeCountsFrom) {
 		return byTime
 	}
 	began, size := f.began, 0.0
