@@ -31,7 +31,7 @@ const Needs = cluster.SourceScheduler | cluster.SourceApps | cluster.SourceEnded
 const LedgerWants = Needs | cluster.WholeCluster | cluster.ApplicationUsage | cluster.SourceRequests
 
 const (
-	// maxPause is the longest that the duty cycle puts off a poll.
+	// maxPause is more than the duty cycle ever puts off a poll.
 	maxPause = time.Minute
 	// cheapRequest is the time within which a request is paced well enough by the lists that it follows.
 	cheapRequest = 100 * time.Millisecond
@@ -242,7 +242,7 @@ func (a *Accountant) publish(ended cluster.SourceStatus) {
 	}
 	a.latest = lastPoll{totals: totals, ended: ended, pages: pages}
 	if ended.Err == nil && ended.Took > cheapRequest {
-		a.nextPoll = ended.Began.Add(time.Duration(min(float64(ended.Took)/a.policy.MaxDutyCycle, float64(maxPause))))
+		a.nextPoll = ended.Began.Add(a.policy.Pause(ended.Took))
 	}
 }
 

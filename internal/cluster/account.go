@@ -57,6 +57,9 @@ const (
 	PagesSourceName = "app_pages"
 )
 
+// RejoinLimit is how long a NodeManager looks for a ResourceManager: yarn.resourcemanager.connect.max-wait.ms.
+const RejoinLimit = 15 * time.Minute
+
 // Epoch is when the active ResourceManager became active, or zero if that is not known.
 func (s *Snapshot) Epoch() time.Time {
 	var latest time.Time

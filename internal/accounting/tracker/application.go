@@ -9,12 +9,8 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/resource"
 )
 
-const (
-	// accountCache is how long SchedulerApplicationAttempt reuses the seconds of live containers.
-	accountCache = 3 * time.Second
-	// rejoinLimit is how long a NodeManager looks for a ResourceManager: yarn.resourcemanager.connect.max-wait.ms.
-	rejoinLimit = 15 * time.Minute
-)
+// accountCache is how long SchedulerApplicationAttempt reuses the seconds of live containers.
+const accountCache = 3 * time.Second
 
 // application is what is remembered of one application.
 type application struct {
@@ -149,7 +145,7 @@ func wasRecovered(account *cluster.Account, epoch time.Time) bool {
 // mayHaveRegained reports whether a recovered application may have got containers back since its last account.
 // Each node that rejoins adds the whole lifetime of its containers at once.
 func (t *Tracker) mayHaveRegained(known *application, entry *Entry, reading *Reading) bool {
-	if known.Time.Sub(t.Epoch) > rejoinLimit {
+	if known.Time.Sub(t.Epoch) > cluster.RejoinLimit {
 		return false
 	}
 	if known.ReadAt.Before(t.GrewAt.Add(accountCache)) {

@@ -157,7 +157,7 @@ func (t *Tracker) standingOf(account *cluster.Account, before *Standing, reading
 		now.Waits, now.Obstacle = before.Waits, before.Obstacle
 	}
 	// After a failover, its master only seems gone until the node is back.
-	if !now.HasMaster && !account.Launched.IsZero() && account.Launched.Before(t.Epoch) && t.Clock.Sub(t.Epoch) < rejoinLimit {
+	if !now.HasMaster && !account.Launched.IsZero() && account.Launched.Before(t.Epoch) && t.Clock.Sub(t.Epoch) < cluster.RejoinLimit {
 		now.Waits = cluster.Some(false)
 	}
 	return &now

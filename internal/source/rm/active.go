@@ -13,9 +13,6 @@ import (
 	"github.com/yarnexporter/yarn_exporter/internal/source/rm/reply"
 )
 
-// recoveryTime is how long nodes may go on rejoining after a failover. Until they have, usage between readings can be lost.
-const recoveryTime = 15 * time.Minute
-
 // activeCache is the cache of one ResourceManager, from one promotion until the next change of state.
 type activeCache struct {
 	*cache.Cache
@@ -28,9 +25,7 @@ type activeCache struct {
 	// sizesNeedNodes is true once the scheduler's reply has shown that it lacks the partitions' sizes.
 	sizesNeedNodes atomic.Bool
 	store          atomic.Pointer[learnedStore]
-	// finishingSince is on the ResourceManager's clock, in milliseconds since 1970.
-	finishingSince atomic.Int64
-	someFinishing  atomic.Bool
+	finishingFrom  atomic.Pointer[finishingCursor]
 	attempts       attemptStarts
 	switches       siteSwitches
 	memory         atomic.Pointer[reconcile.Memory]
@@ -90,7 +85,8 @@ func (p *Provider) follow(election ha.Election) *activeCache {
 	if p.active == nil {
 		policy := p.config.Cache
 		if superseded || wasStandby {
-			policy.SizeCountsFrom = time.Now().Add(recoveryTime)
+			// Until the nodes have rejoined, usage between two readings can be lost.
+			policy.SizeCountsFrom = time.Now().Add(cluster.RejoinLimit)
 		}
 		p.active = p.newActiveCache(election.Best, best.Info, policy)
 		p.config.Logger.Info("Reading the active ResourceManager", "address", address, "hadoop", best.Info.Version)
@@ -109,6 +105,7 @@ func (a *activeCache) supersededBy(election ha.Election) bool {
 func (p *Provider) newActiveCache(member int, info *reply.Info, policy cache.Policy) *activeCache {
 	active := &activeCache{client: p.clients[member], member: member, startedOn: info.StartedOn, keys: newListKeys()}
 	active.memory.Store(&reconcile.Memory{})
+	active.finishingFrom.Store(&finishingCursor{})
 	active.shared.turn = make(chan struct{}, 1)
 	active.lifetime, active.end = context.WithCancel(p.lifetime)
 	var sources []cache.Source

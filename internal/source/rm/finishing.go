@@ -12,14 +12,23 @@ import (
 // finishingOverlap covers the time between an application's end and its being listed as finished.
 const finishingOverlap = 10 * time.Second
 
+// finishingCursor is where the next list of finishing applications starts.
+type finishingCursor struct {
+	// since is on the ResourceManager's clock, in milliseconds since 1970.
+	since int64
+	// lingering is true if the last list had any. They are followed for as long as they linger.
+	lingering bool
+}
+
 // finishing returns the applications that have ended and that the scheduler still has, or nil after a failure.
 // It asks only for those that ended since the last call, or were still finishing then.
 func (a *activeCache) finishing(ctx context.Context) *reply.Applications {
 	ctx, cancel := context.WithTimeout(ctx, sideRequestTimeout)
 	defer cancel()
 	now := time.Now().Add(a.client.ClockAhead())
-	since := a.finishingSince.Load()
-	if !a.someFinishing.Load() { // One that is known to linger is followed for as long as it does.
+	cursor := a.finishingFrom.Load()
+	since := cursor.since
+	if !cursor.lingering {
 		since = max(since, now.Add(-maxFinishing).UnixMilli())
 	}
 	// The end of the period changes nothing, except that Hadoop's cache has no list for it.
@@ -33,7 +42,6 @@ func (a *activeCache) finishing(ctx context.Context) *reply.Applications {
 	for i := range listed.Applications {
 		next = min(next, max(listed.Applications[i].Account.FinishedTime.Value, since))
 	}
-	a.finishingSince.Store(next)
-	a.someFinishing.Store(len(listed.Applications) > 0)
+	a.finishingFrom.Store(&finishingCursor{since: next, lingering: len(listed.Applications) > 0})
 	return listed
 }

@@ -70,7 +70,7 @@ func (e *Entries[T]) Read(decode func() (value T, reusable bool)) T {
 	// The last chunk ended with the brace, so the next may be exactly the rest of the object.
 	before, nonFinite := entry[T]{size: f.size(), kept: r.kept, textBytes: r.textBytes}, r.nonFiniteTotal
 	text := f.next()
-	// maphash.Bytes would take 128 bytes at a time, which is three times slower.
+	// maphash.Bytes would take 128 bytes at a time, which is five times slower.
 	key := entryKey{maphash.Comparable(e.memo.seed, unsafe.String(unsafe.SliceData(text), len(text))), len(text), r.context}
 	if known, ok := e.earlier[key]; ok && r.textBytes <= textBudget {
 		f.ready, f.read, r.textBytes = []byte("}"), f.read+known.size, r.textBytes+known.textBytes

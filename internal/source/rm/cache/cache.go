@@ -52,6 +52,11 @@ type Policy struct {
 	SizeCountsFrom time.Time
 }
 
+// Pause is the time from the start of a fetch that took so long to the start of the next.
+func (p Policy) Pause(took time.Duration) time.Duration {
+	return time.Duration(min(float64(took)/p.MaxDutyCycle, float64(maxPause)))
+}
+
 // Source is one request that the cache can make.
 type Source struct {
 	ID   cluster.SourceSet
@@ -226,7 +231,7 @@ func (c *Cache) fetchDue(last *fetch, parts cluster.Want, now time.Time) bool {
 	case last == nil:
 		return true
 	case last.err != nil:
-		return last.took < quickFailure || !now.Before(last.began.Add(c.pause(last.took)))
+		return last.took < quickFailure || !now.Before(last.began.Add(c.policy.Pause(last.took)))
 	}
 	return last.round != c.round || !last.parts.Contains(parts) || !c.freshEnough(last, now)
 }
@@ -235,13 +240,9 @@ func (c *Cache) freshEnough(last *fetch, now time.Time) bool {
 	return last != nil && last.err == nil && now.Sub(last.began) <= c.policy.MaxAge
 }
 
-func (c *Cache) pause(took time.Duration) time.Duration {
-	return time.Duration(min(float64(took)/c.policy.MaxDutyCycle, float64(maxPause)))
-}
-
 // pauseEnd follows from the time that a fetch took, and from the size of its round's replies so far.
 func (c *Cache) pauseEnd(f *fetch) time.Time {
-	byTime := f.began.Add(c.pause(f.took))
+	byTime := f.began.Add(c.policy.Pause(f.took))
 	if c.policy.MaxDutyCycle == 1 || f.began.Before(c.policy.SizeCountsFrom) {
 		return byTime
 	}
@@ -254,7 +255,7 @@ func (c *Cache) pauseEnd(f *fetch) time.Time {
 			}
 		}
 	}
-	if bySize := began.Add(c.pause(time.Duration(size / bytesPerSecond * float64(time.Second)))); bySize.After(byTime) {
+	if bySize := began.Add(c.policy.Pause(time.Duration(size / bytesPerSecond * float64(time.Second)))); bySize.After(byTime) {
 		return bySize
 	}
 	return byTime

@@ -152,6 +152,10 @@ func (d *drift) keepUnlisted(placements []*placement, finishingUnread bool, now 
 func (r *reconciler) readPlacements() (placements []*placement) {
 	replies, snapshot, d, now := r.replies, r.snapshot, &r.memory.drift, r.now()
 	translate := translateREST(replies.Applications.Types, snapshot.Types)
+	var labels, later map[string]string
+	if len(replies.Containers) > 0 {
+		labels, later = partitionsOfNodes(replies.Nodes), partitionsOfNodes(replies.NodesAgain)
+	}
 	for entry := range liveEntries(replies.Applications) {
 		if entry.Usages == nil {
 			continue
@@ -179,7 +183,7 @@ func (r *reconciler) readPlacements() (placements []*placement) {
 			p.prove(nil)
 		} else if containers := replies.Containers[entry.ID]; containers != nil {
 			p.unknown = p.suspected.Equal(now)
-			r.placeByContainers(p, containers)
+			r.placeByContainers(p, containers, labels, later)
 		}
 		placements = append(placements, p)
 	}
@@ -195,11 +199,9 @@ func aboveZero(usage cluster.Usage) bool { return usage.Allocated.Any(positive) 
 
 // placeByContainers needs them to add up to the total. Otherwise the application has changed since it was listed.
 // A new drift also needs the nodes once more, since one that changes label after it was read looks just like it.
-func (r *reconciler) placeByContainers(p *placement, listed *reply.Containers) {
-	labels := partitionsOfNodes(r.replies.Nodes)
-	later, held := partitionsOfNodes(r.replies.NodesAgain), true
+func (r *reconciler) placeByContainers(p *placement, listed *reply.Containers, labels, later map[string]string) {
 	var truth []cluster.Usage
-	left := p.total
+	left, held := p.total, true
 	for _, container := range Containers(listed, r.snapshot) {
 		if partition, known := labels[container.Node]; known {
 			truth, left = cluster.AddUsage(truth, holding(partition, container.Resources)), left.Sub(container.Resources)
