@@ -208,6 +208,22 @@ func TestCallersShareASnapshotWhileItsRepliesAreReused(t *testing.T) {
 	}
 }
 
+func TestCallersShareASnapshotWhetherOrNotTheyWantUsersAndGPUs(t *testing.T) {
+	onFakeClock(t, 1, func(b fixture, rm *slowRM) {
+		rm.delays.Store("scheduler", 2*time.Second)
+		const more = cluster.WholeCluster | cluster.UserMBeans | cluster.GPUReadings
+		first := b.scrape()
+		// Its MBeans lack the users, so they are read again.
+		fuller := b.provider.Snapshot(b.Context(), more)
+		if fuller.Root == nil || fuller.Root == first.Root || len(rm.Requests("jmx")) != 2 {
+			b.Fatalf("the users were not read: %+v", fuller.Sources)
+		}
+		if b.scrape().Root != fuller.Root || b.provider.Snapshot(b.Context(), more).Root != fuller.Root {
+			b.Error("the same replies are reconciled for each caller")
+		}
+	})
+}
+
 func TestACallerThatWasOvertakenTakesTheLaterSnapshot(t *testing.T) {
 	onFakeClock(t, 1, func(b fixture, _ *slowRM) {
 		first := b.scrape()

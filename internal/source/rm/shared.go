@@ -32,6 +32,8 @@ type builtSnapshot struct {
 func (a *activeCache) snapshot(
 	ctx context.Context, want cluster.Want, own []cache.Entry, build func() *cluster.Snapshot,
 ) *cluster.Snapshot {
+	// These change nothing that is built from given replies. So the ledger, which wants neither, shares with the scrapes.
+	want &^= cluster.GPUReadings | cluster.UserMBeans
 	built := a.current(ctx, want, own)
 	if built == nil {
 		if a.shared.takeTurn(ctx) {
