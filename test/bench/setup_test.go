@@ -3,9 +3,10 @@
 package bench
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
-	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -18,91 +19,121 @@ var (
 	scrapeInterval = flag.Duration("scrape-interval", 15*time.Second, "their interval")
 )
 
-// movingCluster is a real ResourceManager on which a job ends and another starts four times a minute.
-type movingCluster struct {
-	*lab.RM
-	replaced int
+// setUp is a real ResourceManager, an exporter that reads it, and the servers that scrape that.
+type setUp struct {
+	name     string
+	rm       *lab.RM
+	exporter *harness.Process
+	servers  []*harness.Prometheus
 }
 
-func (c *movingCluster) runMinute(b *testing.B) {
-	ticks := time.Tick(minute() / 4)
-	for range 4 {
-		if c.replaced < clusterSize().Applications {
-			harness.Must(b, c.ReplaceApplication(b.Context(), clusterSize(), c.replaced))
-			c.replaced++
-		}
-		<-ticks
+// startWarm has the JVM compile its code first, which would otherwise count against the exporter.
+func startWarm(b *testing.B, binary string) *lab.RM {
+	rm := startLarge(b)
+	warming := withLedger(b, ours(binary, noReuse)).start(b, rm.URL)
+	defer warming.Stop()
+	for range 12 {
+		scrape(b, warming)
 	}
+	return rm
 }
 
-// setUpCost is in seconds of CPU a minute. The ResourceManager's leaves out what it uses with nobody watching.
+func startSetUp(b *testing.B, rm *lab.RM, c contender, rules []string) setUp {
+	s := setUp{name: c.name, rm: rm, exporter: c.start(b, rm.URL)}
+	for i := range *serverCount {
+		s.servers = append(s.servers, watcher{fmt.Sprint(i), s.exporter, *scrapeInterval, rules}.start(b))
+	}
+	return s
+}
+
+// pids has the exporter, the ResourceManager, and then the servers.
+func (s setUp) pids() []int {
+	pids := []int{s.exporter.PID(), s.rm.PID()}
+	for _, server := range s.servers {
+		pids = append(pids, server.PID())
+	}
+	return pids
+}
+
+// setUpCost is in seconds of CPU a minute. The ResourceManager's leaves out what one uses with nobody watching.
 type setUpCost struct{ exporter, rm, prometheus float64 }
 
 func (c setUpCost) total() float64 { return c.exporter + c.rm + c.prometheus }
 
-// BenchmarkSetUp measures all that watching a live cluster costs: the exporter, the ResourceManager and Prometheus.
-// The set-ups take turns, since a ResourceManager's CPU time cannot be divided among its clients. An iteration is a minute.
-func BenchmarkSetUp(b *testing.B) {
-	binary, rules := harness.BuildExporter(b), ruleFiles(b, "../../alerts")
-	live := &movingCluster{RM: startLarge(b)}
-	// The JVM compiles its code over the first requests, which would count against whoever came first.
-	warming := withLedger(b, ours(binary, noReuse)).start(b, live.URL)
-	for range 12 {
-		scrape(b, warming)
+// report takes the CPU of each of the set-up's pids.
+func (s setUp) report(b *testing.B, cpu []float64, unwatched float64) setUpCost {
+	cost := setUpCost{exporter: cpu[0], rm: cpu[1] - unwatched}
+	for i, server := range s.servers {
+		cost.prometheus += cpu[2+i]
+		expectAllWorkDone(b, s.name, server)
 	}
-	warming.Stop()
-
-	var idle float64
-	b.Run("unwatched", func(b *testing.B) {
-		idle = cpuPerMinute(b, func() { live.runMinute(b) }, live.PID())[0]
-		b.ReportMetric(idle, "rm-s/min")
-	})
-	cheapestPeer := math.Inf(1)
-	for _, peer := range peers {
-		b.Run(peer.name, func(b *testing.B) { cheapestPeer = min(cheapestPeer, watch(b, live, idle, peer, nil).total()) })
+	// A slower ResourceManager is asked less often, so a busy machine can make this exporter look cheaper.
+	fetches := s.servers[0].Query(b, fmt.Sprintf(`changes(yarn_scrape_source_duration_seconds{source="scheduler"}[%dm])`, b.N))
+	line := fmt.Sprintf("%-16s exporter %.3f, ResourceManager %.2f, Prometheus %.2f, in all %.2f. At the peak: exporter %.0f MiB, one Prometheus %.0f MiB",
+		s.name, cost.exporter, cost.rm, cost.prometheus, cost.total(), mebibytes(b, s.exporter.PID(), "VmHWM"), mebibytes(b, s.servers[0].PID(), "VmHWM"))
+	if len(fetches) > 0 {
+		line += fmt.Sprintf(". %.0f fetches", fetches.Sum())
 	}
-	watchOurs := func(b *testing.B, c contender) setUpCost {
-		cost := watch(b, live, idle, c, rules)
-		if !math.IsInf(cheapestPeer, 1) {
-			b.ReportMetric(cost.total()/cheapestPeer, "total/peer")
-		}
-		return cost
-	}
-	var plain setUpCost
-	b.Run("yarn_exporter", func(b *testing.B) { plain = watchOurs(b, ours(binary, "")) })
-	if testing.Short() {
-		return // Each Prometheus takes five seconds to find its target.
-	}
-	b.Run("with_a_ledger", func(b *testing.B) {
-		b.ReportMetric(watchOurs(b, withLedger(b, ours(binary, ""))).exporter/plain.exporter, "exporter/no-ledger")
-	})
-	b.Run("idle_left_out", func(b *testing.B) { watchOurs(b, ours(binary, omitIdle)) })
+	b.Log(line)
+	return cost
 }
 
-// watch measures one set-up, after a minute in which Prometheus takes in the new series.
-func watch(b *testing.B, live *movingCluster, idle float64, c contender, rules []string) setUpCost {
-	exporter := c.start(b, live.URL)
-	pids := []int{exporter.PID(), live.PID()}
-	var servers []*harness.Prometheus
-	for i := range *serverCount {
-		servers = append(servers, watcher{fmt.Sprint(i), exporter, *scrapeInterval, rules}.start(b))
-		pids = append(pids, servers[i].PID())
+// motion returns a function that lasts a minute, in which a job ends and another starts four times on each cluster.
+func motion(b *testing.B, clusters []*lab.RM) func() {
+	replaced := 0
+	return func() {
+		ticks := time.Tick(minute() / 4)
+		for range 4 {
+			if replaced < clusterSize().Applications {
+				for _, rm := range clusters {
+					harness.Must(b, rm.ReplaceApplication(b.Context(), clusterSize(), replaced))
+				}
+				replaced++
+			}
+			<-ticks
+		}
 	}
-	live.runMinute(b)
-	awaitScrape(b, servers[0])
-	cpu := cpuPerMinute(b, func() { live.runMinute(b) }, pids...)
-	cost := setUpCost{exporter: cpu[0], rm: cpu[1] - idle}
-	for i, server := range servers {
-		cost.prometheus += cpu[2+i]
-		expectAllWorkDone(b, c.name, server)
+}
+
+// BenchmarkSetUp measures all that watching a live cluster costs: the exporter, the ResourceManager and Prometheus.
+// The set-ups run side by side, so that a busy machine slows them all alike. Each has a ResourceManager of its own,
+// since one's CPU time cannot be divided among its clients. An iteration is a minute, after two to settle.
+func BenchmarkSetUp(b *testing.B) {
+	binary, rules := harness.BuildExporter(b), ruleFiles(b, "../../alerts")
+	own := []contender{ours(binary, ""), withLedger(b, ours(binary, "")), {"idle left out", ours(binary, omitIdle).command}}
+	if testing.Short() {
+		own = own[:1]
 	}
-	b.Logf("s of CPU a minute: exporter %.2f, ResourceManager %.2f, Prometheus %.2f. At the peak: exporter %.0f MiB, one Prometheus %.0f MiB",
-		cost.exporter, cost.rm, cost.prometheus, mebibytes(b, exporter.PID(), "VmHWM"), mebibytes(b, servers[0].PID(), "VmHWM"))
-	// A slower ResourceManager is asked less often, so a busy machine makes this exporter look cheaper.
-	fetches := fmt.Sprintf(`(yarn_scrape_source_duration_seconds{source="scheduler"}[%dm])`, b.N)
-	if took := servers[0].Query(b, "avg_over_time"+fetches); len(took) > 0 {
-		b.Logf("/scheduler was fetched %.0f times, in %.1f s each", servers[0].Query(b, "changes"+fetches).Sum(), took.Sum())
+	// The first cluster stays unwatched.
+	clusters := make([]*lab.RM, 1+len(own)+len(peers))
+	for i := range clusters {
+		clusters[i] = startWarm(b, binary)
 	}
-	b.ReportMetric(cost.total(), "total-s/min")
-	return cost
+	var setUps []setUp
+	for i, c := range own {
+		setUps = append(setUps, startSetUp(b, clusters[1+i], c, rules))
+	}
+	for i, peer := range peers {
+		setUps = append(setUps, startSetUp(b, clusters[1+len(own)+i], peer, nil))
+	}
+	runMinute, pids := motion(b, clusters), []int{clusters[0].PID()}
+	runMinute()
+	runMinute()
+	for _, s := range setUps {
+		awaitScrape(b, s.servers[0])
+		pids = append(pids, s.pids()...)
+	}
+	cpu := cpuPerMinute(b, runMinute, pids...)
+	b.Logf("Seconds of CPU a minute, beyond the %.2f of an unwatched ResourceManager:", cpu[0])
+	var costs []setUpCost
+	for each := range slices.Chunk(cpu[1:], 2+*serverCount) {
+		costs = append(costs, setUps[len(costs)].report(b, each, cpu[0]))
+	}
+	if len(own) > 1 {
+		b.ReportMetric(costs[1].exporter/costs[0].exporter, "ledger/none")
+	}
+	if len(peers) > 0 {
+		cheapest := slices.MinFunc(costs[len(own):], func(x, y setUpCost) int { return cmp.Compare(x.total(), y.total()) })
+		b.ReportMetric(costs[0].total()/cheapest.total(), "total/peer")
+	}
 }
