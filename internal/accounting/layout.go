@@ -34,6 +34,9 @@ func (l *layout) update(snapshot *cluster.Snapshot, now time.Time, follows bool)
 	}
 }
 
+// release lets go of the snapshot, which would otherwise stay in memory while the next is built.
+func (l *layout) release() { l.snapshot, l.leaves = nil, nil }
+
 // Only names the only partition on which an application can have had a resource since a time, or none.
 func (l *layout) Only(account *cluster.Account, name string, since time.Time) (only string) {
 	if len(l.snapshot.Partitions) == 1 {

@@ -59,8 +59,9 @@ func enter(
 	reading tracker.Reading, spanBegan time.Time, follows bool,
 ) {
 	places.update(snapshot, reading.Now(), follows)
+	defer places.release()
 	reading.ForLedger, reading.Layout = true, places
-	reading.Standings = withObstacles(reading.Standings, snapshot)
+	reading.Standings = withObstacles(reading.Standings, snapshot, places.leaves)
 	batch.Observe(&checkpoint.Tracker, &reading, spanBegan)
 	batch.Sample(&checkpoint.History, snapshot, reading.Now(), follows)
 }

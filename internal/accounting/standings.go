@@ -104,9 +104,11 @@ func asks(application *cluster.Application, leaf *cluster.Queue, alone bool) clu
 }
 
 // withObstacles returns standings in which those that wait say why, and behind which queue.
-func withObstacles(standings map[string]*tracker.Standing, snapshot *cluster.Snapshot) map[string]*tracker.Standing {
+func withObstacles(
+	standings map[string]*tracker.Standing, snapshot *cluster.Snapshot, leaves map[string]*cluster.Queue,
+) map[string]*tracker.Standing {
 	explained := make(map[string]*tracker.Standing, len(standings))
-	inspector, leaves, holders := wait.NewInspector(snapshot), leavesByPath(snapshot), map[contest]string{}
+	inspector, holders := wait.NewInspector(snapshot), map[contest]string{}
 	for i := range snapshot.Applications.Value {
 		application := &snapshot.Applications.Value[i]
 		given, leaf := standings[application.ID], leaves[application.Queue]

@@ -135,7 +135,7 @@ func (h *History) appendAmounts(amounts Amounts, vector resource.Vector, types r
 
 func (h *History) readLevels(snapshot *cluster.Snapshot) {
 	before, reasons := h.levels, map[place]wait.Reason{}
-	h.levels = map[place]level{}
+	h.levels = make(map[place]level, len(before))
 	for _, waiting := range wait.Analyze(snapshot) {
 		reasons[place{waiting.Queue, waiting.Partition}] = waiting.Reason
 	}
