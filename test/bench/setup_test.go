@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -27,15 +29,22 @@ type setUp struct {
 	servers  []*harness.Prometheus
 }
 
-// startWarm has the JVM compile its code first, which would otherwise count against the exporter.
-func startWarm(b *testing.B, binary string) *lab.RM {
-	rm := startLarge(b)
-	warming := withLedger(b, ours(binary, noReuse)).start(b, rm.URL)
-	defer warming.Stop()
-	for range 12 {
-		scrape(b, warming)
+// startClusters has each JVM compile its code first, which would otherwise count against the exporter.
+func startClusters(b *testing.B, binary string, count int) (clusters []*lab.RM) {
+	var warmed sync.WaitGroup
+	defer warmed.Wait()
+	for range count {
+		rm := startLarge(b)
+		warming := withLedger(b, ours(binary, noReuse)).start(b, rm.URL)
+		warmed.Go(func() {
+			defer warming.Stop()
+			for range 12 {
+				scrape(b, warming)
+			}
+		})
+		clusters = append(clusters, rm)
 	}
-	return rm
+	return clusters
 }
 
 func startSetUp(b *testing.B, rm *lab.RM, c contender, rules []string) setUp {
@@ -79,11 +88,13 @@ func (s setUp) report(b *testing.B, cpu []float64, unwatched float64) setUpCost 
 }
 
 // motion returns a function that lasts a minute, in which a job ends and another starts four times on each cluster.
+// The moments vary, or a reading that comes once a minute would meet one of them always or never.
 func motion(b *testing.B, clusters []*lab.RM) func() {
-	replaced := 0
+	replaced, random := 0, rand.New(rand.NewPCG(1, 2))
 	return func() {
 		ticks := time.Tick(minute() / 4)
 		for range 4 {
+			time.Sleep(time.Duration(random.Int64N(int64(minute() / 5))))
 			if replaced < clusterSize().Applications {
 				for _, rm := range clusters {
 					harness.Must(b, rm.ReplaceApplication(b.Context(), clusterSize(), replaced))
@@ -105,10 +116,7 @@ func BenchmarkSetUp(b *testing.B) {
 		own = own[:1]
 	}
 	// The first cluster stays unwatched.
-	clusters := make([]*lab.RM, 1+len(own)+len(peers))
-	for i := range clusters {
-		clusters[i] = startWarm(b, binary)
-	}
+	clusters := startClusters(b, binary, 1+len(own)+len(peers))
 	var setUps []setUp
 	for i, c := range own {
 		setUps = append(setUps, startSetUp(b, clusters[1+i], c, rules))
