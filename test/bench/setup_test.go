@@ -120,6 +120,8 @@ func BenchmarkSetUp(b *testing.B) {
 	var setUps []setUp
 	for i, c := range own {
 		setUps = append(setUps, startSetUp(b, clusters[1+i], c, rules))
+		// If all read in the same seconds of each minute, two cores are too few, and scrapes time out.
+		time.Sleep(minute() / time.Duration(len(own)))
 	}
 	for i, peer := range peers {
 		setUps = append(setUps, startSetUp(b, clusters[1+len(own)+i], peer, nil))
