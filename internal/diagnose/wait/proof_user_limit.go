@@ -87,18 +87,18 @@ func (a *analyzer) borneOut(d *demand, user *cluster.User) resource.Vector {
 
 // holdingsIn is what each user holds in a leaf. Few leaves wait, so each is added up only when it is asked for.
 func (a *analyzer) holdingsIn(leaf string) map[string][]cluster.Usage {
-	if a.holdings[leaf] != nil {
-		return a.holdings[leaf]
-	}
-	holders := a.UserUsage.Value
-	if !a.UserUsage.Known {
+	var holders []cluster.UserUsage
+	switch {
+	case a.UserUsage.Known && len(a.holdings) == 0:
+		holders = a.UserUsage.Value
+	case !a.UserUsage.Known && a.holdings[leaf] == nil:
 		holders = cluster.UsersOf(a.applications[leaf])
 	}
-	a.holdings[leaf] = map[string][]cluster.Usage{}
-	for i := range holders {
-		if holders[i].Queue == leaf {
-			a.holdings[leaf][holders[i].User] = holders[i].Usage
+	for _, holder := range holders {
+		if a.holdings[holder.Queue] == nil {
+			a.holdings[holder.Queue] = map[string][]cluster.Usage{}
 		}
+		a.holdings[holder.Queue][holder.User] = holder.Usage
 	}
 	return a.holdings[leaf]
 }
