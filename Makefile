@@ -56,7 +56,7 @@ fuzz:
 bench:
 	go test -tags integration -timeout 2h ./test/bench -v -run '^$$' -bench 'Growth|Live|Crowd|Stalled|Small' -benchtime 8x $(BENCHFLAGS)
 
-# Measures the rules, the whole set-up and one scrape. It needs about an hour on an idle machine, and 16 GB.
+# Measures the rules, the whole set-up and one scrape. It needs an idle machine with 16 GB.
 # PEER is another exporter's command: see docs/dev/testing.md.
 bench-cost:
 	go test -tags integration -timeout 2h ./test/bench -v -run '^$$' -bench 'Prometheus|SetUp|Motion' -benchtime 10x $${PEER:+-peer "peer=$$PEER"} $(BENCHFLAGS)
