@@ -5,17 +5,9 @@ func (s *Snapshot) Users() []UserUsage {
 	if s.UserUsage.Known {
 		return s.UserUsage.Value
 	}
-	applications := make([]*Application, len(s.Applications.Value))
-	for i := range applications {
-		applications[i] = &s.Applications.Value[i]
-	}
-	return UsersOf(applications)
-}
-
-// UsersOf adds up some applications by user and leaf.
-func UsersOf(applications []*Application) (users []UserUsage) {
+	var users []UserUsage
 	positions, hidden := map[[2]string]int{}, map[[2]string]bool{}
-	for _, application := range applications {
+	for _, application := range s.Applications.Value {
 		key := [2]string{application.User, application.Queue}
 		if _, ok := positions[key]; !ok {
 			positions[key] = len(users)

@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -83,7 +83,16 @@ func (b *Batch) add(entry *tracker.Entry, reading *tracker.Reading) {
 	if entry.Launched || entry.Account.Launched.IsZero() && !entry.Account.Hidden {
 		more.LaunchedIn = more.Owner
 	}
-	more.Usage = b.runs(entry, reading, more.Owner)
+	addRuns := func(placed map[string]cluster.Amounts, from time.Time, set func(*Usage, Amounts)) {
+		for _, partition := range slices.Sorted(maps.Keys(placed)) {
+			run := Usage{Owner: more.Owner, Partition: partition, From: from, To: entry.To, Epoch: more.epoch, Recovered: entry.Recovered}
+			set(&run, byPosition(placed[partition], b.types))
+			more.Usage = append(more.Usage, run)
+		}
+	}
+	from := slices.MinFunc([]time.Time{entry.From, entry.To}, time.Time.Compare)
+	addRuns(entry.Placed(reading), from, func(run *Usage, amounts Amounts) { run.Consumed = amounts })
+	addRuns(entry.PlacedPreempted(reading), entry.To, func(run *Usage, amounts Amounts) { run.Preempted = amounts })
 	for _, waited := range entry.Waits {
 		more.Wait.Value += waited.Duration
 		more.Waits = append(more.Waits, Wait{
@@ -102,31 +111,11 @@ func (b *Batch) add(entry *tracker.Entry, reading *tracker.Reading) {
 	if b.applications[own] == nil {
 		b.applications[own] = &Application{key: own}
 	}
-	b.applications[own].absorb(&more)
+	b.applications[own].absorb(more)
 }
 
-// runs has what an entry has consumed on each partition, and then what it has lost to preemption.
-func (b *Batch) runs(entry *tracker.Entry, reading *tracker.Reading, owner Owner) (runs []Usage) {
-	run := Usage{Owner: owner, From: entry.To, To: entry.To, Epoch: reading.Epoch.UnixMilli(), Recovered: entry.Recovered}
-	from := slices.MinFunc([]time.Time{entry.From, entry.To}, time.Time.Compare)
-	for partition, amounts := range entry.Placed(reading) {
-		own := run
-		own.Partition, own.From, own.Consumed = partition, from, byPosition(amounts, b.types)
-		runs = append(runs, own)
-	}
-	consumed := len(runs)
-	for partition, amounts := range entry.PlacedPreempted(reading) {
-		run.Partition, run.Preempted = partition, byPosition(amounts, b.types)
-		runs = append(runs, run)
-	}
-	byPartition := func(x, y Usage) int { return cmp.Compare(x.Partition, y.Partition) }
-	slices.SortFunc(runs[:consumed], byPartition)
-	slices.SortFunc(runs[consumed:], byPartition)
-	return runs
-}
-
-func (b *Batch) describe(account *cluster.Account) Application {
-	a := Application{
+func (b *Batch) describe(account *cluster.Account) *Application {
+	a := &Application{
 		User: account.User, Name: account.Name, Type: account.Type, Tags: account.Tags, Owner: Owner{Queue: account.Queue},
 		State: account.State, FinalStatus: account.FinalStatus, Cause: account.Cause, Attempts: account.Attempts,
 		Submitted: account.Submitted, Launched: account.Launched, Hidden: account.Hidden, Unmanaged: account.Unmanaged,

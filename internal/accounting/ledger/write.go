@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -15,9 +14,6 @@ import (
 
 	"github.com/yarnexporter/yarn_exporter/internal/accounting/tracker"
 )
-
-// stateBytes is a little more than an application usually takes in the tracker's state.
-const stateBytes = 768
 
 // Checkpoint is where a writer goes on from.
 type Checkpoint struct {
@@ -55,15 +51,14 @@ func (l *Ledger) Checkpoint(ctx context.Context) (*Checkpoint, error) {
 // Write adds a batch, which the checkpoint's tracker has made. It does all of that or nothing.
 // On success the batch is empty, and the checkpoint has the new revision.
 func (l *Ledger) Write(ctx context.Context, batch *Batch, checkpoint *Checkpoint) error {
-	var state strings.Builder
-	state.Grow(stateBytes * len(checkpoint.Tracker.Applications))
 	// Its names cannot repeat, and looking for repeats takes a fifth of the time.
-	if err := json.MarshalWrite(&state, &checkpoint.Tracker.State, jsontext.AllowDuplicateNames(true)); err != nil {
+	state, err := json.Marshal(&checkpoint.Tracker.State, jsontext.AllowDuplicateNames(true))
+	if err != nil {
 		return l.explain(err)
 	}
 	revision := rand.Text()
-	err := l.change(ctx, batch.types, func(s *store) {
-		s.advance(checkpoint.Revision, revision, state.String())
+	err = l.change(ctx, batch.types, func(s *store) {
+		s.advance(checkpoint.Revision, revision, string(state))
 		s.add(batch.applications)
 		s.saveCoverage(batch)
 		s.saveHistory(batch)

@@ -77,30 +77,18 @@ func (a *analyzer) borneOut(d *demand, user *cluster.User) resource.Vector {
 	if slices.ContainsFunc(d.leaf.Users, func(other cluster.User) bool { return resource.Zero().Exceeds(other.Used[d.Partition]) }) {
 		return nil
 	}
+	if a.holdings == nil {
+		a.holdings = map[[2]string][]cluster.Usage{}
+		for _, holder := range a.Users() {
+			a.holdings[[2]string{holder.Queue, holder.User}] = holder.Usage
+		}
+	}
 	held := d.Usage
-	if usages := a.holdingsIn(d.leaf.Path)[user.Name]; usages != nil && a.applicationsAgree {
+	if usages := a.holdings[[2]string{d.leaf.Path, user.Name}]; usages != nil && a.applicationsAgree {
 		held = cluster.UsageOn(usages, d.Partition)
 	}
 	booked := user.Used[d.Partition]
 	return booked.Sub(booked.Sub(held.Books().Used).Max(resource.Zero()))
-}
-
-// holdingsIn is what each user holds in a leaf. Few leaves wait, so each is added up only when it is asked for.
-func (a *analyzer) holdingsIn(leaf string) map[string][]cluster.Usage {
-	var holders []cluster.UserUsage
-	switch {
-	case a.UserUsage.Known && len(a.holdings) == 0:
-		holders = a.UserUsage.Value
-	case !a.UserUsage.Known && a.holdings[leaf] == nil:
-		holders = cluster.UsersOf(a.applications[leaf])
-	}
-	for _, holder := range holders {
-		if a.holdings[holder.Queue] == nil {
-			a.holdings[holder.Queue] = map[string][]cluster.Usage{}
-		}
-		a.holdings[holder.Queue][holder.User] = holder.Usage
-	}
-	return a.holdings[leaf]
 }
 
 // userObstacle names the resource that decides the comparison: of those in which the user is over the limit, the one

@@ -59,7 +59,7 @@ type analyzer struct {
 	step       limits.Vector
 	placements map[string][]*cluster.Node
 	// holdings are the applications' sums, by leaf and user.
-	holdings map[string]map[string][]cluster.Usage
+	holdings map[[2]string][]cluster.Usage
 	// These are by partition.
 	turns        map[string]map[*cluster.Queue]turn
 	reservations map[string]map[*cluster.Node]bool
@@ -82,7 +82,6 @@ func newAnalyzer(s *cluster.Snapshot) *analyzer {
 		likeCapacity: s.Scheduler == cluster.Capacity,
 		enforced:     enforcedResources(s),
 		applications: applicationsByLeaf(s.Applications.Value),
-		holdings:     map[string]map[string][]cluster.Usage{},
 		turns:        map[string]map[*cluster.Queue]turn{},
 		reservations: map[string]map[*cluster.Node]bool{},
 		need:         make(resource.Vector, len(s.Types)),
